@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+project(Foothill VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Builds, runs and checks Ascend C kernels on a CPU")
+
+option(FOOTHILL_BUILD_TESTS "Build the test suites" OFF)
+option(FOOTHILL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(FOOTHILL_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/build/Settings.cmake)
+include(cmake/build/Parts.cmake)
+
+add_subdirectory(device)
+add_subdirectory(analysis)
+
+if(FOOTHILL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

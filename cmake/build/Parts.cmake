@@ -1,0 +1,19 @@
+# One shared library holds all the state. Each top-level folder is a part of it.
+add_library(foothill SHARED)
+# The library registers an exit handler and owns threads, so it is never unloaded.
+target_link_options(foothill PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+
+# foothill_add_part(NAME [USES part...] [LIBRARIES target...])
+# Builds the folder's src/ into the library. A part sees only the headers of the parts it USES.
+function(foothill_add_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  list(TRANSFORM arg_USES PREPEND foothill_)
+  add_library(foothill_${name} OBJECT ${sources})
+  target_include_directories(foothill_${name} PUBLIC include PRIVATE src)
+  target_compile_options(foothill_${name} PRIVATE -fno-semantic-interposition)
+  target_link_libraries(foothill_${name} PUBLIC ${arg_USES}
+                        PRIVATE fmt::fmt Threads::Threads ${arg_LIBRARIES})
+  target_link_libraries(foothill PRIVATE foothill_${name})
+  target_include_directories(foothill INTERFACE include)
+endfunction()

@@ -1,0 +1,45 @@
+// A finding is data. The analysis part decides how it is shown.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "foothill/isa/site.h"
+
+namespace foothill::device {
+
+using isa::Site;
+
+enum class Severity : uint8_t { Warning, Error };
+
+enum class Kind : uint8_t {
+#define FINDING_KIND(name, id, severity) name,
+#include "foothill/device/finding_kinds.def"
+#undef FINDING_KIND
+};
+
+std::string_view nameOf(Kind kind);
+Severity severityOf(Kind kind);
+
+struct Note {
+  Site site;  ///< may be empty
+  std::string message;
+};
+
+struct Finding {
+  Kind kind;
+  Site site;            ///< empty for a host call
+  std::string message;  ///< what happened, starting in lower case, with no full stop
+  std::vector<Note> notes;
+};
+
+/// Hands a finding to the user or to a test's claim, from any thread. Code that runs on a core
+/// goes through `Core::report` instead, which adds the block and folds repeats.
+void publish(const Finding& finding);
+
+/// Called once, by the analysis part, before `main`.
+void setFindingHandler(void (*handler)(const Finding&));
+
+}  // namespace foothill::device

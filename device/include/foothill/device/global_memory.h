@@ -1,0 +1,74 @@
+// The memory that kernels may address, shared by all devices of the process.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <shared_mutex>
+
+namespace foothill::device {
+
+enum class MemoryKind : uint8_t {
+  Device,
+  PinnedHost,  ///< host memory that copies may use asynchronously, but kernels may not touch
+  MappedHost,  ///< the user's host memory, registered so that kernels may touch it
+};
+
+struct Allocation {
+  uintptr_t begin = 0;
+  uint64_t requested = 0;  ///< the size that was asked for
+  uint64_t usable = 0;     ///< with the padding that a device allocator adds
+  MemoryKind kind = MemoryKind::Device;
+  int32_t device = 0;
+  bool freed = false;
+
+  bool contains(uintptr_t address) const { return address - begin < usable; }
+};
+
+/// Allocations lie in one reserved range of addresses, each in front of a guard page, and
+/// addresses are reused as late as possible. So a stray or stale pointer is recognised as such.
+/// All members are safe to call from any thread.
+class GlobalMemory {
+ public:
+  static constexpr uint64_t kAlignment = 64;
+
+  static GlobalMemory& instance();
+
+  /// Zeroed memory of `usable` bytes, or null when the host has no room.
+  void* allocate(uint64_t requested, uint64_t usable, MemoryKind kind, int32_t device);
+  /// False unless `address` is the start of a live allocation of that kind.
+  bool release(void* address, MemoryKind kind);
+
+  /// Lets kernels address host memory. False if part of it is mapped already.
+  bool mapHost(void* address, uint64_t bytes, int32_t device);
+  bool unmapHost(void* address);
+
+  /// The mapping, or else the live or recently freed allocation, that holds `address`.
+  std::optional<Allocation> find(uintptr_t address) const;
+  /// The live allocation closest to `address`, if that lies in the reserved range.
+  std::optional<Allocation> nearest(uintptr_t address) const;
+  bool isReserved(uintptr_t address) const { return address - arenaBegin_ < arenaBytes_; }
+
+  /// Changes whenever an earlier answer of `find` may have become wrong.
+  uint64_t generation() const { return generation_.load(std::memory_order_relaxed); }
+
+ private:
+  using Table = std::map<uintptr_t, Allocation>;
+
+  GlobalMemory();
+  std::optional<uintptr_t> findGap(uintptr_t from, uint64_t bytes) const;
+
+  uintptr_t arenaBegin_ = 0;
+  uint64_t arenaBytes_ = 0;
+  std::atomic<uint64_t> generation_{1};
+
+  mutable std::shared_mutex mutex_;
+  uintptr_t cursor_ = 0;
+  Table live_;
+  Table mapped_;
+  std::deque<Allocation> recentlyFreed_;
+};
+
+}  // namespace foothill::device

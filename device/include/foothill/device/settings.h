@@ -1,0 +1,28 @@
+// The process's settings. A bad value ends the process with a message that names it.
+#pragma once
+
+#include <cstdint>
+
+#include "foothill/device/chip.h"
+
+namespace foothill::device {
+
+struct Settings {
+  uint32_t threads;        ///< FOOTHILL_THREADS; by default the CPUs that the process may use
+  bool check;              ///< FOOTHILL_CHECK
+  const Chip* forcedChip;  ///< FOOTHILL_SOC, or null
+};
+
+/// Read from the environment once. Tests may change it while no kernel runs.
+Settings& settings();
+
+/// A whole number from the environment, or `fallback` if the variable is unset or empty.
+uint64_t numberSetting(const char* variable, uint64_t fallback, uint64_t least, uint64_t most);
+
+/// FOOTHILL_SOC, or else the chip that the program was built for, or else Ascend910B1.
+const Chip& processChip();
+
+/// As `processChip`, but code that was built for `buildSoc` gets that chip. It may be null.
+const Chip& chipFor(const char* buildSoc);
+
+}  // namespace foothill::device

@@ -1,0 +1,33 @@
+// Runs the blocks of one launch on the host's CPUs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "foothill/device/finding.h"
+#include "foothill/launch.h"
+
+namespace foothill::launcher {
+
+inline constexpr uint64_t kMostBlocks = 65535;
+
+struct Job {
+  Kernel kernel;
+  LaunchConfig config;  ///< with 1 to `kMostBlocks` blocks
+  const void* arguments;
+  bool allowHostMemory = false;  ///< ICPU_RUN_KF has no separate device memory
+};
+
+/// Why a kernel stopped early.
+struct Fault {
+  device::Kind kind;
+  bool onVectorCore;
+  std::string message;
+};
+
+/// Returns when every block has ended, after printing the kernel's output and publishing its
+/// findings. Many threads may call it at once.
+std::optional<Fault> execute(const Job& job);
+
+}  // namespace foothill::launcher
