@@ -12,6 +12,8 @@ include(cmake/build/Parts.cmake)
 add_subdirectory(device)
 add_subdirectory(analysis)
 
+include(cmake/install/Install.cmake)
+
 if(FOOTHILL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

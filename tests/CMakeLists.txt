@@ -16,15 +16,37 @@ function(foothill_add_suite name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
-# A folder with its own CMakeLists.txt describes itself; any other is a plain suite.
-file(GLOB suite_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     */*_test.cpp */CMakeLists.txt)
-list(TRANSFORM suite_files REPLACE "/.*" "" OUTPUT_VARIABLE suites)
-list(REMOVE_DUPLICATES suites)
-foreach(suite IN LISTS suites)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
-    add_subdirectory(${suite})
-  else()
-    foothill_add_suite(${suite})
-  endif()
+# A test that requires the fixture `prefix` finds the product installed in FOOTHILL_LOCAL_PREFIX.
+add_test(NAME prefix COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target prefix)
+set_tests_properties(prefix PROPERTIES FIXTURES_SETUP prefix)
+
+# foothill_add_script_suite(NAME): pytest runs the folder's *_test.py files, as the test NAME_scripts.
+function(foothill_add_script_suite name)
+  set(scripts ${PROJECT_SOURCE_DIR}/scripts)
+  add_test(NAME ${name}_scripts WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND bash ${scripts}/venv.sh ${scripts}/requirements-dev.txt pytest tests/${name})
+  set_tests_properties(${name}_scripts PROPERTIES FIXTURES_REQUIRED prefix TIMEOUT 900
+                       ENVIRONMENT FOOTHILL_TEST_PREFIX=${FOOTHILL_LOCAL_PREFIX})
+endfunction()
+
+function(foothill_folders_holding pattern out_var)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */${pattern})
+  list(TRANSFORM files REPLACE "/.*" "")
+  list(REMOVE_DUPLICATES files)
+  set(${out_var} ${files} PARENT_SCOPE)
+endfunction()
+
+# A folder with its own CMakeLists.txt describes its C++ tests; any other is a plain suite.
+foothill_folders_holding(CMakeLists.txt described_suites)
+foothill_folders_holding(*_test.cpp plain_suites)
+foothill_folders_holding(*_test.py script_suites)
+foreach(suite IN LISTS described_suites)
+  add_subdirectory(${suite})
+  list(REMOVE_ITEM plain_suites ${suite})
+endforeach()
+foreach(suite IN LISTS plain_suites)
+  foothill_add_suite(${suite})
+endforeach()
+foreach(suite IN LISTS script_suites)
+  foothill_add_script_suite(${suite})
 endforeach()

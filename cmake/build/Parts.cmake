@@ -2,9 +2,11 @@
 add_library(foothill SHARED)
 # The library registers an exit handler and owns threads, so it is never unloaded.
 target_link_options(foothill PRIVATE LINKER:-z,defs LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+set_target_properties(foothill PROPERTIES INSTALL_RPATH "$ORIGIN/foothill")
 
 # foothill_add_part(NAME [USES part...] [LIBRARIES target...])
-# Builds the folder's src/ into the library. A part sees only the headers of the parts it USES.
+# Builds the folder's src/ into the library, and installs its include/. A part sees only the headers
+# of the parts it USES.
 function(foothill_add_part name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
@@ -16,4 +18,7 @@ function(foothill_add_part name)
                         PRIVATE fmt::fmt Threads::Threads ${arg_LIBRARIES})
   target_link_libraries(foothill PRIVATE foothill_${name})
   target_include_directories(foothill INTERFACE include)
+  # The folders named here hold internal C++20 headers.
+  install(DIRECTORY include/ DESTINATION include
+          REGEX "/include/foothill/(device|analysis|runtime|launcher)$" EXCLUDE)
 endfunction()

@@ -10,6 +10,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# Programs in bin/ and libexec/foothill/ find their libraries wherever the prefix is moved.
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib64 $ORIGIN/../lib64/foothill
+                        $ORIGIN/../../lib64 $ORIGIN/../../lib64/foothill)
+set(CMAKE_INSTALL_MESSAGE NEVER)
+
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${FOOTHILL_WERROR}>:-Werror>)
 # A fused multiply-add would make results depend on the instruction set.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <utility>
 
 namespace foothill::device {
 namespace {
@@ -49,7 +48,7 @@ constexpr Chip kChips[] = {
 };
 // clang-format on
 
-constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
+constexpr ChipAlias kAliases[] = {
     {"ascend910", "Ascend910A"},   {"ascend310p", "Ascend310P1"}, {"ascend610", "Ascend310P1"},
     {"ascend310b", "Ascend310B1"}, {"dav-1001", "Ascend910A"},    {"dav-2002", "Ascend310P1"},
     {"dav-3002", "Ascend310B1"},   {"dav-2201", "Ascend910B1"},   {"dav-3510", "Ascend950PR_9599"},
@@ -72,6 +71,16 @@ std::string_view nameOf(Space space) {
 std::span<const Family> allFamilies() { return kFamilies; }
 
 std::span<const Chip> allChips() { return kChips; }
+
+std::span<const ChipAlias> allChipAliases() { return kAliases; }
+
+std::vector<std::string> macrosOf(const Chip& chip) {
+  std::string core(chip.family.coreName);
+  for (char& letter : core) letter = static_cast<char>(std::toupper(letter));
+  return {"__CCE_AICORE__=" + std::to_string(chip.family.cceAicore),
+          "__NPU_ARCH__=" + std::to_string(chip.family.npuArch), "__DAV_" + core + "__=1",
+          "FOOTHILL_BUILD_SOC=\"" + std::string(chip.name) + '"'};
+}
 
 const Chip* findChip(std::string_view name) {
   for (const auto& [alias, chip] : kAliases) {

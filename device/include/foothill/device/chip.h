@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace foothill::device {
 
@@ -43,8 +44,17 @@ struct Chip {
   uint32_t capacity(Space space) const { return family.capacities[static_cast<size_t>(space)]; }
 };
 
+struct ChipAlias {
+  std::string_view name;
+  std::string_view chip;
+};
+
 std::span<const Family> allFamilies();
 std::span<const Chip> allChips();
+std::span<const ChipAlias> allChipAliases();
+
+/// What a build for `chip` predefines on every kind of core, each as NAME=VALUE.
+std::vector<std::string> macrosOf(const Chip& chip);
 
 /// Takes a chip's name in any case, a short alias such as `ascend310p`, or `dav-2201`.
 const Chip* findChip(std::string_view name);

@@ -1,0 +1,49 @@
+# The install prefix. Include this after the product's folders and before the tests.
+set(FOOTHILL_LOCAL_PREFIX ${PROJECT_BINARY_DIR}/prefix)
+set(here ${CMAKE_CURRENT_LIST_DIR})
+
+add_executable(write_chip_table ${here}/write_chip_table.cpp device/src/chip.cpp)
+target_include_directories(write_chip_table PRIVATE device/include)
+set(chip_table ${PROJECT_BINARY_DIR}/chip_table.cmake)
+add_custom_command(OUTPUT ${chip_table} COMMAND write_chip_table ${chip_table}
+                   DEPENDS write_chip_table VERBATIM)
+add_custom_target(chip_table ALL DEPENDS ${chip_table})
+
+install(TARGETS foothill LIBRARY DESTINATION lib64)
+install(FILES ${here}/set_env.sh DESTINATION .)
+install(PROGRAMS ${here}/msprof DESTINATION bin)
+install(FILES ${here}/chips.cmake ${chip_table} DESTINATION lib64/cmake/foothill)
+install(FILES cmake/tikicpulib/tikicpulib-config.cmake DESTINATION lib64/cmake)
+install(FILES LICENSE DESTINATION share/foothill)
+
+# Libraries that another machine may lack. They stay out of lib64 itself, which is on the user's
+# LD_LIBRARY_PATH.
+foreach(library fmt::fmt hwy::hwy Boost::context)
+  get_target_property(type ${library} TYPE)
+  if(NOT type MATCHES "STATIC|INTERFACE")
+    get_target_property(location ${library} LOCATION)
+    file(REAL_PATH ${location} location)
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${location} OUTPUT_VARIABLE headers)
+    string(REGEX MATCH "SONAME +([^\n]+)" soname "${headers}")
+    install(FILES ${location} DESTINATION lib64/foothill RENAME ${CMAKE_MATCH_1})
+  endif()
+endforeach()
+
+install(CODE "set(processor ${CMAKE_SYSTEM_PROCESSOR})")
+install(SCRIPT ${here}/MakeAliases.cmake)
+
+function(foothill_targets_under directory out_var)
+  get_property(targets DIRECTORY ${directory} PROPERTY BUILDSYSTEM_TARGETS)
+  get_property(children DIRECTORY ${directory} PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    foothill_targets_under(${child} child_targets)
+    list(APPEND targets ${child_targets})
+  endforeach()
+  set(${out_var} ${targets} PARENT_SCOPE)
+endfunction()
+
+# The target `prefix` builds the product alone and installs it inside the build folder.
+foothill_targets_under(${PROJECT_SOURCE_DIR} product_targets)
+add_custom_target(prefix COMMENT "Installing into ${FOOTHILL_LOCAL_PREFIX}" VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DCMAKE_INSTALL_PREFIX=${FOOTHILL_LOCAL_PREFIX} -P cmake_install.cmake)
+add_dependencies(prefix ${product_targets})

@@ -1,0 +1,41 @@
+# Runs at install time, and makes what the table in aliases.cmake lists.
+cmake_policy(VERSION 3.22)
+set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+get_filename_component(prefix "${prefix}" ABSOLUTE)
+include("${prefix}/lib64/cmake/foothill/chip_table.cmake")
+
+# Each alias becomes a relative symbolic link to `original`.
+function(links original)
+  foreach(alias IN LISTS ARGN)
+    get_filename_component(folder "${prefix}/${alias}" DIRECTORY)
+    file(MAKE_DIRECTORY "${folder}")
+    file(RELATIVE_PATH path "${folder}" "${prefix}/${original}")
+    if(path STREQUAL "")
+      set(path .)
+    endif()
+    file(CREATE_LINK "${path}" "${prefix}/${alias}" SYMBOLIC)
+  endforeach()
+endfunction()
+
+# Each alias becomes a header that includes `original`.
+function(headers original)
+  foreach(alias IN LISTS ARGN)
+    file(CONFIGURE OUTPUT "${prefix}/include/${alias}" CONTENT "#include <@original@>\n" @ONLY)
+  endforeach()
+endfunction()
+
+# Each name becomes a spelling of -lfoothill.
+function(libraries)
+  list(TRANSFORM ARGN REPLACE ".+" "lib64/lib\\0.so")
+  links(lib64/libfoothill.so ${ARGN})
+endfunction()
+
+# As `libraries`, for those that projects also name by the path of a static archive.
+function(archives)
+  libraries(${ARGN})
+  foreach(name IN LISTS ARGN)
+    file(CONFIGURE OUTPUT "${prefix}/lib64/lib${name}.a" CONTENT "INPUT(libfoothill.so)\n")
+  endforeach()
+endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/aliases.cmake")

@@ -1,0 +1,54 @@
+"""Fixtures for the tests that use an installed Foothill as a user would."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+
+
+def environment_of(prefix):
+    """The environment after `source PREFIX/set_env.sh`."""
+    script = 'source "$0/set_env.sh" && env -0'
+    listing = subprocess.check_output(["bash", "-c", script, prefix], text=True)
+    return dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return REPOSITORY
+
+
+@pytest.fixture(scope="session")
+def prefix():
+    """The install under test. CTest names it; by hand, build the target `prefix` first."""
+    return Path(os.environ.get("FOOTHILL_TEST_PREFIX", REPOSITORY / "build/prefix")).resolve()
+
+
+@pytest.fixture
+def env(prefix):
+    """The environment that `run` uses. A test may change it."""
+    return environment_of(prefix)
+
+
+@pytest.fixture
+def run(env, tmp_path):
+    """Runs a command in `tmp_path`. The result's `stdout` holds stderr too, unless `stderr` is
+    given. With `check`, the default, a non-zero status fails the test and shows the output."""
+
+    def run_command(*command, check=True, **options):
+        defaults = {"cwd": tmp_path, "env": env, "timeout": 300, "stderr": subprocess.STDOUT}
+        result = subprocess.run(
+            [str(word) for word in command],
+            stdout=subprocess.PIPE,
+            errors="replace",
+            check=False,
+            **(defaults | options),
+        )
+        if check:
+            assert result.returncode == 0, f"{command}:\n{result.stdout}{result.stderr or ''}"
+        return result
+
+    return run_command
