@@ -11,6 +11,7 @@ include(cmake/build/Parts.cmake)
 
 add_subdirectory(device)
 add_subdirectory(analysis)
+add_subdirectory(runtime)
 
 include(cmake/install/Install.cmake)
 

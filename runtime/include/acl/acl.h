@@ -1,0 +1,36 @@
+/* The ACL host API. */
+#pragma once
+
+#include "acl_base.h"
+#include "acl_rt.h"
+
+ACL_BEGIN_DECLARATIONS
+
+/* The version of the interface that these headers follow. */
+#define ACL_MAJOR_VERSION 1
+#define ACL_MINOR_VERSION 16
+#define ACL_PATCH_VERSION 0
+
+#define ACL_PKG_VERSION_MAX_SIZE 128
+
+typedef enum aclCannAttr {
+  ACL_CANN_ATTR_UNDEFINED = -1,
+  ACL_CANN_ATTR_INF_NAN = 0,
+  ACL_CANN_ATTR_BF16 = 1,
+  ACL_CANN_ATTR_JIT_COMPILE = 2
+} aclCannAttr;
+
+/* `configPath` is null, empty or a readable file, whose settings have no effect here. */
+aclError aclInit(const char* configPath);
+aclError aclFinalize(void);
+/* Finalizes once it has been called as often as aclInit. `refCount` may be null. */
+aclError aclFinalizeReference(uint64_t* refCount);
+
+aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion);
+/* `versionStr` has room for ACL_PKG_VERSION_MAX_SIZE characters. */
+aclError aclsysGetVersionStr(const char* pkgName, char* versionStr);
+aclError aclsysGetVersionNum(const char* pkgName, int32_t* versionNum);
+aclError aclGetCannAttributeList(const aclCannAttr** cannAttrList, size_t* num);
+aclError aclGetCannAttribute(aclCannAttr cannAttr, int32_t* value);
+
+ACL_END_DECLARATIONS
