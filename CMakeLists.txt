@@ -11,7 +11,9 @@ include(cmake/build/Parts.cmake)
 
 add_subdirectory(device)
 add_subdirectory(analysis)
+add_subdirectory(ascendc)
 add_subdirectory(runtime)
+add_subdirectory(launcher)
 
 include(cmake/install/Install.cmake)
 

@@ -32,18 +32,19 @@ Reporter& reporter() {
   return *instance;
 }
 
-void handleFinding(const device::Finding& finding) {
+bool handleFinding(const device::Finding& finding) {
   const std::string text = analysis::renderText(finding);
   const std::lock_guard lock(reporter().mutex);
   for (FindingClaim::State* claim : reporter().claims) {
     if (!claim->wanted.empty() && claim->wanted != nameOf(finding.kind)) continue;
     claim->kinds.push_back(finding.kind);
     claim->text += text;
-    return;
+    return true;
   }
   std::fflush(stdout);
   std::fputs(text.c_str(), stderr);
   if (severityOf(finding.kind) == device::Severity::Error) ++reporter().errors;
+  return false;
 }
 
 // Host programs commonly print an error code and carry on, so `main` cannot be trusted to fail.

@@ -14,7 +14,7 @@ constexpr KindRow kKinds[] = {
 #undef FINDING_KIND
 };
 
-void (*findingHandler)(const Finding&) = nullptr;
+bool (*findingHandler)(const Finding&) = nullptr;
 
 }  // namespace
 
@@ -22,8 +22,8 @@ std::string_view nameOf(Kind kind) { return kKinds[static_cast<size_t>(kind)].id
 
 Severity severityOf(Kind kind) { return kKinds[static_cast<size_t>(kind)].severity; }
 
-void publish(const Finding& finding) { findingHandler(finding); }
+bool publish(const Finding& finding) { return findingHandler(finding); }
 
-void setFindingHandler(void (*handler)(const Finding&)) { findingHandler = handler; }
+void setFindingHandler(bool (*handler)(const Finding&)) { findingHandler = handler; }
 
 }  // namespace foothill::device

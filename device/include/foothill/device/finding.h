@@ -36,10 +36,11 @@ struct Finding {
 };
 
 /// Hands a finding to the user or to a test's claim, from any thread. Code that runs on a core
-/// goes through `Core::report` instead, which adds the block and folds repeats.
-void publish(const Finding& finding);
+/// goes through `Core::report` instead, which adds the block and folds repeats. Returns
+/// whether a test claimed it.
+bool publish(const Finding& finding);
 
 /// Called once, by the analysis part, before `main`.
-void setFindingHandler(void (*handler)(const Finding&));
+void setFindingHandler(bool (*handler)(const Finding&));
 
 }  // namespace foothill::device

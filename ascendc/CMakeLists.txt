@@ -1,0 +1,1 @@
+foothill_add_part(ascendc USES device)

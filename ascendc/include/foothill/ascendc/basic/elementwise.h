@@ -1,0 +1,94 @@
+// The functions of foothill/isa/elementwise.def, each by count and by mask with strides.
+#pragma once
+
+#include <cstdint>
+
+#include "foothill/ascendc/basic/mask.h"
+#include "foothill/isa/elementwise.h"
+
+// The operands come last, because their braces hold commas.
+#define FOOTHILL_RUN(name, lanes, scalar, ...)                       \
+  detail::runElementwise({detail::Elementwise::name,                 \
+                          detail::typeOn<detail::Unit::Vector, T>(), \
+                          lanes,                                     \
+                          scalar,                                    \
+                          {__VA_ARGS__}},                            \
+                         at)
+#define FOOTHILL_STRIDED(tensor) \
+  {&tensor.address_, strides.tensor##BlkStride, strides.tensor##RepStride}
+#define FOOTHILL_MASKED (mask.template repeated<isSetMask, T>(repeats))
+
+#define FOOTHILL_Unary(name)                                                                      \
+  template <class T>                                                                              \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count,  \
+                            FOOTHILL_AT) {                                                        \
+    FOOTHILL_RUN(name, detail::firstElements(count), 0, detail::operandOf(dst),                   \
+                 detail::operandOf(src), {});                                                     \
+  }                                                                                               \
+  template <class T, bool isSetMask = true>                                                       \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                 \
+                            detail::Mask mask, int64_t repeats, const UnaryRepeatParams& strides, \
+                            FOOTHILL_AT) {                                                        \
+    FOOTHILL_RUN(name, FOOTHILL_MASKED, 0, FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src), {});     \
+  }
+
+#define FOOTHILL_Binary(name)                                                               \
+  template <class T>                                                                        \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0,          \
+                            const LocalTensor<T>& src1, int32_t count, FOOTHILL_AT) {       \
+    FOOTHILL_RUN(name, detail::firstElements(count), 0, detail::operandOf(dst),             \
+                 detail::operandOf(src0), detail::operandOf(src1));                         \
+  }                                                                                         \
+  template <class T, bool isSetMask = true>                                                 \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0,          \
+                            const LocalTensor<T>& src1, detail::Mask mask, int64_t repeats, \
+                            const BinaryRepeatParams& strides, FOOTHILL_AT) {               \
+    FOOTHILL_RUN(name, FOOTHILL_MASKED, 0, FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src0),   \
+                 FOOTHILL_STRIDED(src1));                                                   \
+  }
+
+#define FOOTHILL_Scalar(name)                                                                      \
+  template <class T, bool isSetMask = true>                                                        \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, \
+                            int32_t count, FOOTHILL_AT) {                                          \
+    FOOTHILL_RUN(name, detail::firstElements<isSetMask>(count), detail::scalarBits(scalar),        \
+                 detail::operandOf(dst), detail::operandOf(src), {});                              \
+  }                                                                                                \
+  template <class T, bool isSetMask = true>                                                        \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, \
+                            detail::Mask mask, int64_t repeats, const UnaryRepeatParams& strides,  \
+                            FOOTHILL_AT) {                                                         \
+    FOOTHILL_RUN(name, FOOTHILL_MASKED, detail::scalarBits(scalar), FOOTHILL_STRIDED(dst),         \
+                 FOOTHILL_STRIDED(src), {});                                                       \
+  }
+
+#define FOOTHILL_Fill(name)                                                                \
+  template <class T>                                                                       \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, PrimT<T> scalar, int32_t count,     \
+                            FOOTHILL_AT) {                                                 \
+    FOOTHILL_RUN(name, detail::firstElements(count), detail::scalarBits(scalar),           \
+                 detail::operandOf(dst), {}, {});                                          \
+  }                                                                                        \
+  template <class T, bool isSetMask = true>                                                \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, PrimT<T> scalar, detail::Mask mask, \
+                            int64_t repeats, uint16_t blockStride, uint8_t repeatStride,   \
+                            FOOTHILL_AT) {                                                 \
+    FOOTHILL_RUN(name, FOOTHILL_MASKED, detail::scalarBits(scalar),                        \
+                 {&dst.address_, blockStride, repeatStride}, {}, {});                      \
+  }
+
+namespace AscendC {
+
+#define ELEMENTWISE(name, form, ...) FOOTHILL_##form(name)
+#include "foothill/isa/elementwise.def"
+#undef ELEMENTWISE
+
+}  // namespace AscendC
+
+#undef FOOTHILL_Fill
+#undef FOOTHILL_Scalar
+#undef FOOTHILL_Binary
+#undef FOOTHILL_Unary
+#undef FOOTHILL_MASKED
+#undef FOOTHILL_STRIDED
+#undef FOOTHILL_RUN

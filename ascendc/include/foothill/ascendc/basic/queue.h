@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstdint>
+
+#include "foothill/ascendc/basic/tensor.h"
+#include "foothill/isa/buffers.h"
+
+namespace AscendC {
+
+namespace detail {
+
+/// The path that a TQue at `position` stands for.
+constexpr Route routeOf(Position position) {
+  switch (position) {
+    case Position::VECOUT:
+    case Position::CO2: return {position, Position::GM};
+    case Position::VECCALC: return {position, position};
+    case Position::A2: return {Position::A1, position};
+    case Position::B2: return {Position::B1, position};
+    case Position::C2:
+    case Position::C2PIPE2GM: return {Position::C1, position};
+    case Position::CO1: return {position, Position::CO2};
+    default: return {Position::GM, position};
+  }
+}
+
+}  // namespace detail
+
+/// Buffers that pass from the pipe which fills them to the pipe which uses them.
+template <TPosition from, TPosition to, int32_t depth, auto mask = 0>
+class TQueBind {
+ public:
+  template <class T>
+  FOOTHILL_INLINE LocalTensor<T> AllocTensor(FOOTHILL_AT) {
+    LocalTensor<T> tensor;
+    detail::allocateTensor(handle_, tensor.address_, at);
+    return tensor;
+  }
+  template <class T>
+  FOOTHILL_INLINE void AllocTensor(LocalTensor<T>& tensor, FOOTHILL_AT) {
+    detail::allocateTensor(handle_, tensor.address_, at);
+  }
+
+  template <class T>
+  FOOTHILL_INLINE void FreeTensor(const LocalTensor<T>& tensor, FOOTHILL_AT) {
+    detail::freeTensor(handle_, tensor.address_, at);
+  }
+
+  template <class T>
+  FOOTHILL_INLINE bool EnQue(const LocalTensor<T>& tensor, FOOTHILL_AT) {
+    detail::enqueueTensor(handle_, tensor.address_, nullptr, at);
+    return true;
+  }
+  template <TPosition source, TPosition target, class T>
+  FOOTHILL_INLINE bool EnQue(const LocalTensor<T>& tensor, FOOTHILL_AT) {
+    const detail::Route route{source, target};
+    detail::enqueueTensor(handle_, tensor.address_, &route, at);
+    return true;
+  }
+
+  template <class T>
+  FOOTHILL_INLINE LocalTensor<T> DeQue(FOOTHILL_AT) {
+    static_assert(depth != 0, "a queue of depth 0 works in place: pass the tensor to DeQue");
+    LocalTensor<T> tensor;
+    detail::dequeueTensor(handle_, tensor.address_, at);
+    return tensor;
+  }
+  /// The tensor remembers the path that it was queued for.
+  template <TPosition source, TPosition target, class T>
+  FOOTHILL_INLINE LocalTensor<T> DeQue(FOOTHILL_AT) {
+    return DeQue<T>(at);
+  }
+  template <class T>
+  FOOTHILL_INLINE void DeQue(LocalTensor<T>& tensor, FOOTHILL_AT) {
+    detail::dequeueTensor(handle_, tensor.address_, at);
+  }
+
+  void FreeAllEvent(FOOTHILL_AT) { detail::freeQueueEvents(handle_, at); }
+  int32_t GetTensorCountInQue(FOOTHILL_AT) const {
+    return static_cast<int32_t>(detail::queueStatus(handle_, at).queued);
+  }
+  bool HasTensorInQue(FOOTHILL_AT) const { return GetTensorCountInQue(at) > 0; }
+  bool VacantInQue(FOOTHILL_AT) const { return GetTensorCountInQue(at) < depth; }
+  bool HasIdleBuffer(FOOTHILL_AT) const { return detail::queueStatus(handle_, at).idleBuffers > 0; }
+
+ private:
+  friend class TPipe;
+
+  detail::Handle handle_ = 0;
+};
+
+template <TPosition position, int32_t depth, auto mask = 0>
+class TQue
+    : public TQueBind<detail::routeOf(position).from, detail::routeOf(position).to, depth, mask> {};
+
+/// One buffer for temporaries. It orders nothing.
+template <TPosition position = TPosition::VECCALC>
+class TBuf {
+ public:
+  template <class T>
+  FOOTHILL_INLINE LocalTensor<T> Get() const {
+    return LocalTensor<T>(address_);
+  }
+  template <class T>
+  FOOTHILL_INLINE LocalTensor<T> Get(uint32_t elements) const {
+    return GetWithOffset<T>(elements, 0);
+  }
+  template <class T>
+  FOOTHILL_INLINE LocalTensor<T> GetWithOffset(uint32_t elements, uint32_t byteOffset) const {
+    LocalTensor<T> tensor(address_);
+    tensor.address_.advance(byteOffset);
+    tensor.SetSize(elements);
+    return tensor;
+  }
+
+  // Kernels treat a TBuf as a queue, and on a device these do nothing but hand out the buffer.
+  template <class T>
+  LocalTensor<T> AllocTensor() const {
+    return Get<T>();
+  }
+  template <class T>
+  LocalTensor<T> DeQue() const {
+    return Get<T>();
+  }
+  template <class T>
+  void EnQue(const LocalTensor<T>& /*tensor*/) const {}
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
+
+ private:
+  friend class TPipe;
+
+  TBuffAddr address_;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <cstdint>
+
+#include "foothill/ascendc/basic/types.h"
+
+namespace AscendC {
+
+using TBuffAddr = detail::LocalAddress;
+
+/// A view of on-chip memory. Copies share the memory.
+template <class T>
+class LocalTensor {
+ public:
+  using PrimType = PrimT<T>;
+
+  FOOTHILL_INLINE LocalTensor() {}  // NOLINT(modernize-use-equals-default): must be inlined
+  FOOTHILL_INLINE explicit LocalTensor(const TBuffAddr& address) : address_(address) {}
+  /// A tensor at a fixed byte address, outside any TPipe.
+  FOOTHILL_INLINE LocalTensor(TPosition position, uint32_t address, uint32_t elements)
+      : address_(position, address, bytesOf(elements)) {
+    address_.bufferEnd = address + ((address_.dataLen + 31) & ~31U);
+  }
+
+  FOOTHILL_INLINE PrimType GetValue(uint32_t index, FOOTHILL_AT) const {
+    if constexpr (kPacked) {
+      const auto* pair = static_cast<const uint8_t*>(detail::readLocal(address_, index / 2, 1, at));
+      return *pair >> (4 * (index % 2));
+    } else {
+      return *static_cast<const PrimType*>(detail::readLocal(address_, index, kBytes, at));
+    }
+  }
+
+  template <class Value>
+  FOOTHILL_INLINE void SetValue(uint32_t index, const Value value, FOOTHILL_AT) const {
+    const auto element = static_cast<PrimType>(value);
+    if constexpr (kPacked) {
+      auto& pair = *static_cast<uint8_t*>(detail::referToLocal(address_, index / 2, 1, at));
+      const uint32_t shift = 4 * (index % 2);
+      pair = static_cast<uint8_t>((pair & (0xF0U >> shift)) | (element.storage << shift));
+    } else {
+      detail::writeLocal(address_, index, kBytes, &element, at);
+    }
+  }
+
+  FOOTHILL_INLINE PrimType& operator()(uint32_t index, FOOTHILL_AT) const {
+    return *static_cast<PrimType*>(detail::referToLocal(address_, index, kBytes, at));
+  }
+
+  FOOTHILL_INLINE LocalTensor operator[](uint32_t offset) const {
+    LocalTensor rest = *this;
+    rest.address_.advance(bytesOf(offset));
+    return rest;
+  }
+
+  template <class Other>
+  FOOTHILL_INLINE LocalTensor<Other> ReinterpretCast() const {
+    return LocalTensor<Other>(address_);
+  }
+
+  // The documented return type differs between the two kinds of build.
+#if defined(ASCENDC_CPU_DEBUG) && ASCENDC_CPU_DEBUG
+  using PhysicalAddress = PrimType*;
+#else
+  using PhysicalAddress = uint64_t;
+#endif
+  FOOTHILL_INLINE PhysicalAddress GetPhyAddr(uint32_t offset = 0) const {
+    return reinterpret_cast<PhysicalAddress>(detail::rawPointer((*this)[offset].address_));
+  }
+
+  FOOTHILL_INLINE uint32_t GetSize() const {
+    return kPacked ? 2 * address_.dataLen : address_.dataLen / kBytes;
+  }
+  FOOTHILL_INLINE void SetSize(uint32_t elements) { address_.dataLen = bytesOf(elements); }
+  uint32_t GetLength() const { return address_.dataLen; }
+  void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
+  int32_t GetPosition() const { return address_.logicPos; }
+  void SetAddr(const TBuffAddr& address) { address_ = address; }
+
+  template <class Other>
+  void SetAddrWithOffset(const LocalTensor<Other>& source, uint32_t offset) {
+    address_ = source[offset].address_;
+  }
+
+  TBuffAddr address_;
+
+ private:
+  static constexpr uint32_t kBytes = sizeof(PrimType);
+  static constexpr bool kPacked = detail::kElementBits<PrimType> == 4;
+
+  FOOTHILL_INLINE static constexpr uint32_t bytesOf(uint32_t elements) {
+    return kPacked ? elements / 2 : elements * kBytes;
+  }
+};
+
+/// A view of global memory. Its bounds are those of the allocation, whatever size it was given.
+template <class T>
+class GlobalTensor {
+ public:
+  using PrimType = PrimT<T>;
+
+  FOOTHILL_INLINE GlobalTensor() {}  // NOLINT(modernize-use-equals-default): must be inlined
+
+  FOOTHILL_INLINE void SetGlobalBuffer(PrimType* buffer, uint64_t elements = 0) {
+    address_ = buffer;
+    bufferSize_ = elements;
+  }
+
+  FOOTHILL_INLINE PrimType GetValue(uint64_t index, FOOTHILL_AT) const {
+    PrimType value;
+    // Global addresses need no alignment.
+    __builtin_memcpy(static_cast<void*>(&value),
+                     detail::readGlobal(address_, index, sizeof(PrimType), at), sizeof(PrimType));
+    return value;
+  }
+
+  FOOTHILL_INLINE void SetValue(uint64_t index, PrimType value, FOOTHILL_AT) const {
+    detail::writeGlobal(address_, index, sizeof(PrimType), &value, at);
+  }
+
+  FOOTHILL_INLINE PrimType& operator()(uint64_t index, FOOTHILL_AT) const {
+    return *static_cast<PrimType*>(detail::referToGlobal(address_, index, sizeof(PrimType), at));
+  }
+
+  FOOTHILL_INLINE GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor rest = *this;
+    rest.SetGlobalBuffer(GetPhyAddr(offset), offset < bufferSize_ ? bufferSize_ - offset : 0);
+    return rest;
+  }
+
+  template <class Other>
+  GlobalTensor<Other> ReinterpretCast() const {
+    GlobalTensor<Other> other;
+    other.SetGlobalBuffer(reinterpret_cast<PrimT<Other>*>(address_),
+                          bufferSize_ * kBits / detail::kElementBits<PrimT<Other>>);
+    return other;
+  }
+
+  FOOTHILL_INLINE const PrimType* GetPhyAddr() const { return address_; }
+  FOOTHILL_INLINE PrimType* GetPhyAddr(uint64_t offset) const {
+    return address_ + (kBits == 4 ? offset / 2 : offset);
+  }
+  FOOTHILL_INLINE uint64_t GetSize() const { return bufferSize_; }
+
+  PrimType* address_ = nullptr;
+  uint64_t bufferSize_ = 0;
+
+ private:
+  static constexpr uint32_t kBits = detail::kElementBits<PrimType>;
+};
+
+}  // namespace AscendC

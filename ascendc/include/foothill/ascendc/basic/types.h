@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+#include "foothill/isa/element_type.h"
+#include "foothill/isa/memory.h"
+#include "foothill/isa/target.h"
+
+using half = foothill::isa::Half;
+using bfloat16_t = foothill::isa::BFloat16;
+using int4b_t = foothill::isa::Int4;
+
+namespace AscendC {
+
+using ::int4b_t;
+using TPosition = foothill::isa::Position;
+using QuePosition = TPosition;
+
+/// Kernels say `using namespace AscendC`, so what is not Ascend C's own stays in here.
+namespace detail {
+
+using namespace foothill::isa;
+
+template <class T>
+struct Primitive {
+  using Type = T;
+};
+
+}  // namespace detail
+
+/// A tensor's element type. As a parameter's type, it also keeps that argument out of deduction.
+template <class T>
+using PrimT = typename detail::Primitive<T>::Type;
+
+namespace detail {
+
+/// The element type of a call that runs on `unit`. Instantiating it marks the source file, from
+/// which the type of a kernel that declares none is inferred.
+template <Unit unit, class T>
+FOOTHILL_INLINE constexpr ElementType typeOn() {
+  static_cast<void>(&UsesUnit<unit, T>::marked);
+  return kElementType<PrimT<T>>;
+}
+
+}  // namespace detail
+}  // namespace AscendC
+
+/// The last parameter of a call, which captures the caller's line.
+#define FOOTHILL_AT ::foothill::isa::Site at = ::foothill::isa::Site::here()

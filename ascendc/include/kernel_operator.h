@@ -1,0 +1,32 @@
+// Everything that an Ascend C kernel uses.
+#pragma once
+
+// Existing sources use these without including them.
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "foothill/ascendc/basic/copy.h"
+#include "foothill/ascendc/basic/cross_core.h"
+#include "foothill/ascendc/basic/debug.h"
+#include "foothill/ascendc/basic/elementwise.h"
+#include "foothill/ascendc/basic/identity.h"
+#include "foothill/ascendc/basic/intrinsics.h"
+#include "foothill/ascendc/basic/mask.h"
+#include "foothill/ascendc/basic/pipe.h"
+#include "foothill/ascendc/basic/queue.h"
+#include "foothill/ascendc/basic/state.h"
+#include "foothill/ascendc/basic/sync.h"
+#include "foothill/ascendc/basic/tensor.h"
+#include "foothill/ascendc/qualifiers.h"
+
+/// The namespace's name in 2023.
+namespace tik2 = AscendC;

@@ -1,0 +1,108 @@
+// One core, for the life of one block.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "foothill/device/launch.h"
+#include "foothill/device/local_memory.h"
+
+namespace foothill::device {
+
+/// What a core needs from whoever runs it.
+class Scheduler {
+ public:
+  virtual ~Scheduler() = default;
+  /// Lets other cores run until `ready` holds. It is tested again after each `notify`, while
+  /// other threads run, so it should read atomics. `what` follows "waits" in a deadlock report.
+  virtual void waitUntil(const std::function<bool()>& ready, std::string_view what, Site at) = 0;
+  /// Call this after changing anything that another core may be waiting for.
+  virtual void notify() = 0;
+  /// Lets other cores run for a turn.
+  virtual void yield() = 0;
+  /// Ends the launch. The core's stack is abandoned, not unwound.
+  [[noreturn]] virtual void stop(Kind kind, std::string message) = 0;
+};
+
+/// Registers and tables that one family of instructions keeps for a core.
+struct CoreState {
+  virtual ~CoreState() = default;
+  /// The place to report what the kernel left behind.
+  virtual void onKernelEnd(Core& /*core*/) {}
+  /// A new TPipe, or InitSocState, puts modes back to their defaults.
+  virtual void resetModes() {}
+};
+
+class Core {
+ public:
+  Core(Launch& launch, const CoreId& id, LocalMemory& memory, Scheduler& scheduler);
+  ~Core();
+  Core(const Core&) = delete;
+  Core& operator=(const Core&) = delete;
+
+  /// The core that this thread runs. Outside a launch, that is the thread's implicit core.
+  static Core& current() { return running_ != nullptr ? *running_ : startImplicit(); }
+  static Core* currentOrNull() { return running_; }
+  /// Makes `core`, which may be null, the one that this thread runs.
+  static void makeCurrent(Core* core);
+  /// Ends this thread's implicit core, so that the next direct call gets a fresh one.
+  static void endImplicit();
+
+  Launch& launch() const { return launch_; }
+  const LaunchInfo& info() const { return launch_.info(); }
+  const Chip& chip() const { return chip_; }
+  const CoreId& id() const { return id_; }
+  LocalMemory& memory() const { return memory_; }
+  Scheduler& scheduler() const { return scheduler_; }
+
+  template <class State>
+  State& state() {
+    return states_.get<State>();
+  }
+  void resetModes();
+
+  bool isObserved() const { return !observers_.empty(); }
+  void emit(const Instruction& instruction) const {
+    for (const auto& observer : observers_) observer->onInstruction(instruction);
+  }
+  void emit(const Sync& sync, Site at) const {
+    for (const auto& observer : observers_) observer->onSync(sync, at);
+  }
+  /// Makes `event.to` wait for `event.from`, as library calls that span pipes do.
+  void order(Event event, Site at) const {
+    emit(FlagSet{event, kImmediateFlag}, at);
+    emit(FlagWaited{event, kImmediateFlag}, at);
+  }
+
+  /// A hazard, after which the kernel goes on. FOOTHILL_CHECK=off drops it.
+  void report(Finding finding);
+  /// A fault, which stops the kernel.
+  [[noreturn]] void fault(Finding finding);
+
+  void print(std::string_view text);
+
+  /// The kernel function returned.
+  void finish();
+
+  /// How much of the scratch memory is taken. `Call` manages it.
+  size_t scratchUsed = 0;
+
+ private:
+  static Core& startImplicit();
+
+  [[gnu::tls_model("initial-exec")]] static constinit thread_local Core* running_;
+
+  Launch& launch_;
+  const Chip& chip_;
+  CoreId id_;
+  LocalMemory& memory_;
+  Scheduler& scheduler_;
+  StateSet<CoreState> states_;
+  std::vector<std::unique_ptr<CoreObserver>> observers_;
+  std::string output_;
+};
+
+}  // namespace foothill::device

@@ -1,0 +1,116 @@
+// The event stream: all that observers learn about a running kernel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "foothill/device/chip.h"
+#include "foothill/device/footprint.h"
+#include "foothill/isa/memory.h"
+#include "foothill/isa/pipe.h"
+
+namespace foothill::device {
+
+using isa::Event;
+using isa::Pipe;
+using isa::Site;
+
+struct Operation;
+
+std::string_view nameOf(Pipe pipe);
+
+enum class AccessKind : uint8_t {
+  Read,
+  Write,
+  Update,     ///< reads each element, then writes it
+  Atomic,     ///< combines each element with what global memory holds
+  Clobber,    ///< leaves values that mean nothing, as scratch space and filler do
+  Reference,  ///< hands out a C++ reference, which the kernel may read or write
+};
+
+constexpr bool writes(AccessKind kind) { return kind != AccessKind::Read; }
+
+/// What one operand does to memory.
+struct Access {
+  Space space;
+  AccessKind kind;
+  uint16_t elementBits;  ///< zero where the instruction moves plain bytes
+  isa::Handle buffer;    ///< the TPipe buffer that holds it, if any
+  uint64_t address;      ///< an offset in on-chip memory, or a host address for global memory
+  std::byte* data;       ///< where `address` is, on the host
+  Footprint footprint;
+  const char* role;  ///< the parameter's name, such as "src0"
+};
+
+/// How the elements written depend on the elements read.
+enum class Flow : uint8_t {
+  /// In element order and in proportion: n to n, k to one for a reduction, one to k for a
+  /// broadcast. An instruction that reads nothing writes constants.
+  InOrder,
+  Mixed,  ///< any output may depend on any input
+};
+
+struct Instruction {
+  const Operation& operation;
+  Pipe pipe;
+  Flow flow;
+  Site site;
+  std::span<const Access> accesses;
+  /// For a scalar store, the value, which memory does not hold yet.
+  const void* storedValue = nullptr;
+};
+
+/// Flag ids from here up belong to queues and library calls, so they never alias a kernel's own.
+inline constexpr uint8_t kFirstInternalFlag = 8;
+/// For a library call's own wait, which follows its set at once.
+inline constexpr uint8_t kImmediateFlag = 16;
+inline constexpr uint8_t kFlagIdCount = 17;
+
+struct FlagSet {
+  Event event;
+  uint8_t id;
+};
+
+/// Always follows its `FlagSet`: a wait that comes first is reported to observers after the set.
+struct FlagWaited {
+  Event event;
+  uint8_t id;
+};
+
+struct PipeDrained {
+  Pipe pipe;  ///< may be `All`
+};
+
+/// The completed work of `pipe` precedes whatever follows a `SignalAwaited` with the same token,
+/// on any core. A token may have several senders, and all of them come before its first wait.
+struct SignalSent {
+  uint64_t token;
+  Pipe pipe;
+};
+
+/// Stops the scalar unit. After `waiters` of these, nobody uses the token again.
+struct SignalAwaited {
+  uint64_t token;
+  uint32_t waiters;
+};
+
+/// The scalar cache wrote back and dropped the line that holds `address`, or every line.
+struct CacheFlushed {
+  uint64_t address;
+  bool allLines;
+};
+
+/// The kernel took a raw pointer, so it may now change these bytes unseen.
+struct PointerTaken {
+  Space space;
+  uint32_t offset;
+  uint32_t bytes;
+};
+
+using Sync = std::variant<FlagSet, FlagWaited, PipeDrained, SignalSent, SignalAwaited, CacheFlushed,
+                          PointerTaken>;
+
+}  // namespace foothill::device

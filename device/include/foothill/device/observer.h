@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "foothill/device/events.h"
+
+namespace foothill::device {
+
+class Core;
+class Launch;
+
+/// Sees one core's events in program order, each before its effect. Arguments last for the call
+/// only. Observers never change device state.
+class CoreObserver {
+ public:
+  virtual ~CoreObserver() = default;
+  virtual void onInstruction(const Instruction& instruction) = 0;
+  virtual void onSync(const Sync& sync, Site at) = 0;
+  /// The kernel function returned. A core that was stopped gets no such call.
+  virtual void onKernelEnd() {}
+};
+
+/// Lives for one launch, and outlives its core observers.
+class LaunchObserver {
+ public:
+  virtual ~LaunchObserver() = default;
+  /// Different threads call this at once, and then drive their cores' observers at once.
+  virtual std::unique_ptr<CoreObserver> observe(Core& core) = 0;
+  /// No core runs any more, and findings can still be added.
+  virtual void onLaunchEnd() {}
+};
+
+/// While it lives, its factory is asked for an observer at each launch, and may return null.
+class ObserverRegistration {
+ public:
+  using Factory = std::function<std::unique_ptr<LaunchObserver>(Launch&)>;
+
+  explicit ObserverRegistration(Factory factory);
+  ~ObserverRegistration();
+  ObserverRegistration(const ObserverRegistration&) = delete;
+  ObserverRegistration& operator=(const ObserverRegistration&) = delete;
+
+  static std::vector<std::unique_ptr<LaunchObserver>> createAll(Launch& launch);
+
+ private:
+  Factory factory_;
+};
+
+}  // namespace foothill::device

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+
+namespace foothill::device {
+
+/// At most one object of each class derived from `Base`, made on first use. It lets a family of
+/// instructions keep its registers in its own file.
+template <class Base>
+class StateSet {
+ public:
+  template <class State>
+  State& get() {
+    std::unique_ptr<Base>& slot = slots_[kSlot<State>];
+    if (slot == nullptr) [[unlikely]] {
+      slot = std::make_unique<State>();
+    }
+    return static_cast<State&>(*slot);
+  }
+
+  template <class Visit>
+  void forEach(Visit&& visit) {
+    for (const std::unique_ptr<Base>& slot : slots_) {
+      if (slot != nullptr) visit(*slot);
+    }
+  }
+
+ private:
+  static constexpr size_t kCapacity = 32;
+
+  static size_t nextSlot() {
+    static size_t used = 0;
+    if (used == kCapacity) std::abort();  // while the library loads, so no test can miss it
+    return used++;
+  }
+
+  template <class State>
+  static inline const size_t kSlot = nextSlot();
+
+  std::array<std::unique_ptr<Base>, kCapacity> slots_;
+};
+
+}  // namespace foothill::device

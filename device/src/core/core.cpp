@@ -1,0 +1,66 @@
+#include "foothill/device/core.h"
+
+#include <utility>
+
+#include "foothill/device/settings.h"
+
+namespace foothill::device {
+namespace {
+
+// The size of a core's print buffer on a device.
+constexpr size_t kMostOutputBytes = size_t{1} << 20;
+
+}  // namespace
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local Core* Core::running_ = nullptr;
+
+Core::Core(Launch& launch, const CoreId& id, LocalMemory& memory, Scheduler& scheduler)
+    : launch_(launch), chip_(launch.info().chip), id_(id), memory_(memory), scheduler_(scheduler) {
+  memory_.clear();
+  for (const auto& observer : launch.observers()) observers_.push_back(observer->observe(*this));
+}
+
+Core::~Core() {
+  if (!output_.empty()) launch_.addOutput(id_, std::move(output_));
+}
+
+void Core::makeCurrent(Core* core) {
+  running_ = core;
+  isa::block_idx = core == nullptr ? 0 : core->id_.block;
+  isa::block_num = core == nullptr ? 1 : core->info().blocks;
+  isa::g_coreType = core == nullptr ? CoreType::MIX : core->id_.type;
+}
+
+void Core::resetModes() {
+  states_.forEach([](CoreState& state) { state.resetModes(); });
+}
+
+void Core::report(Finding finding) {
+  if (!settings().check) return;
+  launch_.report(id_, std::move(finding));
+  // Nothing says when a direct call ends.
+  if (info().entry == Entry::Direct) launch_.flush();
+}
+
+void Core::fault(Finding finding) {
+  const Kind kind = finding.kind;
+  std::string message = finding.message;
+  launch_.report(id_, std::move(finding));
+  scheduler_.stop(kind, std::move(message));
+  __builtin_unreachable();  // GCC ignores noreturn on a virtual call
+}
+
+void Core::print(std::string_view text) {
+  if (output_.size() >= kMostOutputBytes) return;
+  output_ += text;
+  if (output_.size() >= kMostOutputBytes) {
+    output_ += "\n[the print buffer of " + info().describe(id_) + " is full]\n";
+  }
+}
+
+void Core::finish() {
+  states_.forEach([this](CoreState& state) { state.onKernelEnd(*this); });
+  for (const auto& observer : observers_) observer->onKernelEnd();
+}
+
+}  // namespace foothill::device

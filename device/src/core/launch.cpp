@@ -1,0 +1,114 @@
+#include "foothill/device/launch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <tuple>
+#include <utility>
+
+namespace foothill::device {
+namespace {
+
+struct CoreCounts {
+  uint32_t cube;
+  uint32_t vector;
+};
+
+// By KernelType.
+constexpr CoreCounts kCoresOfBlock[] = {{0, 1}, {1, 0}, {0, 1}, {1, 0}, {1, 1}, {1, 2}};
+
+auto sortKey(Site site) {
+  return std::pair(std::string_view(site.file == nullptr ? "" : site.file), site.line);
+}
+
+/// The other line that a finding is about, such as the earlier access of a race.
+Site secondSite(const Finding& finding) {
+  return finding.notes.empty() ? Site() : finding.notes.front().site;
+}
+
+auto foldKey(const Finding& finding) {
+  return std::tuple(sortKey(finding.site), finding.kind, sortKey(secondSite(finding)));
+}
+
+}  // namespace
+
+uint32_t LaunchInfo::cubeCores() const {
+  return hasSplitCores() ? kCoresOfBlock[static_cast<size_t>(type)].cube : 0;
+}
+
+uint32_t LaunchInfo::vectorCores() const {
+  return hasSplitCores() ? kCoresOfBlock[static_cast<size_t>(type)].vector : 1;
+}
+
+uint32_t LaunchInfo::blocksPerWave() const {
+  return hasSplitCores() && cubeCores() == 0 ? chip.vectorCores : chip.cubeCores;
+}
+
+CoreId LaunchInfo::core(uint32_t index) const {
+  if (!hasSplitCores()) return {index, index, 0, CoreType::MIX};
+  const uint32_t block = index / coresPerBlock();
+  const uint32_t place = index % coresPerBlock();
+  if (place < cubeCores()) return {index, block, 0, CoreType::AIC};
+  return {index, block, place - cubeCores(), CoreType::AIV};
+}
+
+std::string LaunchInfo::describe(const CoreId& core) const {
+  if (coresPerBlock() == 1) return fmt::format("block {}", core.block);
+  if (core.type == CoreType::AIC) return fmt::format("the cube core of block {}", core.block);
+  return fmt::format("vector core {} of block {}", core.subBlock, core.block);
+}
+
+Launch::Launch(const LaunchInfo& info)
+    : info_(info), observers_(ObserverRegistration::createAll(*this)) {}
+
+void Launch::report(const CoreId& core, Finding finding, uint64_t occurrences) {
+  const std::lock_guard lock(mutex_);
+  const auto key = foldKey(finding);
+  const auto same = std::ranges::find_if(
+      findings_, [&](const Folded& folded) { return foldKey(folded.finding) == key; });
+  if (same == findings_.end()) {
+    findings_.push_back({std::move(finding), core, occurrences, false});
+    return;
+  }
+  same->occurrences += occurrences;
+  if (core.index < same->first.index) {
+    same->finding = std::move(finding);
+    same->first = core;
+  }
+}
+
+void Launch::addOutput(const CoreId& core, std::string text) {
+  const std::lock_guard lock(mutex_);
+  output_[core.index] += std::move(text);
+}
+
+bool Launch::finish() {
+  for (const auto& observer : observers_) observer->onLaunchEnd();
+  return flush();
+}
+
+bool Launch::flush() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [index, text] : output_) std::fwrite(text.data(), 1, text.size(), stdout);
+  if (!output_.empty()) std::fflush(stdout);
+  output_.clear();
+
+  // Threads report in any order.
+  std::ranges::sort(findings_, {}, [](const Folded& folded) { return foldKey(folded.finding); });
+  bool claimed = true;
+  for (Folded& folded : findings_) {
+    if (std::exchange(folded.published, true)) continue;
+    std::string where =
+        info_.entry == Entry::Direct
+            ? "in a device function called from the host"
+            : fmt::format("in kernel '{}', {}", info_.kernelName, info_.describe(folded.first));
+    if (folded.occurrences > 1) where += fmt::format(" (first of {} times)", folded.occurrences);
+    Finding finding = folded.finding;
+    finding.notes.push_back({{}, std::move(where)});
+    claimed &= publish(finding);
+  }
+  return claimed;
+}
+
+}  // namespace foothill::device

@@ -1,0 +1,101 @@
+// printf, assert and Trap.
+#include <cstdio>
+#include <span>
+#include <string>
+
+#include "foothill/device/call.h"
+#include "foothill/isa/debug.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+using Type = PrintArgument::Type;
+
+template <class Value>
+std::string formatOne(const std::string& conversion, Value value) {
+  const int length = std::snprintf(nullptr, 0, conversion.c_str(), value);
+  std::string text(std::max(length, 0), '\0');
+  std::snprintf(text.data(), text.size() + 1, conversion.c_str(), value);
+  return text;
+}
+
+int64_t asInteger(const PrintArgument& argument) {
+  return argument.type == Type::Real ? static_cast<int64_t>(argument.real)
+                                     : static_cast<int64_t>(argument.integer);
+}
+
+double asReal(const PrintArgument& argument) {
+  if (argument.type == Type::Real) return argument.real;
+  return argument.type == Type::Signed ? static_cast<double>(asInteger(argument))
+                                       : static_cast<double>(argument.integer);
+}
+
+/// `flags` runs from the % up to any length modifier; the argument knows its own length.
+std::string convert(const std::string& flags, char conversion, const PrintArgument& argument) {
+  const auto isOneOf = [&](std::string_view letters) {
+    return letters.find(conversion) != std::string_view::npos;
+  };
+  if (isOneOf("fFeEgGaA")) return formatOne(flags + conversion, asReal(argument));
+  if (isOneOf("di")) return formatOne(flags + "lld", static_cast<long long>(asInteger(argument)));
+  if (isOneOf("uxXo")) {
+    const uint64_t mask = argument.bytes <= 4 ? UINT32_MAX : UINT64_MAX;
+    return formatOne(flags + "ll" + conversion,
+                     static_cast<unsigned long long>(asInteger(argument) & mask));
+  }
+  if (conversion == 'c') return formatOne(flags + 'c', static_cast<int>(asInteger(argument)));
+  if (conversion == 'p') return formatOne(flags + 'p', argument.pointer);
+  if (conversion == 's' && argument.type == Type::Pointer) {
+    return formatOne(flags + 's', argument.pointer == nullptr ? "(null)" : argument.pointer);
+  }
+  return fmt::format("<bad argument for %{}>", conversion);
+}
+
+std::string formatAll(std::string_view format, std::span<const PrintArgument> arguments) {
+  auto next = arguments.begin();
+  std::string text;
+  for (size_t at = 0; at < format.size(); ++at) {
+    const size_t end = format[at] == '%'
+                           ? format.find_first_not_of("-+ #0123456789.*hlLqjzt", at + 1)
+                           : std::string_view::npos;
+    if (end == std::string_view::npos) {
+      text += format[at];
+      continue;
+    }
+    std::string flags;
+    for (const char letter : format.substr(at, end - at)) {
+      if (letter == '*') {
+        flags += next == arguments.end() ? "" : std::to_string(asInteger(*next++));
+      } else if (letter < 'A') {
+        flags += letter;
+      }
+    }
+    at = end;
+    if (format[end] == '%') {
+      text += '%';
+    } else {
+      text += next == arguments.end() ? "<missing argument>" : convert(flags, format[end], *next++);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+int print(const char* format, const PrintArgument* arguments, size_t count) {
+  const std::string text = formatAll(format, {arguments, count});
+  if (insideKernel()) {
+    Core::current().print(text);
+  } else {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+  }
+  return static_cast<int>(text.size());
+}
+
+void failAssertion(const char* condition, Site at) {
+  Core::current().fault({Kind::Assertion, at, fmt::format("assertion '{}' failed", condition)});
+}
+
+void trap(Site at) { Core::current().fault({Kind::Trap, at, "the kernel stops itself here"}); }
+
+}  // namespace foothill::isa

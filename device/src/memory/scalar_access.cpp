@@ -1,0 +1,93 @@
+// What the scalar unit does to memory: tensor accessors, and the way to and from raw pointers.
+#include "foothill/device/call.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+const Operation kGetValue{"GetValue"};
+const Operation kSetValue{"SetValue"};
+const Operation kElement{"operator()"};
+
+Role roleOf(AccessKind kind, uint32_t bytes) {
+  return {"tensor", kind, static_cast<uint16_t>(8 * bytes), 1};
+}
+
+std::byte* announce(const Call& call, const Access& access, const void* value) {
+  call.core().emit(
+      Instruction{call.operation(), Pipe::S, Flow::InOrder, call.site(), {&access, 1}, value});
+  return access.data;
+}
+
+std::byte* localElement(const Call& call, LocalAddress tensor, uint32_t index, Role role,
+                        const void* value = nullptr) {
+  const uint32_t bytes = role.elementBits / 8;
+  tensor.advance(index * bytes);
+  return announce(call, call.local(tensor, role, Footprint::contiguous(bytes)), value);
+}
+
+std::byte* globalElement(const Call& call, const void* tensor, uint64_t index, Role role,
+                         const void* value = nullptr) {
+  const uint32_t bytes = role.elementBits / 8;
+  const auto* address =
+      reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(tensor) + (index * bytes));
+  return announce(call, call.global(address, role, Footprint::contiguous(bytes)), value);
+}
+
+}  // namespace
+
+void* rawPointer(const LocalAddress& address) {
+  Core& core = Core::current();
+  const Space space = core.memory().spaceOf(address.logicPos);
+  if (space == Space::Global) return nullptr;
+  const uint32_t end = std::min(address.bufferEnd, core.chip().capacity(space));
+  if (address.bufferAddr < end) {
+    core.memory().markUsed(space, end);
+    core.emit(PointerTaken{space, address.bufferAddr, end - address.bufferAddr}, {});
+  }
+  return core.memory().base(space) + address.bufferAddr;
+}
+
+LocalAddress addressOfPointer(const void* pointer, Position position, Site at) {
+  Core& core = Core::current();
+  const Space space = spaceOf(core.chip().family, position);
+  const uint32_t capacity = core.chip().capacity(space);
+  auto offset = reinterpret_cast<uintptr_t>(pointer);
+  if (offset > capacity) offset -= reinterpret_cast<uintptr_t>(core.memory().base(space));
+  if (offset > capacity) {
+    core.fault({Kind::LocalOutOfBounds, at,
+                fmt::format("{} is no address in this core's {}", pointer, nameOf(space))});
+  }
+  return {position, static_cast<uint32_t>(offset), static_cast<uint32_t>(capacity - offset)};
+}
+
+const void* readLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, Site at) {
+  return localElement({kGetValue, at}, tensor, index, roleOf(AccessKind::Read, bytes));
+}
+
+void* referToLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, Site at) {
+  return localElement({kElement, at}, tensor, index, roleOf(AccessKind::Reference, bytes));
+}
+
+void writeLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, const void* value,
+                Site at) {
+  std::memcpy(localElement({kSetValue, at}, tensor, index, roleOf(AccessKind::Write, bytes), value),
+              value, bytes);
+}
+
+const void* readGlobal(const void* tensor, uint64_t index, uint32_t bytes, Site at) {
+  return globalElement({kGetValue, at}, tensor, index, roleOf(AccessKind::Read, bytes));
+}
+
+void* referToGlobal(void* tensor, uint64_t index, uint32_t bytes, Site at) {
+  return globalElement({kElement, at}, tensor, index, roleOf(AccessKind::Reference, bytes));
+}
+
+void writeGlobal(void* tensor, uint64_t index, uint32_t bytes, const void* value, Site at) {
+  std::memcpy(
+      globalElement({kSetValue, at}, tensor, index, roleOf(AccessKind::Write, bytes), value), value,
+      bytes);
+}
+
+}  // namespace foothill::isa

@@ -1,0 +1,149 @@
+// Flags and barriers between the pipes of one core.
+#include <vector>
+
+#include "sync/event_ids.h"
+
+namespace foothill::device {
+
+std::string nameOf(Event event) {
+  return fmt::format("{}_{}", nameOf(event.from), nameOf(event.to));
+}
+
+void EventIds::failExhausted(const Call& call, Event event) {
+  Finding finding = call.finding(Kind::EventMismatch, "needs a {} event id, but all {} are taken",
+                                 nameOf(event), call.core().chip().family.eventIds);
+  finding.notes.push_back({{},
+                           "each queued or freed buffer holds an id; use fewer buffers at this "
+                           "position, or call FreeAllEvent on a queue that is done"});
+  call.core().fault(std::move(finding));
+}
+
+}  // namespace foothill::device
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+const Operation kSetFlag{"SetFlag"};
+const Operation kWaitFlag{"WaitFlag"};
+const Operation kPipeBarrier{"PipeBarrier"};
+const Operation kFetchEventId{"FetchEventID"};
+const Operation kAllocEventId{"AllocEventID"};
+const Operation kReleaseEventId{"ReleaseEventID"};
+
+/// The kernel's own sets and waits that have no partner yet.
+struct OpenFlags : CoreState {
+  struct Entry {
+    Event event;
+    uint8_t id;
+    bool isWait;
+    Site at;
+  };
+
+  std::vector<Entry> entries;
+
+  auto find(Event event, uint8_t id) {
+    return std::ranges::find_if(entries, [&](const Entry& entry) {
+      return indexOf(entry.event) == indexOf(event) && entry.id == id;
+    });
+  }
+
+  void onKernelEnd(Core& core) override {
+    for (const Entry& entry : entries) {
+      if (entry.isWait) core.fault(neverSet(entry));
+      core.report({Kind::EventMismatch,
+                   entry.at,
+                   fmt::format("'SetFlag' raises {} flag {}, and nothing waits for it",
+                               nameOf(entry.event), entry.id),
+                   {{{},
+                     "a device leaves the flag raised, which upsets the next kernel; add the "
+                     "matching WaitFlag"}}});
+    }
+  }
+
+  static Finding neverSet(const Entry& wait) {
+    return {Kind::Deadlock,
+            wait.at,
+            fmt::format("'WaitFlag' waits for {} flag {}, which is never set", nameOf(wait.event),
+                        wait.id),
+            {{{}, "a device would hang; add the matching SetFlag before this line"}}};
+  }
+};
+
+uint8_t checkedId(const Call& call, int32_t id) {
+  const uint32_t count = call.core().chip().family.eventIds;
+  if (static_cast<uint32_t>(id) >= count) {
+    call.fault(Kind::EventMismatch, "got event id {}, but ids run from 0 to {}", id, count - 1);
+  }
+  return static_cast<uint8_t>(id);
+}
+
+}  // namespace
+
+void setFlag(Event event, int32_t id, Site at) {
+  const Call call(kSetFlag, at);
+  Core& core = call.core();
+  const uint8_t flag = checkedId(call, id);
+  core.emit(FlagSet{event, flag}, at);
+
+  auto& open = core.state<OpenFlags>();
+  const auto earlier = open.find(event, flag);
+  if (earlier != open.entries.end() && earlier->isWait) {
+    core.emit(FlagWaited{event, flag}, earlier->at);
+    open.entries.erase(earlier);
+    return;
+  }
+  if (earlier != open.entries.end()) {
+    Finding finding = call.finding(Kind::EventMismatch, "raises {} flag {}, which is still raised",
+                                   nameOf(event), flag);
+    finding.notes.push_back({earlier->at, "it was raised here, with no WaitFlag since"});
+    finding.notes.push_back({{}, "a flag is one bit, so a device can lose a set and hang"});
+    core.report(std::move(finding));
+  }
+  open.entries.push_back({event, flag, false, at});
+}
+
+void waitFlag(Event event, int32_t id, Site at) {
+  const Call call(kWaitFlag, at);
+  Core& core = call.core();
+  const uint8_t flag = checkedId(call, id);
+
+  auto& open = core.state<OpenFlags>();
+  const auto earlier = open.find(event, flag);
+  if (earlier != open.entries.end() && !earlier->isWait) {
+    open.entries.erase(earlier);
+    core.emit(FlagWaited{event, flag}, at);
+    return;
+  }
+  // Any other pipe can stand still while the scalar unit goes on to issue the set.
+  const OpenFlags::Entry wait{event, flag, true, at};
+  if (event.to == Pipe::S) core.fault(OpenFlags::neverSet(wait));
+  if (earlier != open.entries.end()) core.fault(OpenFlags::neverSet(*earlier));
+  open.entries.push_back(wait);
+}
+
+void pipeBarrier(Pipe pipe, Site at) {
+  const Call call(kPipeBarrier, at);
+  if (pipe == Pipe::S && call.core().chip().family.splitCores) {
+    call.fault(Kind::UnsupportedOnSoc, "does not take PIPE_S on {}", call.core().chip().name);
+  }
+  call.core().emit(PipeDrained{pipe}, at);
+}
+
+int32_t fetchEventId(Event event, Site at) {
+  const Call call(kFetchEventId, at);
+  return call.core().state<EventIds>().lowestFree(call, event);
+}
+
+int32_t allocateEventId(Event event, Site at) {
+  const Call call(kAllocEventId, at);
+  return call.core().state<EventIds>().take(call, event);
+}
+
+void releaseEventId(Event event, int32_t id, Site at) {
+  const Call call(kReleaseEventId, at);
+  call.core().state<EventIds>().release(event, checkedId(call, id));
+}
+
+}  // namespace foothill::isa

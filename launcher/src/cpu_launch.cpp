@@ -1,0 +1,71 @@
+#include "foothill/cpu_launch.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <cstdlib>
+
+#include "foothill/device/align.h"
+#include "foothill/device/global_memory.h"
+#include "foothill/device/settings.h"
+#include "foothill/isa/identity.h"
+#include "foothill/launcher/executor.h"
+
+namespace foothill {
+namespace {
+
+using device::GlobalMemory;
+using device::Kind;
+using device::MemoryKind;
+
+std::atomic<isa::KernelType> cpuKernelType = isa::KernelType::Mix1To2;
+
+}  // namespace
+
+void* allocateShared(size_t bytes, isa::Site at) {
+  // Padded as aclrtMalloc does, so that a kernel behaves the same in both kinds of program.
+  const uint64_t usable =
+      device::alignUp(bytes, device::kBlockBytes) + device::processChip().family.allocationSlack;
+  void* memory = GlobalMemory::instance().allocate(bytes, usable, MemoryKind::Device, 0);
+  if (memory != nullptr) return memory;
+  // Callers never test the result.
+  const bool claimed = device::publish(
+      {Kind::BadParameter, at, fmt::format("'GmAlloc' cannot provide {} bytes", bytes)});
+  if (!claimed) std::exit(1);
+  return nullptr;
+}
+
+void freeShared(void* memory, isa::Site at) {
+  if (memory == nullptr || GlobalMemory::instance().release(memory, MemoryKind::Device)) return;
+  device::publish(
+      {Kind::DoubleFree, at, "'GmFree' got memory that is already freed, or is not from GmAlloc"});
+}
+
+void setCpuKernelType(isa::KernelType type) { cpuKernelType = type; }
+
+void runKernelNow(Kernel kernel, uint64_t blocks, const void* arguments) {
+  if (blocks == 0 || blocks > launcher::kMostBlocks) {
+    device::publish({Kind::BadParameter, kernel.site,
+                     fmt::format("'ICPU_RUN_KF' got blockDim = {}, which is outside 1 to {}",
+                                 static_cast<int64_t>(blocks), launcher::kMostBlocks)});
+    return;
+  }
+  kernel.type = cpuKernelType;
+  const uint64_t reserved = device::chipFor(kernel.soc).family.systemWorkspaceBytes;
+  void* workspace = GlobalMemory::instance().allocate(reserved, reserved, MemoryKind::Device, 0);
+
+  struct Bound {
+    KernelEntry entry;
+    const void* arguments;
+    void* workspace;
+  } const bound{kernel.entry, arguments, workspace};
+  kernel.entry = [](const void* data) {
+    const auto& call = *static_cast<const Bound*>(data);
+    isa::setSystemWorkspace(static_cast<uint8_t*>(call.workspace));
+    call.entry(call.arguments);
+  };
+  launcher::execute({kernel, {blocks, nullptr, 0, kernel.site}, &bound, true});
+  GlobalMemory::instance().release(workspace, MemoryKind::Device);
+}
+
+}  // namespace foothill

@@ -1,0 +1,105 @@
+#include "fiber.h"
+
+#include <sys/mman.h>
+
+// The high-level classes unwind a fiber that is dropped, which would run a faulty kernel further.
+#include <boost/context/detail/fcontext.hpp>
+#include <cstdlib>
+#include <new>
+
+// Weak, so that they follow the user's program and not our own build.
+extern "C" {
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void** saved, const void* stack, size_t bytes);
+[[gnu::weak]] void __sanitizer_finish_switch_fiber(void* saved, const void** stack, size_t* bytes);
+[[gnu::weak]] void __asan_handle_no_return();
+[[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* memory, size_t bytes);
+[[gnu::weak]] void* __tsan_get_current_fiber();
+[[gnu::weak]] void* __tsan_create_fiber(unsigned flags);
+[[gnu::weak]] void __tsan_destroy_fiber(void* fiber);
+[[gnu::weak]] void __tsan_switch_to_fiber(void* fiber, unsigned flags);
+}
+
+namespace foothill::launcher {
+namespace {
+
+namespace context = boost::context::detail;
+
+constexpr size_t kStackBytes = size_t{8} << 20;
+constexpr size_t kGuardBytes = size_t{1} << 20;
+
+bool hasAddressSanitizer() { return __sanitizer_start_switch_fiber != nullptr; }
+bool hasThreadSanitizer() { return __tsan_create_fiber != nullptr; }
+
+}  // namespace
+
+struct Fiber::Switch {
+  static void arrive(Fiber& fiber, context::transfer_t from, void* savedFrames) {
+    fiber.caller_ = from.fctx;
+    if (hasAddressSanitizer()) {
+      __sanitizer_finish_switch_fiber(savedFrames, &fiber.callerStack_, &fiber.callerStackBytes_);
+    }
+  }
+
+  static void start(context::transfer_t from) {
+    Fiber& fiber = *static_cast<Fiber*>(from.data);
+    arrive(fiber, from, nullptr);
+    fiber.function_(fiber.argument_);
+    fiber.abandon();
+  }
+};
+
+Fiber::Fiber() {
+  void* mapping = mmap(nullptr, kGuardBytes + kStackBytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (mapping == MAP_FAILED) throw std::bad_alloc();
+  mprotect(mapping, kGuardBytes, PROT_NONE);
+  stack_ = static_cast<std::byte*>(mapping) + kGuardBytes;
+}
+
+Fiber::~Fiber() {
+  if (threadSanitizerFiber_ != nullptr) __tsan_destroy_fiber(threadSanitizerFiber_);
+  munmap(stack_ - kGuardBytes, kGuardBytes + kStackBytes);
+}
+
+void Fiber::prepare(Function function, void* argument) {
+  if (hasAddressSanitizer() && !ended_) __asan_unpoison_memory_region(stack_, kStackBytes);
+  if (hasThreadSanitizer()) {
+    if (threadSanitizerFiber_ != nullptr) __tsan_destroy_fiber(threadSanitizerFiber_);
+    threadSanitizerFiber_ = __tsan_create_fiber(0);
+  }
+  function_ = function;
+  argument_ = argument;
+  ended_ = false;
+  context_ = context::make_fcontext(stack_ + kStackBytes, kStackBytes, Switch::start);
+}
+
+void Fiber::resume() {
+  void* savedFrames = nullptr;
+  if (hasAddressSanitizer()) __sanitizer_start_switch_fiber(&savedFrames, stack_, kStackBytes);
+  if (hasThreadSanitizer()) {
+    threadSanitizerCaller_ = __tsan_get_current_fiber();
+    __tsan_switch_to_fiber(threadSanitizerFiber_, 0);
+  }
+  context_ = context::jump_fcontext(context_, this).fctx;
+  if (hasAddressSanitizer()) __sanitizer_finish_switch_fiber(savedFrames, nullptr, nullptr);
+}
+
+void Fiber::suspend() {
+  void* savedFrames = nullptr;
+  if (hasAddressSanitizer()) {
+    __sanitizer_start_switch_fiber(ended_ ? nullptr : &savedFrames, callerStack_,
+                                   callerStackBytes_);
+  }
+  if (hasThreadSanitizer()) __tsan_switch_to_fiber(threadSanitizerCaller_, 0);
+  const context::transfer_t from = context::jump_fcontext(caller_, nullptr);
+  Switch::arrive(*this, from, savedFrames);
+}
+
+void Fiber::abandon() {
+  if (hasAddressSanitizer()) __asan_handle_no_return();
+  ended_ = true;
+  suspend();
+  std::abort();  // nothing resumes a fiber that has ended
+}
+
+}  // namespace foothill::launcher

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+
+namespace foothill::launcher {
+
+/// A stack on which one function after another can run and be suspended. A started function
+/// stays on its thread. It may be abandoned while suspended: nothing on its stack is destroyed.
+class Fiber {
+ public:
+  using Function = void (*)(void* argument) noexcept;
+
+  /// Throws std::bad_alloc when the host has no room.
+  Fiber();
+  ~Fiber();
+  Fiber(const Fiber&) = delete;
+  Fiber& operator=(const Fiber&) = delete;
+
+  /// The next `resume` calls `function`.
+  void prepare(Function function, void* argument);
+  /// Returns when the function suspends itself or ends.
+  void resume();
+
+  /// These two are for the function itself.
+  void suspend();
+  [[noreturn]] void abandon();
+
+  bool hasEnded() const { return ended_; }
+
+ private:
+  struct Switch;
+
+  std::byte* stack_;
+  Function function_ = nullptr;
+  void* argument_ = nullptr;
+  void* context_ = nullptr;
+  void* caller_ = nullptr;
+  bool ended_ = true;
+
+  // For the sanitizers, when the program has one.
+  const void* callerStack_ = nullptr;
+  size_t callerStackBytes_ = 0;
+  void* threadSanitizerFiber_ = nullptr;
+  void* threadSanitizerCaller_ = nullptr;
+};
+
+}  // namespace foothill::launcher

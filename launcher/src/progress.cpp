@@ -1,0 +1,44 @@
+#include "progress.h"
+
+#include <utility>
+
+namespace foothill::launcher {
+
+void Progress::notify() {
+  const std::lock_guard lock(mutex_);
+  ++changes_;
+  if (std::exchange(sleepers_, 0) != 0) wake_.notify_all();
+}
+
+void Progress::sleep(uint64_t seen) {
+  std::unique_lock lock(mutex_);
+  if (changes_ != seen) return;
+  ++sleepers_;
+  stopIfAllSleep();
+  wake_.wait(lock, [&] { return changes_ != seen || isStopped(); });
+}
+
+void Progress::leave() {
+  const std::lock_guard lock(mutex_);
+  --workers_;
+  stopIfAllSleep();
+}
+
+void Progress::stop(uint32_t core, Fault fault) {
+  const std::lock_guard lock(mutex_);
+  if (core < faultyCore_) {
+    faultyCore_ = core;
+    fault_ = std::move(fault);
+  }
+  stopped_ = true;
+  wake_.notify_all();
+}
+
+void Progress::stopIfAllSleep() {
+  if (sleepers_ == 0 || sleepers_ != workers_ || isStopped()) return;
+  deadlocked_ = true;
+  stopped_ = true;
+  wake_.notify_all();
+}
+
+}  // namespace foothill::launcher

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+
+#include "foothill/launcher/executor.h"
+
+namespace foothill::launcher {
+
+/// What the threads of one launch share: the next block, whether to stop, and who is stuck.
+class Progress {
+ public:
+  Progress(uint32_t blocks, uint32_t workers) : blocks_(blocks), workers_(workers) {}
+
+  std::optional<uint32_t> claimBlock() {
+    if (isStopped()) return std::nullopt;
+    const uint32_t block = nextBlock_.fetch_add(1, std::memory_order_relaxed);
+    return block < blocks_ ? std::optional(block) : std::nullopt;
+  }
+
+  /// Counts the changes that a waiting core could be waiting for.
+  uint64_t changes() const { return changes_; }
+  void notify();
+  /// For a worker whose cores all wait. Returns after a change since `seen`, or a stop.
+  void sleep(uint64_t seen);
+  /// The worker has no cores left, and will start none.
+  void leave();
+
+  /// The fault of the lowest core is kept, so that the result does not depend on timing.
+  void stop(uint32_t core, Fault fault);
+  bool isStopped() const { return stopped_.load(std::memory_order_relaxed); }
+
+  /// These two are for after every worker has left.
+  bool isDeadlocked() const { return deadlocked_; }
+  const std::optional<Fault>& fault() const { return fault_; }
+
+ private:
+  void stopIfAllSleep();
+
+  const uint32_t blocks_;
+  std::atomic<uint32_t> nextBlock_ = 0;
+  std::atomic<uint64_t> changes_ = 0;
+  std::atomic<bool> stopped_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  uint32_t workers_;
+  uint32_t sleepers_ = 0;
+  bool deadlocked_ = false;
+  uint32_t faultyCore_ = UINT32_MAX;
+  std::optional<Fault> fault_;
+};
+
+}  // namespace foothill::launcher

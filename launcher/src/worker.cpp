@@ -1,0 +1,124 @@
+#include "worker.h"
+
+#include <cfenv>
+#include <mutex>
+#include <new>
+#include <utility>
+
+namespace foothill::launcher {
+namespace {
+
+/// Runners outlive launches, because fresh pages cost more than a small kernel does.
+class RunnerStore {
+ public:
+  static RunnerStore& instance() {
+    static auto* store = new RunnerStore;
+    return *store;
+  }
+
+  std::unique_ptr<CoreRunner> take(const device::Family& family) {
+    const std::lock_guard lock(mutex_);
+    while (!runners_.empty()) {
+      std::unique_ptr<CoreRunner> runner = std::move(runners_.back());
+      runners_.pop_back();
+      if (&runner->family() == &family) return runner;
+    }
+    return std::make_unique<CoreRunner>(family);
+  }
+
+  void giveBack(std::vector<std::unique_ptr<CoreRunner>>& runners) {
+    const std::lock_guard lock(mutex_);
+    for (auto& runner : runners) runners_.push_back(std::move(runner));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<CoreRunner>> runners_;
+};
+
+/// A host built with -ffast-math flushes subnormal numbers, and a device does not.
+class DefaultFloatingPoint {
+ public:
+  DefaultFloatingPoint() {
+    fegetmode(&saved_);
+    fesetmode(FE_DFL_MODE);
+  }
+  ~DefaultFloatingPoint() { fesetmode(&saved_); }
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+
+ private:
+  femode_t saved_{};
+};
+
+}  // namespace
+
+Worker::~Worker() {
+  for (LiveCore& core : live_) {
+    core.runner->retire();
+    spare_.push_back(std::move(core.runner));
+  }
+  RunnerStore::instance().giveBack(spare_);
+}
+
+std::vector<Wait> Worker::run() {
+  try {
+    const DefaultFloatingPoint floatingPoint;
+    runBlocks();
+  } catch (const std::bad_alloc&) {
+    const std::string message = "the host has no memory left for the kernel's cores";
+    launch_.report(launch_.info().core(0), {device::Kind::BadParameter, job_.config.site, message});
+    progress_.stop(0, {device::Kind::BadParameter, false, message});
+  }
+  progress_.leave();
+  std::vector<Wait> waits;
+  for (const LiveCore& core : live_) {
+    if (auto wait = core.runner->wait()) waits.push_back(std::move(*wait));
+  }
+  return waits;
+}
+
+void Worker::runBlocks() {
+  do {
+    const uint64_t seen = progress_.changes();
+    if (liveBlocks() < mostLiveBlocks_) startBlock();
+    if (live_.empty()) return;
+    if (!giveTurns()) progress_.sleep(seen);
+  } while (!progress_.isStopped());
+}
+
+void Worker::startBlock() {
+  const std::optional<uint32_t> block = progress_.claimBlock();
+  if (!block) return;
+  const device::LaunchInfo& info = launch_.info();
+  const uint32_t cores = info.coresPerBlock();
+  for (uint32_t place = 0; place < cores; ++place) {
+    if (spare_.empty()) spare_.push_back(RunnerStore::instance().take(info.chip.family));
+    live_.push_back({*block, std::move(spare_.back())});
+    spare_.pop_back();
+    live_.back().runner->start(job_, launch_, progress_, (*block * cores) + place);
+  }
+}
+
+/// False if every core is waiting.
+bool Worker::giveTurns() {
+  bool anyRan = false;
+  for (LiveCore& core : live_) {
+    anyRan |= core.runner->takeTurn();
+    if (!core.runner->hasEnded()) continue;
+    core.runner->retire();
+    spare_.push_back(std::move(core.runner));
+  }
+  std::erase_if(live_, [](const LiveCore& core) { return core.runner == nullptr; });
+  return anyRan;
+}
+
+uint32_t Worker::liveBlocks() const {
+  uint32_t blocks = 0;
+  for (size_t index = 0; index < live_.size(); ++index) {
+    if (index == 0 || live_[index].block != live_[index - 1].block) ++blocks;
+  }
+  return blocks;
+}
+
+}  // namespace foothill::launcher

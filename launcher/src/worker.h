@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core_runner.h"
+
+namespace foothill::launcher {
+
+/// One thread's part in a launch. It runs a block to its end, and starts another beside it only
+/// when that block waits or yields. All cores of a block stay on one worker.
+class Worker {
+ public:
+  Worker(const Job& job, device::Launch& launch, Progress& progress, uint32_t mostLiveBlocks)
+      : job_(job), launch_(launch), progress_(progress), mostLiveBlocks_(mostLiveBlocks) {}
+  ~Worker();
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  /// Returns where cores were waiting, if the launch stopped before they ended.
+  std::vector<Wait> run();
+
+ private:
+  struct LiveCore {
+    uint32_t block;
+    std::unique_ptr<CoreRunner> runner;
+  };
+
+  void runBlocks();
+  void startBlock();
+  bool giveTurns();
+  uint32_t liveBlocks() const;
+
+  const Job& job_;
+  device::Launch& launch_;
+  Progress& progress_;
+  uint32_t mostLiveBlocks_;
+  std::vector<LiveCore> live_;  ///< in block order
+  std::vector<std::unique_ptr<CoreRunner>> spare_;
+};
+
+}  // namespace foothill::launcher
