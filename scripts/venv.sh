@@ -2,20 +2,21 @@
 # usage: venv.sh REQUIREMENTS_FILE COMMAND [ARGUMENT...]
 # Runs a command in Foothill's virtual environment, which gets those Python packages on first use.
 set -euo pipefail
+source "$(dirname "$0")/common.sh"
 
 requirements=$1
 shift
-venv=${XDG_CACHE_HOME:-$HOME/.cache}/foothill/venv
+venv=$foothill_cache/venv
 stamp=$venv/installed-$(basename "$requirements")
 
 is_ready() { [[ -x $venv/bin/python3 ]] && cmp -s "$requirements" "$stamp"; }
 
 if ! is_ready; then
-  mkdir -p "$(dirname "$venv")"
+  mkdir -p "$foothill_cache"
   (
     flock 9
     is_ready && exit
-    echo "Installing the Python packages of $(basename "$requirements") into $venv"
+    say "Installing the Python packages of $(basename "$requirements") into $venv"
     [[ -x $venv/bin/python3 && -x $venv/bin/pip ]] || python3 -m venv --clear "$venv"
     "$venv/bin/python3" -m pip install --quiet --disable-pip-version-check -r "$requirements"
     cp "$requirements" "$stamp"

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+set -euo pipefail
+source "$(dirname "$0")/scripts/common.sh"
+
+usage() {
+  cat <<END
+usage: bash build.sh [--prefix FOLDER] [--package] [-DOPTION=VALUE...]
+
+Installs missing system packages, builds Foothill and installs it into build/prefix.
+  --prefix FOLDER   also install it into FOLDER
+  --package         also make a .deb and a .tar.gz in build/packages
+  -DOPTION=VALUE    an option for CMake, kept for later builds
+END
+}
+
+prefix='' package='' cmake_options=()
+while (($#)); do
+  case $1 in
+    --prefix) prefix=${2:?"--prefix needs a folder"} && shift ;;
+    --prefix=*) prefix=${1#*=} ;;
+    --package) package=yes ;;
+    -D*) cmake_options+=("$1") ;;
+    -h | --help) usage && exit ;;
+    *) fail "unknown argument '$1'; see bash build.sh --help" ;;
+  esac
+  shift
+done
+
+build=$foothill_root/build
+log=$build/build.log
+install_packages run build ${package:+package}
+mkdir -p "$build"
+exec 9>"$build/.lock"
+flock 9
+
+# The cache of a copied or moved checkout would go on building the original.
+if ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$foothill_root" "$build/CMakeCache.txt"; then
+  rm -rf "$build"/{CMakeCache.txt,CMakeFiles,Makefile,build.ninja,prefix}
+fi
+if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]] || ((${#cmake_options[@]})); then
+  CMAKE_GENERATOR=Ninja quietly "$log" cmake -S "$foothill_root" -B "$build" "${cmake_options[@]}"
+fi
+
+if [[ -d $build/prefix ]]; then
+  say "Bringing the toolchain up to date"
+else
+  say "Building the toolchain. This takes some minutes, once; the log is $log"
+fi
+quietly "$log" cmake --build "$build" --target prefix --parallel "$(build_jobs)"
+
+if [[ $prefix ]]; then
+  quietly "$log" cmake --install "$build" --prefix "$(realpath -m "$prefix")"
+  say "Installed. To use it: source $prefix/set_env.sh"
+fi
+if [[ $package ]]; then
+  quietly "$log" cpack --config "$build/CPackConfig.cmake"
+  say "Made" "$build"/packages/*.{deb,tar.gz}
+fi

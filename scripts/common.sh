@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# What Foothill's shell scripts share.
+
+# A checkout, or share/foothill in an install.
+foothill_root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+# shellcheck disable=SC2034 # The scripts that source this file use it.
+foothill_cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/foothill
+
+say() { echo "==> $*"; }
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# quietly LOG COMMAND...: runs the command, and shows its output only if it fails.
+quietly() {
+  local log=$1
+  shift
+  "$@" >"$log" 2>&1 && return
+  cat "$log" >&2
+  fail "this command failed: $*"
+}
+
+# As many compilers as the CPUs and the memory allow: the largest files take over 1 GiB each.
+build_jobs() {
+  local cpus by_memory
+  cpus=$(nproc)
+  by_memory=$(awk '/^MemTotal:/ { print int($2 / 2000000) + 1 }' /proc/meminfo)
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((cpus < by_memory ? cpus : by_memory))}"
+}
+
+packages_wanted() {
+  local llvm=19 group package program
+  if grep -qs '^UBUNTU_CODENAME=jammy' /etc/os-release; then llvm=14; fi
+  while read -r group package program; do
+    [[ " $* " == *" $group "* ]] || continue
+    command -v "$program" >/dev/null || echo "${package//@LLVM@/$llvm}"
+  done <"$foothill_root/scripts/packages.txt"
+}
+
+# install_packages GROUP...: installs what is missing of those groups in packages.txt.
+install_packages() {
+  # Without dpkg, CMake names whatever it cannot find.
+  command -v dpkg-query >/dev/null || return 0
+  local wanted missing as_root=() log
+  mapfile -t wanted < <(packages_wanted "$@")
+  ((${#wanted[@]})) || return 0
+  mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(
+    dpkg-query -W -f '${db:Status-Status} ${Package}\n' "${wanted[@]}" 2>/dev/null |
+      sed -n 's/^installed //p'
+  ))
+  ((${#missing[@]})) || return 0
+
+  local install=(apt-get install -y --no-install-recommends "${missing[@]}")
+  say "Installing the missing packages: ${missing[*]}"
+  if [[ $(id -u) != 0 ]]; then
+    sudo true 2>/dev/null || fail "that needs root. Have this run as root, then try again:
+    apt-get update && ${install[*]}"
+    as_root=(sudo)
+  fi
+  log=$(mktemp)
+  # One broken source fails the update, although the packages may well be available.
+  "${as_root[@]}" apt-get update >"$log" 2>&1 || cat "$log" >&2
+  quietly "$log" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive "${install[@]}" </dev/null
+  rm "$log"
+}

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# usage: bash scripts/lint.sh [format] [shell] [python] [tidy]
+# Runs those linters, or all. `tidy` needs the build folder of scripts/test.sh.
+set -euo pipefail
+source "$(dirname "$0")/common.sh"
+cd "$foothill_root"
+
+# Lists the repository's files that match the patterns, without symbolic links.
+files() {
+  local file
+  git ls-files --cached --others --exclude-standard -- "$@" | while read -r file; do
+    if [[ -f $file && ! -L $file ]]; then echo "$file"; fi
+  done
+}
+
+python_tool() { bash scripts/venv.sh scripts/requirements-dev.txt "$@"; }
+
+lint_format() { files '*.c' '*.cpp' '*.h' | xargs -d '\n' clang-format-19 --dry-run --Werror; }
+
+lint_shell() {
+  # shellcheck disable=SC2016 # The quoted text is for awk.
+  files | xargs -d '\n' awk 'FILENAME ~ /\.sh$/ || /^#!.*bash/ { print FILENAME } { nextfile }' |
+    xargs -d '\n' shellcheck
+}
+
+lint_python() {
+  python_tool ruff check --quiet && python_tool ruff format --check --quiet &&
+    files '*.py' ':!tests' | xargs -d '\n' bash scripts/venv.sh scripts/requirements-dev.txt mypy
+}
+
+lint_tidy() { python3 scripts/tidy.py build; }
+
+(($#)) || set -- format shell python tidy
+install_packages lint
+failed=()
+for linter; do
+  declare -F "lint_$linter" >/dev/null ||
+    fail "unknown linter '$linter'; the valid ones are format shell python tidy"
+  say "Linting: $linter"
+  "lint_$linter" || failed+=("$linter")
+done
+((${#failed[@]} == 0)) || fail "these linters failed: ${failed[*]}"

@@ -1,0 +1,86 @@
+"""Runs clang-tidy on every source file of a build folder.
+
+Most of clang-tidy's time goes into the system headers of each file. So files with the same flags
+are checked as one translation unit, except where their private names clash.
+"""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+MOST_FILES_IN_A_BATCH = 12
+
+
+@dataclass(frozen=True)
+class Batch:
+    files: list[str]
+    flags: tuple[str, ...]
+
+    def run(self, *tool: str) -> subprocess.CompletedProcess[str]:
+        """Runs a tool on the files. The flags follow its own arguments and the source's name."""
+        with tempfile.NamedTemporaryFile("w", suffix=Path(self.files[0]).suffix) as unit:
+            unit.writelines(f'#include "{file}"\n' for file in self.files)
+            unit.flush()
+            source = unit.name if len(self.files) > 1 else self.files[0]
+            command = [tool[0], source, *tool[1:], *self.flags]
+            return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def read_batches(build: Path) -> list[Batch]:
+    files_by_flags = defaultdict(list)
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        if not Path(entry["file"]).is_relative_to(build):
+            words = shlex.split(entry["command"])
+            files_by_flags[tuple(words[1 : words.index("-o")])].append(entry["file"])
+    return [
+        Batch(files[start : start + MOST_FILES_IN_A_BATCH], flags)
+        for flags, files in files_by_flags.items()
+        for start in range(0, len(files), MOST_FILES_IN_A_BATCH)
+    ]
+
+
+def split_at_clashes(batch: Batch) -> list[Batch]:
+    if len(batch.files) == 1:
+        return [batch]
+    trial = batch.run("clang++-19", "-fsyntax-only", "-ferror-limit=0")
+    if trial.returncode == 0:
+        return [batch]
+    blamed = set(re.findall(r"^(.+):\d+:\d+: error:", trial.stderr, re.MULTILINE))
+    moved = [file for file in batch.files[1:] if file in blamed] or batch.files[1::2]
+    kept = [file for file in batch.files if file not in moved]
+    return [
+        part for files in (kept, moved) for part in split_at_clashes(replace(batch, files=files))
+    ]
+
+
+def check(batch: Batch) -> bool:
+    options = ["--quiet", f"--config-file={ROOT / '.clang-tidy'}", "--"]
+    results = [part.run("clang-tidy-19", *options) for part in split_at_clashes(batch)]
+    failures = [result.stdout + result.stderr for result in results if result.returncode != 0]
+    print("".join(failures), end="", flush=True)
+    return not failures
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the folder that holds compile_commands.json")
+    batches = read_batches(parser.parse_args().build.resolve())
+    batches.sort(key=lambda batch: len(batch.files), reverse=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        verdicts = list(pool.map(check, batches))
+    print(f"clang-tidy checked {sum(len(batch.files) for batch in batches)} files")
+    return 0 if verdicts and all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
