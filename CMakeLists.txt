@@ -15,7 +15,10 @@ add_subdirectory(ascendc)
 add_subdirectory(runtime)
 add_subdirectory(launcher)
 
+add_subdirectory(cli)
+add_subdirectory(samples)
 include(cmake/install/Install.cmake)
+include(cmake/install/Package.cmake)
 
 if(FOOTHILL_BUILD_TESTS)
   enable_testing()

@@ -1,6 +1,10 @@
-# The vendor's paths and library names, as projects spell them. The first argument of a row is the
-# real file or folder, and the others are its aliases. MakeAliases.cmake defines the row kinds.
+# Other names for what is installed: mostly the vendor's, as projects spell them. A row gives the
+# real file or folder first, and then its aliases. MakeAliases.cmake defines the kinds of row.
 set(arch ${processor}-linux)
+
+links(share/foothill/run.sh run.sh)
+links(share/foothill/samples samples)
+links(share/foothill/samples/common/foothill_runner.sh bin/foothill_runner.sh)
 
 links(set_env.sh bin/setenv.bash)
 links(bin/bisheng bin/ccec)

@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_executable(foothill_cli ${sources})
+set_target_properties(foothill_cli PROPERTIES OUTPUT_NAME foothill)
+target_compile_definitions(foothill_cli PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
+# CLI11 compiles several times faster so, and the heavy work is in the library.
+target_compile_options(foothill_cli PRIVATE -O0)
+target_link_libraries(foothill_cli PRIVATE foothill CLI11::CLI11 fmt::fmt)
+
+install(TARGETS foothill_cli DESTINATION bin)
+install(DIRECTORY template DESTINATION share/foothill)

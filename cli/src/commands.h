@@ -1,0 +1,17 @@
+// The subcommands, one source file each. A command fails by throwing an exception for the user.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <filesystem>
+
+namespace foothill::cli {
+
+void addNewCommand(CLI::App& app);
+void addSocsCommand(CLI::App& app);
+
+/// The install that holds this program.
+inline std::filesystem::path installPrefix() {
+  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+}
+
+}  // namespace foothill::cli

@@ -1,0 +1,99 @@
+// foothill new: a project made from share/foothill/template.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <fstream>
+#include <memory>
+#include <sstream>
+#include <stdexcept>
+
+#include "commands.h"
+
+namespace foothill::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The kernel's name in the template, which is a working project as it stands.
+constexpr std::string_view kTemplateKernel = "new_kernel";
+/// Where a run.sh under samples/ looks for the runner.
+constexpr std::string_view kRunnerSearchInSamples = R"(PATH=$(dirname "$0")/../common:$PATH)";
+
+std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
+  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+std::string shellQuoted(const fs::path& path) {
+  return "'" + replaceAll(path, "'", R"('\'')") + "'";
+}
+
+/// As in the vendor's projects, `my-op` has the kernel `my_op_custom`. The suffix keeps the name
+/// clear of keywords and of functions such as `abs`.
+std::string kernelNameFor(const std::string& project) {
+  const std::string name = replaceAll(project, "-", "_");
+  const auto isWordLetter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0 ||
+      !std::ranges::all_of(name, isWordLetter)) {
+    throw std::runtime_error(fmt::format(
+        "'{}' cannot name a kernel: start with a letter, and use letters, digits, '_' and '-'",
+        project));
+  }
+  return name.ends_with("_custom") ? name : name + "_custom";
+}
+
+std::string readText(const fs::path& path) {
+  std::ostringstream text;
+  if (!(text << std::ifstream(path).rdbuf())) {
+    throw std::runtime_error(fmt::format("cannot read {}", path.string()));
+  }
+  return text.str();
+}
+
+void writeText(const fs::path& path, const std::string& text) {
+  fs::create_directories(path.parent_path());
+  if (!(std::ofstream(path) << text << std::flush)) {
+    throw std::runtime_error(fmt::format("cannot write {}", path.string()));
+  }
+}
+
+void createProject(const fs::path& given) {
+  fs::path folder = fs::absolute(given).lexically_normal();
+  if (!folder.has_filename()) folder = folder.parent_path();
+  const std::string kernel = kernelNameFor(folder.filename());
+  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
+    throw std::runtime_error(fmt::format("{} exists already", given.string()));
+  }
+
+  // Outside samples/, the project uses the install on PATH, or else this one.
+  const bool isSample = fs::exists(folder.parent_path() / "common/foothill_runner.sh");
+  const std::string runnerSearch = isSample ? std::string(kRunnerSearchInSamples)
+                                            : "PATH=$PATH:" + shellQuoted(installPrefix() / "bin");
+  const fs::path source = installPrefix() / "share/foothill/template";
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(source)) {
+    if (!entry.is_regular_file()) continue;
+    const std::string name = entry.path().lexically_relative(source);
+    const std::string text = replaceAll(readText(entry), kTemplateKernel, kernel);
+    writeText(folder / replaceAll(name, kTemplateKernel, kernel),
+              replaceAll(text, kRunnerSearchInSamples, runnerSearch));
+  }
+  fmt::print(
+      "Created {0}. Edit Compute in {1}.cpp and golden in scripts/gen_data.py, then:\n"
+      "  bash {2} -r cpu -v Ascend310B4\n",
+      given.string(), kernel, shellQuoted(given / "run.sh"));
+}
+
+}  // namespace
+
+void addNewCommand(CLI::App& app) {
+  const auto folder = std::make_shared<std::string>();
+  CLI::App* command = app.add_subcommand("new", "Create a project with a kernel and its test");
+  command->add_option("NAME", *folder, "The new folder. Its last part also names the kernel")
+      ->required();
+  command->callback([folder] { createProject(*folder); });
+}
+
+}  // namespace foothill::cli
