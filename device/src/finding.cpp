@@ -1,5 +1,7 @@
 #include "foothill/device/finding.h"
 
+#include <fmt/core.h>
+
 namespace foothill::device {
 namespace {
 
@@ -21,6 +23,24 @@ bool (*findingHandler)(const Finding&) = nullptr;
 std::string_view nameOf(Kind kind) { return kKinds[static_cast<size_t>(kind)].id; }
 
 Severity severityOf(Kind kind) { return kKinds[static_cast<size_t>(kind)].severity; }
+
+std::optional<Kind> findKind(std::string_view id) {
+  for (size_t index = 0; index < std::size(kKinds); ++index) {
+    if (kKinds[index].id == id) return static_cast<Kind>(index);
+  }
+  return std::nullopt;
+}
+
+std::string foldKey(const Finding& finding) {
+  // Padded, so that keys sort by line.
+  const auto place = [](Site site) {
+    return fmt::format("{}:{:010}", site.file == nullptr ? "" : site.file, site.line);
+  };
+  // The first note is the other line that a finding is about, such as the earlier access of a race.
+  return fmt::format("{} {} {} {}", place(finding.site), nameOf(finding.kind),
+                     place(finding.notes.empty() ? Site() : finding.notes.front().site),
+                     finding.site.file == nullptr ? finding.message : "");
+}
 
 bool publish(const Finding& finding) { return findingHandler(finding); }
 

@@ -19,18 +19,6 @@ constexpr uint64_t kMostThreads = 1024;
 
 std::atomic<const Chip*> buildChip = nullptr;
 
-[[noreturn]] void rejectSetting(std::string_view variable, std::string_view reason) {
-  fmt::print(stderr, "foothill: error: {}: {}\n", variable, reason);
-  std::fflush(nullptr);
-  // Exit handlers might ask for the settings again.
-  std::_Exit(2);
-}
-
-std::string_view environment(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value == nullptr ? "" : value;
-}
-
 const Chip& requireChip(std::string_view variable, std::string_view name) {
   const Chip* chip = findChip(name);
   if (chip == nullptr) rejectSetting(variable, unknownChipMessage(name));
@@ -44,16 +32,28 @@ uint32_t usableCpus() {
 }
 
 Settings readSettings() {
-  const std::string_view check = environment("FOOTHILL_CHECK");
+  const std::string_view check = textSetting("FOOTHILL_CHECK");
   if (!check.empty() && check != "on" && check != "off") {
     rejectSetting("FOOTHILL_CHECK", fmt::format("'{}' is neither 'on' nor 'off'", check));
   }
-  const std::string_view soc = environment("FOOTHILL_SOC");
+  const std::string_view soc = textSetting("FOOTHILL_SOC");
   return {static_cast<uint32_t>(numberSetting("FOOTHILL_THREADS", usableCpus(), 1, kMostThreads)),
           check != "off", soc.empty() ? nullptr : &requireChip("FOOTHILL_SOC", soc)};
 }
 
 }  // namespace
+
+void rejectSetting(std::string_view variable, std::string_view reason) {
+  fmt::print(stderr, "foothill: error: {}: {}\n", variable, reason);
+  std::fflush(nullptr);
+  // Exit handlers might ask for the settings again.
+  std::_Exit(2);
+}
+
+std::string_view textSetting(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value == nullptr ? "" : value;
+}
 
 Settings& settings() {
   static Settings current = readSettings();
@@ -61,7 +61,7 @@ Settings& settings() {
 }
 
 uint64_t numberSetting(const char* variable, uint64_t fallback, uint64_t least, uint64_t most) {
-  const std::string_view text = environment(variable);
+  const std::string_view text = textSetting(variable);
   if (text.empty()) return fallback;
   uint64_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);

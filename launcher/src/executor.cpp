@@ -54,6 +54,7 @@ Fault reportDeadlock(Launch& launch, std::vector<Wait> waits) {
     finding.notes.push_back(
         {{}, fmt::format("{} of the kernel's cores have returned or cannot start", absent)});
   }
+  finding.stopsKernel = true;
   Fault fault{finding.kind, first.core.type == isa::AIV, finding.message};
   launch.report(first.core, std::move(finding));
   return fault;

@@ -45,6 +45,7 @@ void Core::report(Finding finding) {
 void Core::fault(Finding finding) {
   const Kind kind = finding.kind;
   std::string message = finding.message;
+  finding.stopsKernel = true;
   launch_.report(id_, std::move(finding));
   scheduler_.stop(kind, std::move(message));
   __builtin_unreachable();  // GCC ignores noreturn on a virtual call

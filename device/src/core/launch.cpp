@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdio>
-#include <tuple>
 #include <utility>
 
 namespace foothill::device {
@@ -17,19 +15,6 @@ struct CoreCounts {
 
 // By KernelType.
 constexpr CoreCounts kCoresOfBlock[] = {{0, 1}, {1, 0}, {0, 1}, {1, 0}, {1, 1}, {1, 2}};
-
-auto sortKey(Site site) {
-  return std::pair(std::string_view(site.file == nullptr ? "" : site.file), site.line);
-}
-
-/// The other line that a finding is about, such as the earlier access of a race.
-Site secondSite(const Finding& finding) {
-  return finding.notes.empty() ? Site() : finding.notes.front().site;
-}
-
-auto foldKey(const Finding& finding) {
-  return std::tuple(sortKey(finding.site), finding.kind, sortKey(secondSite(finding)));
-}
 
 }  // namespace
 
@@ -64,17 +49,14 @@ Launch::Launch(const LaunchInfo& info)
 
 void Launch::report(const CoreId& core, Finding finding, uint64_t occurrences) {
   const std::lock_guard lock(mutex_);
-  const auto key = foldKey(finding);
-  const auto same = std::ranges::find_if(
-      findings_, [&](const Folded& folded) { return foldKey(folded.finding) == key; });
-  if (same == findings_.end()) {
-    findings_.push_back({std::move(finding), core, occurrences, false});
-    return;
-  }
-  same->occurrences += occurrences;
-  if (core.index < same->first.index) {
-    same->finding = std::move(finding);
-    same->first = core;
+  const auto [entry, isNew] = findings_.try_emplace(foldKey(finding));
+  Folded& folded = entry->second;
+  finding.occurrences = occurrences + (isNew ? 0 : folded.finding.occurrences);
+  if (isNew || core.index < folded.first.index) {
+    folded.finding = std::move(finding);
+    folded.first = core;
+  } else {
+    folded.finding.occurrences = finding.occurrences;
   }
 }
 
@@ -94,17 +76,15 @@ bool Launch::flush() {
   if (!output_.empty()) std::fflush(stdout);
   output_.clear();
 
-  // Threads report in any order.
-  std::ranges::sort(findings_, {}, [](const Folded& folded) { return foldKey(folded.finding); });
   bool claimed = true;
-  for (Folded& folded : findings_) {
+  for (auto& [key, folded] : findings_) {
     if (std::exchange(folded.published, true)) continue;
     std::string where =
         info_.entry == Entry::Direct
             ? "in a device function called from the host"
             : fmt::format("in kernel '{}', {}", info_.kernelName, info_.describe(folded.first));
-    if (folded.occurrences > 1) where += fmt::format(" (first of {} times)", folded.occurrences);
     Finding finding = folded.finding;
+    if (finding.occurrences > 1) where += fmt::format(" (first of {} times)", finding.occurrences);
     finding.notes.push_back({{}, std::move(where)});
     claimed &= publish(finding);
   }

@@ -1,12 +1,35 @@
+// The two forms in which findings leave the process.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "foothill/device/finding.h"
 
 namespace foothill::analysis {
 
-/// The finding as a compiler would print it, with the source lines that can be read.
-std::string renderText(const device::Finding& finding);
+/// A finding with its severity settled. It holds no pointer into the program's modules, which may
+/// be unloaded before the report is written.
+struct Report {
+  struct Line {
+    std::string file;  ///< empty for none
+    uint32_t number;
+    std::string message;
+  };
+
+  device::Kind kind;
+  device::Severity severity;
+  Line headline;
+  std::vector<Line> notes;
+  uint64_t occurrences;
+};
+
+Report makeReport(const device::Finding& finding, device::Severity severity);
+
+/// As a compiler would print it, with the source lines that can be read.
+std::string renderText(const Report& report, bool colour);
+
+/// A SARIF 2.1.0 log. Files under `root` are named relative to it.
+std::string renderSarif(std::span<const Report> reports, const std::string& root);
 
 }  // namespace foothill::analysis

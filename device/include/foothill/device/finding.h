@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,7 @@ enum class Kind : uint8_t {
 
 std::string_view nameOf(Kind kind);
 Severity severityOf(Kind kind);
+std::optional<Kind> findKind(std::string_view id);
 
 struct Note {
   Site site;  ///< may be empty
@@ -33,7 +35,12 @@ struct Finding {
   Site site;            ///< empty for a host call
   std::string message;  ///< what happened, starting in lower case, with no full stop
   std::vector<Note> notes;
+  bool stopsKernel = false;
+  uint64_t occurrences = 1;
 };
+
+/// Equal for findings that are repeats of each other: of one kind, and about the same lines.
+std::string foldKey(const Finding& finding);
 
 /// Hands a finding to the user or to a test's claim, from any thread. Code that runs on a core
 /// goes through `Core::report` instead, which adds the block and folds repeats. Returns

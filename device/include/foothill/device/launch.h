@@ -90,14 +90,13 @@ class Launch {
   struct Folded {
     Finding finding;
     CoreId first;
-    uint64_t occurrences;
     bool published;
   };
 
   LaunchInfo info_;
   std::mutex mutex_;
   StateSet<SharedState> shared_;
-  std::vector<Folded> findings_;
+  std::map<std::string, Folded> findings_;  ///< by `foldKey`, since threads report in any order
   std::map<uint32_t, std::string> output_;
   std::vector<std::unique_ptr<LaunchObserver>> observers_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "foothill/device/chip.h"
 
@@ -15,6 +16,10 @@ struct Settings {
 
 /// Read from the environment once. Tests may change it while no kernel runs.
 Settings& settings();
+
+/// Empty if the variable is unset.
+std::string_view textSetting(const char* variable);
+[[noreturn]] void rejectSetting(std::string_view variable, std::string_view reason);
 
 /// A whole number from the environment, or `fallback` if the variable is unset or empty.
 uint64_t numberSetting(const char* variable, uint64_t fallback, uint64_t least, uint64_t most);

@@ -1,0 +1,184 @@
+// Where findings go: to a claim, or to stderr, the SARIF file and the exit status.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <mutex>
+
+#include "foothill/analysis/render.h"
+#include "foothill/device/observer.h"
+#include "foothill/device/settings.h"
+#include "foothill/finding_claim.h"
+#include "report/policy.h"
+
+namespace foothill {
+
+struct FindingClaim::State {
+  std::string wanted;
+  std::vector<device::Kind> kinds;
+  std::string text;
+};
+
+namespace {
+
+using analysis::Report;
+using device::Severity;
+
+bool wantsColour() {
+  return isatty(STDERR_FILENO) != 0 && device::textSetting("NO_COLOR").empty() &&
+         device::textSetting("TERM") != "dumb";
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// The file that FOOTHILL_REPORT names, if it names one.
+class SarifFile {
+ public:
+  SarifFile() : path_(device::textSetting("FOOTHILL_REPORT")) {
+    if (path_.empty()) return;
+    if (const size_t at = path_.find("%p"); at != std::string::npos) {
+      path_.replace(at, 2, std::to_string(getpid()));
+    }
+    // The program may change its directory later.
+    std::error_code ignored;
+    root_ = std::filesystem::current_path(ignored);
+    path_ = std::filesystem::path(root_) / path_;
+    if (!write({})) {
+      device::rejectSetting("FOOTHILL_REPORT",
+                            fmt::format("cannot write {}: {}", path_, std::strerror(errno)));
+    }
+  }
+
+  void update(std::span<const Report> reports) const {
+    if (path_.empty() || write(reports)) return;
+    fmt::print(stderr, "foothill: warning: cannot write {}: {}\n", path_, std::strerror(errno));
+  }
+
+ private:
+  bool write(std::span<const Report> reports) const {
+    std::ofstream file(path_);
+    return static_cast<bool>(file << analysis::renderSarif(reports, root_) << std::flush);
+  }
+
+  std::string path_;
+  std::string root_;
+};
+
+class Reporter {
+ public:
+  /// Made on first need, so that a program which runs no kernel writes no report. Never destroyed,
+  /// because the exit handler runs after all static destructors.
+  static Reporter& instance() {
+    static Reporter* reporter = created = new Reporter;
+    return *reporter;
+  }
+  static inline std::atomic<Reporter*> created = nullptr;
+
+  std::mutex mutex;
+  std::vector<FindingClaim::State*> claims;  ///< the newest first
+
+  bool handle(const device::Finding& finding) {
+    const std::lock_guard lock(mutex);
+    for (FindingClaim::State* claim : claims) {
+      if (!claim->wanted.empty() && claim->wanted != nameOf(finding.kind)) continue;
+      claim->kinds.push_back(finding.kind);
+      claim->text += renderText(analysis::makeReport(finding, severityOf(finding.kind)), false);
+      return true;
+    }
+    if (const std::optional<Severity> severity = policy_.judge(finding)) show(finding, *severity);
+    return false;
+  }
+
+  /// Returns whether there were errors.
+  bool summarise() {
+    const std::lock_guard lock(mutex);
+    if (reports_.empty()) return false;
+    sarif_.update(reports_);
+    const auto firstError = std::ranges::find(reports_, Severity::Error, &Report::severity);
+    const size_t errors = std::ranges::count(reports_, Severity::Error, &Report::severity);
+    std::fflush(stdout);
+    fmt::print(stderr, "foothill: {} and {}{}; for help, run: foothill explain {}\n",
+               counted(errors, "error"), counted(reports_.size() - errors, "warning"),
+               repeats_ == 0 ? "" : fmt::format(", with {} not shown", counted(repeats_, "repeat")),
+               nameOf((errors == 0 ? reports_.front() : *firstError).kind));
+    return errors != 0;
+  }
+
+ private:
+  void show(const device::Finding& finding, Severity severity) {
+    const auto [entry, isNew] = reportIndex_.try_emplace(foldKey(finding), reports_.size());
+    if (!isNew) {
+      reports_[entry->second].occurrences += finding.occurrences;
+      repeats_ += finding.occurrences;
+      return;
+    }
+    reports_.push_back(analysis::makeReport(finding, severity));
+    std::fflush(stdout);
+    std::fputs(renderText(reports_.back(), wantsColour()).c_str(), stderr);
+    sarif_.update(reports_);  // now, in case the program does not end well
+  }
+
+  analysis::Policy policy_;
+  SarifFile sarif_;
+  std::vector<Report> reports_;
+  std::map<std::string, size_t> reportIndex_;
+  uint64_t repeats_ = 0;
+};
+
+// Host programs commonly print an error code and carry on, so `main` cannot be trusted to fail.
+void onExit(int status, void* /*unused*/) {
+  Reporter* reporter = Reporter::created;
+  if (reporter == nullptr || !reporter->summarise() || status != 0) return;
+  std::fflush(nullptr);
+  _exit(1);
+}
+
+[[gnu::constructor]] void installReporter() {
+  device::setFindingHandler(
+      [](const device::Finding& finding) { return Reporter::instance().handle(finding); });
+  on_exit(onExit, nullptr);
+  // The first launch checks the settings and starts the report, so a clean run leaves one too.
+  [[maybe_unused]] static const auto* onLaunch =
+      new device::ObserverRegistration([](device::Launch&) {
+        Reporter::instance();
+        return nullptr;
+      });
+}
+
+}  // namespace
+
+FindingClaim::FindingClaim(const char* kind) : state_(new State{kind == nullptr ? "" : kind}) {
+  Reporter& reporter = Reporter::instance();
+  const std::lock_guard lock(reporter.mutex);
+  reporter.claims.insert(reporter.claims.begin(), state_);
+}
+
+FindingClaim::~FindingClaim() {
+  Reporter& reporter = Reporter::instance();
+  const std::lock_guard lock(reporter.mutex);
+  std::erase(reporter.claims, state_);
+  delete state_;
+}
+
+size_t FindingClaim::count(const char* kind) const {
+  const std::lock_guard lock(Reporter::instance().mutex);
+  return std::ranges::count_if(
+      state_->kinds, [&](device::Kind found) { return kind == nullptr || nameOf(found) == kind; });
+}
+
+const char* FindingClaim::text() const {
+  const std::lock_guard lock(Reporter::instance().mutex);
+  return state_->text.c_str();
+}
+
+}  // namespace foothill
