@@ -27,6 +27,12 @@ TEST(Executor, RunsEveryBlockOnceWithFreshMemory) {
   EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), 65535);
 }
 
+TEST(Executor, ParamOffsetGivesEachBlockItsShare) {
+  std::vector<uint8_t> bytes(12);
+  runKernel([&] { *ParamOffset<half>(bytes.data(), 2) = 1 + GetBlockIdx(); }, {.blocks = 3});
+  EXPECT_EQ(bytes, (std::vector<uint8_t>{1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0}));
+}
+
 TEST(Executor, GivesMixedKernelsTheDocumentedIndices) {
   std::set<std::vector<int64_t>> seen;
   runKernel(

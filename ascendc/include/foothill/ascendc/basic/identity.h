@@ -40,6 +40,12 @@ FOOTHILL_INLINE int64_t GetSubBlockNum() { return detail::subBlockCount(); }
 FOOTHILL_INLINE int64_t GetTaskRatio() { return detail::subBlockCount(); }
 FOOTHILL_INLINE int64_t GetTaskRation() { return detail::subBlockCount(); }
 
+/// From the 2023 API: where this block's share starts, if each block takes `count` elements.
+template <class T>
+uint8_t* ParamOffset(uint8_t* start, uint64_t count) {
+  return start + GetBlockIdx() * count * sizeof(T);
+}
+
 using ::GetSysWorkSpacePtr;
 inline void SetSysWorkspace(uint8_t* workspace) { detail::setSystemWorkspace(workspace); }
 inline void SetSysWorkSpace(uint8_t* workspace) { detail::setSystemWorkspace(workspace); }
