@@ -14,6 +14,9 @@
 #include <type_traits>
 #include <vector>
 
+#include "foothill/ascendc/basic/arithmetic.h"
+#include "foothill/ascendc/basic/atomic.h"
+#include "foothill/ascendc/basic/constants.h"
 #include "foothill/ascendc/basic/copy.h"
 #include "foothill/ascendc/basic/cross_core.h"
 #include "foothill/ascendc/basic/debug.h"
@@ -24,6 +27,7 @@
 #include "foothill/ascendc/basic/pipe.h"
 #include "foothill/ascendc/basic/queue.h"
 #include "foothill/ascendc/basic/state.h"
+#include "foothill/ascendc/basic/std.h"
 #include "foothill/ascendc/basic/sync.h"
 #include "foothill/ascendc/basic/tensor.h"
 #include "foothill/ascendc/qualifiers.h"

@@ -1,5 +1,5 @@
 // DataCopy of whole 32-byte blocks, contiguous or in rows.
-#include "foothill/device/call.h"
+#include "foothill/device/global_store.h"
 #include "foothill/isa/copy.h"
 
 namespace foothill::isa {
@@ -36,8 +36,9 @@ const Path& findPath(const Call& call, CopyEnd target, CopyEnd source) {
 }
 
 Access bind(const Call& call, CopyEnd end, Role role, const Footprint& footprint) {
-  return end.local == nullptr ? call.global(end.global, role, footprint)
-                              : call.local(*end.local, role, footprint);
+  if (end.local != nullptr) return call.local(*end.local, role, footprint);
+  return writes(role.kind) ? bindGlobalTarget(call, end.global, role.elementBits, footprint)
+                           : call.global(end.global, role, footprint);
 }
 
 void transfer(const Call& call, const Path& path, ElementType type, CopyEnd target,
@@ -47,6 +48,7 @@ void transfer(const Call& call, const Path& path, ElementType type, CopyEnd targ
   const Access accesses[] = {bind(call, target, {"dst", AccessKind::Write, bits}, written),
                              bind(call, source, {"src", AccessKind::Read, bits}, read)};
   call.issue(path.pipe, Flow::InOrder, accesses);
+  if (path.to == Space::Global) return storeGlobal(call, accesses[0], call.packed(accesses[1]));
   uint64_t done = 0;
   read.forEachRun([&](uint64_t offset, uint64_t bytes) {
     unpack(accesses[0], accesses[1].data + offset, done, bytes);

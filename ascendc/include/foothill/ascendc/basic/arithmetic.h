@@ -1,0 +1,72 @@
+// Integer helpers, and the scalar functions that the device compiler has built in.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <type_traits>
+
+namespace AscendC {
+
+// Projects define these too. Ours are templates so that theirs win, where they would be ambiguous.
+template <class = void>
+constexpr uint32_t DivCeil(uint32_t value, uint32_t unit) {
+  return (value + unit - 1) / unit;
+}
+
+template <class = void>
+constexpr uint32_t Ceil(uint32_t value, uint32_t unit) {
+  return DivCeil(value, unit);
+}
+
+template <class = void>
+constexpr uint32_t ConstCeil(uint32_t value, uint32_t unit) {
+  return DivCeil(value, unit);
+}
+
+template <class = void>
+constexpr uint32_t AlignUp(uint32_t value, uint32_t unit) {
+  return DivCeil(value, unit) * unit;
+}
+
+template <class = void>
+constexpr int32_t CeilDivision(int32_t value, int32_t unit) {
+  return unit == 0 ? 0 : static_cast<int32_t>((int64_t{value} + unit - 1) / unit);
+}
+
+namespace detail {
+
+template <class... Numbers>
+using CommonOfPair =
+    std::enable_if_t<sizeof...(Numbers) == 2 && (std::is_convertible_v<Numbers, double> && ...),
+                     std::common_type_t<Numbers...>>;
+
+}  // namespace detail
+}  // namespace AscendC
+
+// Variadic, so that std::min or a project's own is the better match wherever one is visible.
+template <class... Numbers>
+constexpr AscendC::detail::CommonOfPair<Numbers...> min(Numbers... numbers) {
+  const std::common_type_t<Numbers...> pair[] = {
+      static_cast<std::common_type_t<Numbers...>>(numbers)...};
+  return pair[1] < pair[0] ? pair[1] : pair[0];
+}
+
+template <class... Numbers>
+constexpr AscendC::detail::CommonOfPair<Numbers...> max(Numbers... numbers) {
+  const std::common_type_t<Numbers...> pair[] = {
+      static_cast<std::common_type_t<Numbers...>>(numbers)...};
+  return pair[0] < pair[1] ? pair[1] : pair[0];
+}
+
+// Without these, abs(-0.5F) would be C's integer function.
+using std::abs;
+using std::sqrt;
+
+constexpr uint64_t sbitset0(uint64_t bits, int64_t index) {
+  return bits & ~(uint64_t{1} << (index & 63));
+}
+
+constexpr uint64_t sbitset1(uint64_t bits, int64_t index) {
+  return bits | (uint64_t{1} << (index & 63));
+}

@@ -1,0 +1,109 @@
+// The named numbers that kernels use. Kernels say `using namespace AscendC` and define constants
+// of their own, so a name belongs here only if Ascend C has it too.
+#pragma once
+
+#include <cstdint>
+
+namespace AscendC {
+
+inline constexpr uint16_t ONE_BLK_SIZE = 32;
+inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
+inline constexpr uint8_t ONE_BYTE_BIT_SIZE = 8;
+inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
+inline constexpr uint64_t FULL_MASK = UINT64_MAX;
+inline constexpr uint8_t HALF_FACTOR = 2;
+
+inline constexpr uint8_t B8_BYTE_SIZE = 1;
+inline constexpr uint8_t B16_BYTE_SIZE = 2;
+inline constexpr uint8_t B32_BYTE_SIZE = 4;
+inline constexpr uint8_t B64_BYTE_SIZE = 8;
+inline constexpr uint32_t B8_DATA_NUM_PER_BLOCK = 32;
+inline constexpr uint32_t B16_DATA_NUM_PER_BLOCK = 16;
+inline constexpr uint32_t B32_DATA_NUM_PER_BLOCK = 8;
+inline constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128;
+inline constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
+inline constexpr uint32_t ONE_BLK_HALF_NUM = 16;
+inline constexpr uint32_t ONE_BLK_FLOAT_NUM = 8;
+inline constexpr uint32_t ONE_REPEAT_HALF_SIZE = 128;
+inline constexpr uint32_t ONE_REPEAT_FLOAT_SIZE = 64;
+
+inline constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = 4;
+inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
+inline constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1;
+inline constexpr uint8_t DEFAULT_DATA_COPY_STRIDE = 0;
+
+/// A fractal has BLOCK_CUBE rows of DEFAULT_C0_SIZE bytes.
+inline constexpr int32_t BLOCK_CUBE = 16;
+inline constexpr int32_t DEFAULT_C0_SIZE = 32;
+
+// A build that tests these codes with #if defines them as macros.
+#ifndef DT_FLOAT
+/// The codes of element types, as the graph engine numbers them.
+enum : uint8_t {
+  DT_FLOAT = 0,
+  DT_FLOAT16 = 1,
+  DT_INT8 = 2,
+  DT_INT32 = 3,
+  DT_UINT8 = 4,
+  DT_INT16 = 6,
+  DT_UINT16 = 7,
+  DT_UINT32 = 8,
+  DT_INT64 = 9,
+  DT_UINT64 = 10,
+  DT_DOUBLE = 11,
+  DT_BOOL = 12,
+  DT_COMPLEX64 = 16,
+  DT_BF16 = 27,
+  DT_INT4 = 29,
+};
+#endif
+
+namespace detail {
+
+/// What a build knows of its chip at compile time, in bytes.
+struct Capacities {
+  uint32_t ub, l1, l0c, biasTable;
+  uint32_t reserved;  ///< at the end of UB and of L1, for messages between cores
+  uint64_t systemWorkspace;
+};
+
+constexpr Capacities capacitiesOf(int npuArch) {
+  constexpr uint32_t kKiB = 1024;
+  constexpr uint64_t kMiB = uint64_t{kKiB} * kKiB;
+  switch (npuArch) {
+    case 1001:
+    case 2002: return {256 * kKiB, 1024 * kKiB, 256 * kKiB, 0, 0, 2 * kMiB};
+    case 3002: return {248 * kKiB, 1024 * kKiB, 128 * kKiB, kKiB, 0, 16 * kMiB};
+    case 3510: return {248 * kKiB, 512 * kKiB, 256 * kKiB, 4 * kKiB, 0, 16 * kMiB};
+    default: return {192 * kKiB, 512 * kKiB, 128 * kKiB, kKiB, 256, 16 * kMiB};
+  }
+}
+
+// Not inline, nor is what follows: the files of one program may be built for different chips.
+#ifdef __NPU_ARCH__
+constexpr Capacities kCapacities = capacitiesOf(__NPU_ARCH__);
+#else
+constexpr Capacities kCapacities = capacitiesOf(2201);
+#endif
+
+}  // namespace detail
+
+constexpr uint32_t TOTAL_UB_SIZE = detail::kCapacities.ub;
+constexpr uint32_t TOTAL_L1_SIZE = detail::kCapacities.l1;
+constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024;
+constexpr uint32_t TOTAL_L0B_SIZE = 64 * 1024;
+constexpr uint32_t TOTAL_L0C_SIZE = detail::kCapacities.l0c;
+/// The end of UB, which some calls use as scratch space.
+constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
+constexpr uint32_t TMP_UB_OFFSET = TOTAL_UB_SIZE - TMP_UB_SIZE;
+constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
+constexpr uint64_t RESERVED_WORKSPACE = detail::kCapacities.systemWorkspace;
+
+}  // namespace AscendC
+
+constexpr uint64_t ASC_UB_SIZE = AscendC::TOTAL_UB_SIZE - AscendC::detail::kCapacities.reserved;
+constexpr uint64_t ASC_L1_SIZE = AscendC::TOTAL_L1_SIZE - AscendC::detail::kCapacities.reserved;
+constexpr uint64_t ASC_L0A_SIZE = AscendC::TOTAL_L0A_SIZE;
+constexpr uint64_t ASC_L0B_SIZE = AscendC::TOTAL_L0B_SIZE;
+constexpr uint64_t ASC_L0C_SIZE = AscendC::TOTAL_L0C_SIZE;
+constexpr uint64_t ASC_BT_SIZE = AscendC::detail::kCapacities.biasTable;
