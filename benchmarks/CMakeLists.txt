@@ -1,0 +1,14 @@
+find_package(benchmark REQUIRED)
+
+# Kernels are built as users build them in cpu mode.
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
+add_library(benchmark_kernels OBJECT ${kernel_sources})
+target_compile_options(benchmark_kernels PRIVATE -O0 -g)
+target_link_libraries(benchmark_kernels PRIVATE foothill)
+
+# Baselines get everything that this CPU has.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(benchmarks ${sources})
+target_compile_options(benchmarks PRIVATE -O3 -march=native)
+target_link_libraries(benchmarks PRIVATE benchmark_kernels foothill benchmark::benchmark_main
+                      hwy::hwy Threads::Threads)
