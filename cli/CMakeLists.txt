@@ -10,3 +10,4 @@ target_link_libraries(foothill_cli PRIVATE foothill CLI11::CLI11 fmt::fmt)
 
 install(TARGETS foothill_cli DESTINATION bin)
 install(DIRECTORY template DESTINATION share/foothill)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/checks.md DESTINATION share/foothill)

@@ -1,0 +1,108 @@
+"""Builds the listings of docs/checks.md into one program, and runs each wrong and right form."""
+
+import re
+import subprocess
+
+import pytest
+from conftest import REPOSITORY, environment_of
+
+PAGE = (REPOSITORY / "docs/checks.md").read_text()
+FRAME = next(code for code in re.findall(r"```cpp\n(.*?)```", PAGE, re.S) if "the listing" in code)
+SECTIONS = {
+    kind: (severity, listing)
+    for kind, severity, listing in re.findall(r"### (\S+)\n\n(\w+)\..*?```diff\n(.*?)```", PAGE, re.S)
+}
+FINDING = re.compile(r"(error|warning): .*\[([a-z-]+)\]$", re.M)
+
+HEAD = """
+#include "acl/acl.h"
+#include "kernel_operator.h"
+
+__global__ __vector__ void fill(GM_ADDR output) {
+  AscendC::GlobalTensor<float> y;
+  y.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(output));
+  for (int i = 0; i < 64; ++i) y.SetValue(i, 1.0f);
+}
+"""
+MAIN = """
+int main(int, char** argv) {
+  aclrtStream stream;
+  void *input, *output;
+  aclrtSetDevice(0);
+  aclrtCreateStream(&stream);
+  aclrtMalloc(&input, 4096, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMalloc(&output, 4096, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMemset(input, 4096, 0, 4096);
+  %s
+  aclrtSynchronizeStream(stream);
+  aclrtFree(input);
+  aclrtFree(output);
+}
+"""
+
+
+def name_of(kind, form):
+    return f"{kind.replace('-', '_')}_{form}"
+
+
+def source_of(kind, form):
+    dropped = "+" if form == "wrong" else "-"
+    lines = SECTIONS[kind][1].splitlines(keepends=True)
+    listing = "".join(line[1:] for line in lines if line[0] != dropped)
+    kernel, host = "", listing
+    if "// host code" not in listing:
+        blocks = re.search(r"// on (\d+) blocks", listing)
+        kernel = FRAME.replace("// the listing", listing)
+        host = f"kernel<<<{blocks[1] if blocks else 1}, nullptr, stream>>>(input, output);"
+    run = f"void run(aclrtStream stream, uint8_t* input, uint8_t* output) {{\n{host}\n}}"
+    return f"namespace {name_of(kind, form)} {{\n{kernel}\n{run}\n}}\n"
+
+
+@pytest.fixture(scope="module")
+def program(prefix, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    cases = [(kind, form) for kind in SECTIONS for form in ("wrong", "right")]
+    choices = "".join(
+        f'if (std::string(argv[1]) == "{name}") {name}::run(stream, (uint8_t*)input, (uint8_t*)output);\n'
+        for name in (name_of(*case) for case in cases)
+    )
+    sources = "".join(source_of(*case) for case in cases)
+    (folder / "examples.asc").write_text(HEAD + sources + MAIN % choices)
+    build = ["bisheng", "examples.asc", "--npu-arch=dav-2201", "-O0", "-o", "examples"]
+    subprocess.run(build, cwd=folder, env=environment_of(prefix), check=True)
+    return folder / "examples"
+
+
+def test_the_page_covers_every_kind():
+    table = (REPOSITORY / "device/include/foothill/device/finding_kinds.def").read_text()
+    assert sorted(SECTIONS) == sorted(re.findall(r'"([a-z-]+)"', table))
+
+
+@pytest.mark.parametrize("kind", SECTIONS)
+def test_the_wrong_form_is_reported_and_the_right_form_is_silent(run, program, kind):
+    severity = "warning" if SECTIONS[kind][0] == "Warning" else "error"
+    wrong = run(program, name_of(kind, "wrong"), check=False)
+    assert set(FINDING.findall(wrong.stdout)) == {(severity, kind)}, wrong.stdout
+    assert wrong.returncode == (1 if severity == "error" else 0)
+    assert run(program, name_of(kind, "right")).stdout == ""
+
+
+@pytest.mark.parametrize("kind", SECTIONS)
+def test_only_faults_are_reported_with_the_checker_off(run, env, program, kind):
+    env["FOOTHILL_CHECK"] = "off"
+    found = FINDING.findall(run(program, name_of(kind, "wrong"), check=False).stdout)
+    stops_the_kernel = SECTIONS[kind][0] == "Fault" or kind in ("trap", "double-free")
+    assert [each for _, each in found] == ([kind] if stops_the_kernel else [])
+
+
+def test_explain_prints_one_section(run):
+    text = run("foothill", "explain", "[truncated-copy]").stdout
+    assert "-DataCopy(y, tile, 13);" in text
+    assert "operand-overlap" not in text
+
+
+def test_explain_lists_the_kinds_after_an_unknown_one(run):
+    result = run("foothill", "explain", "race", check=False)
+    assert result.returncode == 1
+    assert "'race' is no kind" in result.stdout
+    assert "core-race" in result.stdout
