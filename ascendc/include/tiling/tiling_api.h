@@ -1,0 +1,4 @@
+// The host's half of the high-level API: scratch sizes and tiling for each kernel-side call.
+#pragma once
+
+#include "tiling/tensor_shape.h"
