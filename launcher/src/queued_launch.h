@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "acl/acl_base.h"
+#include "foothill/launch.h"
+
+namespace foothill::launcher {
+
+/// A kernel on its way to a stream.
+struct QueuedLaunch {
+  Kernel kernel;
+  LaunchConfig config;
+  std::span<const std::byte> arguments;
+  const void* deviceArguments = nullptr;  ///< what the kernel gets instead of a copy of `arguments`
+  aclrtFuncHandle function = nullptr;
+  std::shared_ptr<void> data;  ///< lasts until the kernel has ended
+};
+
+/// Throws `runtime::Error` if the launch is refused.
+void queue(const QueuedLaunch& launch);
+
+}  // namespace foothill::launcher

@@ -1,0 +1,32 @@
+// How other parts put work on a stream.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include "acl/acl_base.h"
+#include "foothill/isa/site.h"
+#include "foothill/runtime/api_call.h"
+
+namespace foothill::runtime {
+
+struct DeviceTask {
+  const char* name;  ///< for reports; outlives the task
+  isa::Site site;    ///< where the host queued it, if known
+  /// Copied at once. An allocation that a pointer in here refers to lasts until the task ends,
+  /// and counts as used by it in the check for a missing synchronise call.
+  std::span<const std::byte> arguments;
+  /// Gets the copy, aligned to 64 bytes. An `Error` that it throws goes to the exception
+  /// callbacks and to the stream's next synchronise call.
+  std::function<void(const void* arguments)> run;
+  aclrtFuncHandle function = nullptr;  ///< for the exception callbacks
+};
+
+/// Queues the task. Throws `Error` if the stream takes none from this thread.
+void submit(aclrtStream stream, DeviceTask task);
+
+/// Throws `Error` unless the argument called `name` is `bytes` of memory that a device can address.
+void requireDeviceMemory(const void* address, size_t bytes, const char* name);
+
+}  // namespace foothill::runtime

@@ -1,0 +1,156 @@
+#include "foothill/runtime/device_task.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "blocks.h"
+#include "failures.h"
+#include "foothill/device/align.h"
+#include "foothill/device/settings.h"
+#include "registry.h"
+#include "scheduler.h"
+
+namespace foothill::runtime {
+namespace {
+
+struct alignas(64) ArgumentLine {
+  std::array<std::byte, 64> bytes;
+};
+
+/// An argument that points into an allocation.
+struct Pointer {
+  uintptr_t address;
+  std::shared_ptr<Block> block;
+};
+
+/// The bytes behind a pointer before a kernel runs. They show cheaply whether it is an output.
+class Sample {
+ public:
+  explicit Sample(const Pointer& pointer) {
+    const device::Allocation& allocation = pointer.block->allocation;
+    const uint64_t rest = allocation.begin + allocation.usable - pointer.address;
+    memory_ = {reinterpret_cast<const uint8_t*>(pointer.address), std::min(rest, before_.size())};
+    std::ranges::copy(memory_, before_.begin());
+  }
+
+  std::optional<uintptr_t> firstChange() const {
+    if (std::memcmp(memory_.data(), before_.data(), memory_.size()) == 0) return std::nullopt;
+    return reinterpret_cast<uintptr_t>(&*std::ranges::mismatch(memory_, before_).in1);
+  }
+
+ private:
+  std::span<const uint8_t> memory_;
+  std::array<uint8_t, 256> before_;
+};
+
+class QueuedTask {
+ public:
+  explicit QueuedTask(DeviceTask task)
+      : task_(std::move(task)),
+        lines_(device::divideUp(task_.arguments.size(), sizeof(ArgumentLine))) {
+    const std::span<std::byte> copy = std::as_writable_bytes(std::span(lines_));
+    std::ranges::copy(task_.arguments, copy.begin());
+    task_.arguments = copy.first(task_.arguments.size());
+  }
+
+  void holdAllocations() {
+    const device::GlobalMemory& memory = device::GlobalMemory::instance();
+    const std::span<const std::byte> bytes = task_.arguments;
+    for (size_t at = 0; at + sizeof(uintptr_t) <= bytes.size(); at += sizeof(uintptr_t)) {
+      uintptr_t word = 0;
+      std::memcpy(&word, &bytes[at], sizeof word);
+      if (!memory.isReserved(word)) continue;
+      if (std::shared_ptr<Block> block = findBlock(word))
+        pointers_.push_back({word, std::move(block)});
+    }
+    std::ranges::sort(pointers_, {}, &Pointer::address);
+  }
+
+  void noteQueued(const Point& self) const {
+    for (const Pointer& pointer : pointers_) pointer.block->history.noteQueued(useAt(self));
+  }
+
+  void run(const Point& self) {
+    const bool watching = !pointers_.empty() && device::settings().check;
+    const std::vector<Watch> watches = watching ? beginWatching() : std::vector<Watch>{};
+    std::optional<Error> failure;
+    try {
+      task_.run(lines_.data());
+    } catch (const Error& error) {
+      failure = error;
+    }
+    if (watching) endWatching(watches, self);
+    if (!failure) return;
+    reportException({static_cast<uint32_t>(self.task), static_cast<uint32_t>(self.stream->id),
+                     thread_, static_cast<uint32_t>(self.stream->device),
+                     static_cast<uint32_t>(failure->code), lines_.data(),
+                     static_cast<uint32_t>(task_.arguments.size()), task_.function});
+    throw Error(*failure);
+  }
+
+ private:
+  /// One allocation while the task runs.
+  struct Watch {
+    BlockHistory* history;
+    BlockHistory::Access access;
+    std::vector<Sample> samples;
+  };
+
+  static uint32_t thisThread() {
+    thread_local const auto id = static_cast<uint32_t>(gettid());
+    return id;
+  }
+
+  Use useAt(const Point& self) const { return {self, task_.name, task_.site}; }
+
+  // Samples are read under the lock, and only while nothing else may write the allocation.
+  std::vector<Watch> beginWatching() const {
+    std::vector<Watch> watches;
+    const Lock lock;
+    for (const Pointer& pointer : pointers_) {
+      if (pointer.block->allocation.kind != device::MemoryKind::Device) continue;
+      BlockHistory* history = &pointer.block->history;
+      if (watches.empty() || watches.back().history != history) {
+        watches.push_back({history, history->beginAccess()});
+      }
+      if (watches.back().access.beganAlone) watches.back().samples.emplace_back(pointer);
+    }
+    return watches;
+  }
+
+  void endWatching(const std::vector<Watch>& watches, const Point& self) const {
+    const Lock lock;
+    for (const Watch& watch : watches) {
+      if (!watch.history->endAccess(watch.access)) continue;
+      for (const Sample& sample : watch.samples) {
+        if (const auto changed = sample.firstChange())
+          watch.history->noteChanged(*changed, useAt(self));
+      }
+    }
+  }
+
+  DeviceTask task_;
+  std::vector<ArgumentLine> lines_;
+  std::vector<Pointer> pointers_;  ///< by address
+  uint32_t thread_ = thisThread();
+};
+
+}  // namespace
+
+void submit(aclrtStream stream, DeviceTask task) {
+  Lock lock;
+  const auto queued = std::make_shared<QueuedTask>(std::move(task));
+  queued->holdAllocations();
+  const auto run = [queued](const Point& self) { queued->run(self); };
+  queued->noteQueued(enqueue(lock, requireOwnStream(stream), {Task::Kind::Device, nullptr, run}));
+}
+
+void requireDeviceMemory(const void* address, size_t bytes, const char* name) {
+  const Lock lock;
+  requireDeviceRange(address, bytes, name);
+}
+
+}  // namespace foothill::runtime

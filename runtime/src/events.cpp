@@ -1,0 +1,302 @@
+// Events, notifies and values in memory: the ways in which one stream waits for another.
+#include <algorithm>
+#include <utility>
+
+#include "acl/acl_rt_event.h"
+#include "blocks.h"
+#include "registry.h"
+#include "scheduler.h"
+
+using namespace foothill::runtime;
+using std::chrono::seconds;
+
+namespace {
+
+/// One call of aclrtRecordEvent. A wait keeps the record that was the latest when it was queued.
+struct Record {
+  Point point;
+  std::optional<Clock::time_point> time;
+};
+
+struct Event {
+  bool timed;
+  bool resettable;
+  std::shared_ptr<Record> latest;
+};
+
+struct Notify {
+  std::optional<Point> recorded;
+};
+
+struct Tables {
+  HandleTable<Event> events{"event"};
+  HandleTable<Notify> notifies{"notify"};
+  seconds eventPatience{0};
+};
+
+Tables& tables() {
+  static auto* instance = new Tables;
+  return *instance;
+}
+
+void createEvent(aclrtEvent* event, uint32_t flags, bool resettable) {
+  required(event, "event");
+  constexpr uint32_t kSupported = ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS |
+                                  ACL_EVENT_TIME_LINE | ACL_EVENT_DEVICE_USE_ONLY;
+  if ((flags & ~kSupported) != 0) {
+    reject(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "event flag {:#x} is not supported",
+           flags & ~kSupported);
+  }
+  const Lock lock;
+  currentContext();
+  const bool timed = (flags & ACL_EVENT_TIME_LINE) != 0;
+  *event = tables().events.add(std::make_shared<Event>(Event{timed, resettable}));
+}
+
+bool isComplete(aclrtEvent event) {
+  const Lock lock;
+  const std::shared_ptr<Record> record = tables().events.get(event)->latest;
+  if (!record) return true;
+  if (record->point.hasEnded()) noteAwaited(record->point);
+  return record->point.hasEnded();
+}
+
+void synchronize(aclrtEvent event, Deadline deadline) {
+  Lock lock;
+  const std::shared_ptr<Record> record = tables().events.get(event)->latest;
+  if (!record) return;
+  if (!await(lock, record->point, deadline)) {
+    reject(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the event did not complete in time");
+  }
+  Stream& stream = *record->point.stream;
+  if (stream.failedTask <= record->point.task) stream.throwFailure();
+}
+
+Clock::time_point timeOf(aclrtEvent handle, const char* name) {
+  const std::shared_ptr<Event> event = tables().events.get(handle);
+  if (!event->timed) {
+    reject(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} was created without ACL_EVENT_TIME_LINE",
+           name);
+  }
+  if (!event->latest || !event->latest->time) {
+    reject(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} has no time until its stream has recorded it",
+           name);
+  }
+  return *event->latest->time;
+}
+
+void waitForEvent(Lock& lock, aclrtStream stream, aclrtEvent event, seconds patience) {
+  const auto isOver = [record = tables().events.get(event)->latest](Stream& waiter) {
+    if (!record) return true;
+    if (record->point.hasEnded()) waiter.dependOn(record->point);
+    return record->point.hasEnded();
+  };
+  enqueue(lock, requireOwnStream(stream), {Task::Kind::Wait, isOver, nullptr, patience});
+}
+
+/// A 64-bit word of device memory, which lasts as long as this does.
+struct Word {
+  uint64_t* address;
+  std::shared_ptr<Block> block;
+};
+
+Word requireWord(void* address) {
+  const Range range = requireDeviceRange(address, sizeof(uint64_t), "devAddr");
+  if (range.begin % sizeof(uint64_t) != 0) {
+    reject(ACL_ERROR_RT_ADDR_UNALIGNED, "devAddr {} is not a multiple of 8", address);
+  }
+  return {static_cast<uint64_t*>(address), range.block};
+}
+
+bool meets(uint64_t found, uint32_t condition, uint64_t value) {
+  switch (condition) {
+    case ACL_STREAM_WAIT_VALUE_GEQ: return static_cast<int64_t>(found - value) >= 0;
+    case ACL_STREAM_WAIT_VALUE_EQ: return found == value;
+    case ACL_STREAM_WAIT_VALUE_AND: return (found & value) != 0;
+    default: return ~(found | value) != 0;
+  }
+}
+
+}  // namespace
+
+aclError aclrtCreateEvent(aclrtEvent* event) {
+  return apiCall([&] { createEvent(event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE, true); });
+}
+
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
+  return apiCall([&] { createEvent(event, flag, true); });
+}
+
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
+  return apiCall([&] { createEvent(event, flag, false); });
+}
+
+aclError aclrtDestroyEvent(aclrtEvent event) {
+  return apiCall([&] {
+    const Lock lock;
+    tables().events.take(event);
+  });
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+  return apiCall([&] {
+    Lock lock;
+    const std::shared_ptr<Event> recorded = tables().events.get(event);
+    const auto record = std::make_shared<Record>();
+    const auto stamp = [record](Stream&) {
+      record->time = Clock::now();
+      return true;
+    };
+    record->point = enqueue(lock, requireOwnStream(stream), {Task::Kind::Signal, stamp});
+    recorded->latest = record;
+  });
+}
+
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+  return apiCall([&] {
+    Lock lock;
+    const std::shared_ptr<Event> found = tables().events.get(event);
+    if (!found->resettable) {
+      reject(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+             "an event of aclrtCreateEventExWithFlag has no reset");
+    }
+    const auto forget = [found, record = found->latest](Stream&) {
+      if (found->latest == record) found->latest = nullptr;
+      return true;
+    };
+    enqueue(lock, requireOwnStream(stream), {Task::Kind::Signal, forget});
+  });
+}
+
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+  return apiCall([&] {
+    *required(status, "status") = isComplete(event) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
+                                                    : ACL_EVENT_RECORDED_STATUS_NOT_READY;
+  });
+}
+
+aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
+  return apiCall([&] {
+    *required(status, "status") =
+        isComplete(event) ? ACL_EVENT_STATUS_COMPLETE : ACL_EVENT_STATUS_NOT_READY;
+  });
+}
+
+aclError aclrtSynchronizeEvent(aclrtEvent event) {
+  return apiCall([&] { synchronize(event, std::nullopt); });
+}
+
+aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeout) {
+  return apiCall([&] { synchronize(event, deadlineIn(timeout)); });
+}
+
+aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
+  return apiCall([&] {
+    const Lock lock;
+    const Clock::time_point start = timeOf(startEvent, "startEvent");
+    const std::chrono::duration<float, std::milli> elapsed = timeOf(endEvent, "endEvent") - start;
+    *required(ms, "ms") = elapsed.count();
+  });
+}
+
+aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* timestamp) {
+  return apiCall([&] {
+    const Lock lock;
+    *required(timestamp, "timestamp") =
+        timeOf(event, "event").time_since_epoch() / std::chrono::microseconds(1);
+  });
+}
+
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+  return apiCall([&] {
+    Lock lock;
+    waitForEvent(lock, stream, event, tables().eventPatience);
+  });
+}
+
+aclError aclrtStreamWaitEventWithTimeout(aclrtStream stream, aclrtEvent event, int32_t timeout) {
+  return apiCall([&] {
+    if (timeout < 0) reject(ACL_ERROR_RT_PARAM_INVALID, "timeout {} is negative", timeout);
+    Lock lock;
+    waitForEvent(lock, stream, event, seconds(timeout));
+  });
+}
+
+aclError aclrtSetOpWaitTimeout(uint32_t timeout) {
+  return apiCall([&] {
+    const Lock lock;
+    tables().eventPatience = seconds(timeout);
+  });
+}
+
+aclError aclrtCreateNotify(aclrtNotify* notify, uint64_t flag) {
+  return apiCall([&] {
+    required(notify, "notify");
+    if (flag > ACL_NOTIFY_DEVICE_USE_ONLY)
+      reject(ACL_ERROR_RT_PARAM_INVALID, "flag {} is unknown", flag);
+    const Lock lock;
+    currentContext();
+    *notify = tables().notifies.add(std::make_shared<Notify>());
+  });
+}
+
+aclError aclrtDestroyNotify(aclrtNotify notify) {
+  return apiCall([&] {
+    const Lock lock;
+    tables().notifies.take(notify);
+  });
+}
+
+aclError aclrtRecordNotify(aclrtNotify notify, aclrtStream stream) {
+  return apiCall([&] {
+    Lock lock;
+    const std::shared_ptr<Stream> sender = requireOwnStream(stream);
+    const auto set = [found = tables().notifies.get(notify), sender](Stream&) {
+      found->recorded = {sender, sender->ended + 1};
+      return true;
+    };
+    enqueue(lock, sender, {Task::Kind::Signal, set});
+  });
+}
+
+aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_t timeout) {
+  return apiCall([&] {
+    Lock lock;
+    const auto take = [found = tables().notifies.get(notify)](Stream& waiter) {
+      const std::optional<Point> recorded = std::exchange(found->recorded, std::nullopt);
+      if (recorded) waiter.dependOn(*recorded);
+      return recorded.has_value();
+    };
+    enqueue(lock, requireOwnStream(stream), {Task::Kind::Wait, take, nullptr, seconds(timeout)});
+  });
+}
+
+aclError aclrtValueWrite(void* devAddr, uint64_t value, uint32_t flag, aclrtStream stream) {
+  return apiCall([&] {
+    if (flag != 0) reject(ACL_ERROR_RT_PARAM_INVALID, "flag is {}, not 0", flag);
+    Lock lock;
+    const auto write = [word = requireWord(devAddr), value](Stream&) {
+      if (word.block) word.block->history.noteOutsideWrite();
+      __atomic_store_n(word.address, value, __ATOMIC_RELEASE);
+      return true;
+    };
+    enqueue(lock, requireOwnStream(stream), {Task::Kind::Signal, write});
+  });
+}
+
+aclError aclrtValueWait(void* devAddr, uint64_t value, uint32_t flag, aclrtStream stream) {
+  return apiCall([&] {
+    if (flag > ACL_STREAM_WAIT_VALUE_NOR)
+      reject(ACL_ERROR_RT_PARAM_INVALID, "flag {} is unknown", flag);
+    Lock lock;
+    const auto isOver = [word = requireWord(devAddr), flag, value](Stream& waiter) {
+      if (!meets(__atomic_load_n(word.address, __ATOMIC_ACQUIRE), flag, value)) return false;
+      // Any task that has started may be the one that wrote the value.
+      for (const auto& [handle, other] : registry().streams.all()) {
+        waiter.dependOn({other, std::min(other->ended + 1, other->queued)});
+      }
+      return true;
+    };
+    enqueue(lock, requireOwnStream(stream), {Task::Kind::MemoryWait, isOver});
+  });
+}

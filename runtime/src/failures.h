@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "acl/acl_rt_callback.h"
+
+struct aclrtExceptionInfo {
+  uint32_t task;
+  uint32_t stream;
+  uint32_t thread;  ///< that queued the task
+  uint32_t device;
+  uint32_t code;
+  void* arguments;
+  uint32_t argumentBytes;
+  aclrtFuncHandle function;
+};
+
+namespace foothill::runtime {
+
+/// Calls the user's exception callbacks. The caller does not hold the `Lock`.
+void reportException(aclrtExceptionInfo info);
+
+}  // namespace foothill::runtime

@@ -1,0 +1,157 @@
+// Functions of the user's that run as tasks of a stream.
+#include <pthread.h>
+
+#include <map>
+
+#include "acl/acl_rt_callback.h"
+#include "registry.h"
+#include "scheduler.h"
+
+using namespace foothill::runtime;
+
+namespace {
+
+struct Call {
+  aclrtCallback function;
+  void* argument;
+  std::shared_ptr<Stream> stream;
+  bool posted = false;
+  bool done = false;
+};
+
+/// The calls that are due on one subscribed thread.
+struct Mailbox {
+  std::deque<std::shared_ptr<Call>> calls;
+  std::condition_variable arrived;
+};
+
+using Subscription = std::optional<uint64_t> Stream::*;
+
+Mailbox& mailboxOf(uint64_t thread) {
+  static auto* mailboxes = new std::map<uint64_t, Mailbox>;
+  return (*mailboxes)[thread];
+}
+
+Task postTo(uint64_t thread, const Call& call, bool blocking) {
+  const auto post = [thread, blocking, call = std::make_shared<Call>(call)](Stream&) {
+    if (!call->posted) {
+      call->posted = true;
+      mailboxOf(thread).calls.push_back(call);
+      mailboxOf(thread).arrived.notify_one();
+    }
+    return call->done || !blocking;
+  };
+  return {Task::Kind::HostCall, post};
+}
+
+Task runOnWorker(aclrtHostFunc function, void* argument) {
+  const auto run = [=](const Point& self) {
+    setCurrentContext(self.stream->context, self.stream->device);
+    function(argument);
+  };
+  return {Task::Kind::HostCall, nullptr, run};
+}
+
+// A host call is a way to learn that earlier tasks have ended, so it counts as waiting for them.
+void enqueueHostCall(Lock& lock, const std::shared_ptr<Stream>& stream, Task task) {
+  noteAwaited(enqueue(lock, stream, std::move(task)));
+}
+
+void subscribe(Subscription subscription, uint64_t thread, aclrtStream handle) {
+  const Lock lock;
+  Stream& stream = *requireStream(handle);
+  if (stream.*subscription) {
+    reject(ACL_ERROR_RT_STREAM_SUBSCRIBE, "stream {} has a subscribed thread already", stream.id);
+  }
+  stream.*subscription = thread;
+}
+
+void unsubscribe(Subscription subscription, uint64_t thread, aclrtStream handle) {
+  const Lock lock;
+  Stream& stream = *requireStream(handle);
+  if (stream.*subscription != thread) {
+    reject(ACL_ERROR_RT_THREAD_SUBSCRIBE, "thread {} is not subscribed to stream {}", thread,
+           stream.id);
+  }
+  (stream.*subscription).reset();
+}
+
+void processOneCall(int32_t timeout) {
+  const Deadline deadline = deadlineIn(timeout);
+  Lock lock;
+  Mailbox& mailbox = mailboxOf(pthread_self());
+  const auto hasCall = [&] {
+    std::erase_if(mailbox.calls, [](const auto& call) { return call->stream->abandoned; });
+    return !mailbox.calls.empty();
+  };
+  if (!deadline) {
+    mailbox.arrived.wait(lock, hasCall);
+  } else if (!mailbox.arrived.wait_until(lock, *deadline, hasCall)) {
+    reject(ACL_ERROR_RT_REPORT_TIMEOUT, "no call came within {} ms", timeout);
+  }
+  const std::shared_ptr<Call> call = std::move(mailbox.calls.front());
+  mailbox.calls.pop_front();
+  call->stream->inCallback = true;
+  {
+    const Unlocked unlocked(lock);
+    const InsideTask inside(*call->stream);
+    call->function(call->argument);
+  }
+  call->stream->inCallback = false;
+  call->done = true;
+  wakeBlockedStreams();
+}
+
+}  // namespace
+
+aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBlockType blockType,
+                             aclrtStream stream) {
+  return apiCall([&] {
+    required(fn, "fn");
+    Lock lock;
+    const std::shared_ptr<Stream> own = requireOwnStream(stream);
+    if (!own->reportThread) {
+      reject(ACL_ERROR_RT_STREAM_NO_CB_REG,
+             "stream {} has no thread for callbacks; call aclrtSubscribeReport first", own->id);
+    }
+    const bool blocking = blockType != ACL_CALLBACK_NO_BLOCK;
+    enqueueHostCall(lock, own, postTo(*own->reportThread, {fn, userData, own}, blocking));
+  });
+}
+
+aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return apiCall([&] { subscribe(&Stream::reportThread, threadId, stream); });
+}
+
+aclError aclrtProcessReport(int32_t timeout) {
+  return apiCall([&] { processOneCall(timeout); });
+}
+
+aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
+  return apiCall([&] { unsubscribe(&Stream::reportThread, threadId, stream); });
+}
+
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
+  return apiCall([&] {
+    required(fn, "fn");
+    Lock lock;
+    const std::shared_ptr<Stream> own = requireOwnStream(stream);
+    enqueueHostCall(lock, own,
+                    own->hostFuncThread ? postTo(*own->hostFuncThread, {fn, args, own}, true)
+                                        : runOnWorker(fn, args));
+  });
+}
+
+aclError aclrtSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream) {
+  return apiCall([&] {
+    subscribe(&Stream::hostFuncThread, hostFuncThreadId, required(exeStream, "exeStream"));
+  });
+}
+
+aclError aclrtProcessHostFunc(int32_t timeout) {
+  return apiCall([&] { processOneCall(timeout); });
+}
+
+aclError aclrtUnSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream) {
+  return apiCall([&] { unsubscribe(&Stream::hostFuncThread, hostFuncThreadId, exeStream); });
+}

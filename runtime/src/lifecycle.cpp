@@ -1,0 +1,182 @@
+// Starting and ending the use of ACL, of a device and of a context.
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+#include "acl/acl.h"
+#include "blocks.h"
+#include "registry.h"
+#include "scheduler.h"
+
+using namespace foothill::runtime;
+
+namespace {
+
+uint64_t initCalls = 0;  // since the last finalize
+bool finalized = false;
+
+std::shared_ptr<Context> addContext(Device& device) {
+  auto context = std::make_shared<Context>();
+  context->handle = registry().contexts.add(context);
+  context->device = device.id;
+  context->defaultStream = addStream(*context);
+  device.open = true;
+  setCurrentContext(context->handle, device.id);
+  return context;
+}
+
+void finishStreams(Lock& lock, const std::function<bool(const Stream&)>& chosen) {
+  const std::vector<Point> ends = lastTasks(chosen);
+  settle(lock, chosen);
+  for (const Point& end : ends) noteAwaited(end);
+}
+
+void destroyContext(Lock& lock, aclrtContext handle) {
+  registry().contexts.take(handle);
+  const auto isItsStream = [&](const Stream& stream) { return stream.context == handle; };
+  finishStreams(lock, isItsStream);
+  for (const Point& end : lastTasks(isItsStream)) {
+    announce(lock, *end.stream, ACL_RT_STREAM_STATE_DESTROY_PRE);
+  }
+  registry().streams.removeIf(isItsStream);
+}
+
+bool hasContext(const Device& device) {
+  return std::ranges::any_of(registry().contexts.all(),
+                             [&](const auto& entry) { return entry.second->device == device.id; });
+}
+
+void resetDevice(int32_t id, bool force) {
+  Lock lock;
+  Device& device = requireDevice(id);
+  if (!device.open) reject(ACL_ERROR_RT_CONTEXT_NULL, "device {} is not in use", id);
+  if (!force && device.references > 1) {
+    --device.references;
+    return;
+  }
+  aclrtContext context = device.defaultContext;
+  device = {.id = id, .allocatedBytes = device.allocatedBytes};
+  if (context != nullptr) destroyContext(lock, context);
+  finishStreams(lock, [&](const Stream& stream) { return stream.device == id; });
+  if (!hasContext(device)) reportLeaks(id, fmt::format("the reset of device {}", id));
+}
+
+void finalize(Lock& lock) {
+  if (std::exchange(finalized, true)) reject(ACL_ERROR_REPEAT_FINALIZE, "ACL is finalized already");
+  initCalls = 0;
+  finishStreams(lock, [](const Stream&) { return true; });
+  reportLeaks(std::nullopt, "aclFinalize");
+}
+
+}  // namespace
+
+aclError aclInit(const char* configPath) {
+  return apiCall([&] {
+    if (configPath != nullptr && *configPath != '\0' && !std::ifstream(configPath)) {
+      reject(ACL_ERROR_INVALID_FILE, "cannot read '{}'", configPath);
+    }
+    const Lock lock;
+    finalized = false;
+    if (++initCalls > 1) reject(ACL_ERROR_REPEAT_INITIALIZE, "ACL is initialized already");
+  });
+}
+
+aclError aclFinalize() {
+  return apiCall([] {
+    Lock lock;
+    finalize(lock);
+  });
+}
+
+aclError aclFinalizeReference(uint64_t* refCount) {
+  return apiCall([&] {
+    Lock lock;
+    if (initCalls > 0) --initCalls;
+    if (refCount != nullptr) *refCount = initCalls;
+    if (initCalls == 0) finalize(lock);
+  });
+}
+
+aclError aclrtSetDevice(int32_t deviceId) {
+  return apiCall([&] {
+    Lock lock;
+    Device& device = requireDevice(deviceId);
+    if (device.references++ > 0) {
+      setCurrentContext(device.defaultContext, deviceId);
+      return;
+    }
+    const std::shared_ptr<Context> context = addContext(device);
+    device.defaultContext = context->handle;
+    announce(lock, *context->defaultStream, ACL_RT_STREAM_STATE_CREATE_POST);
+  });
+}
+
+aclError aclrtResetDevice(int32_t deviceId) {
+  return apiCall([&] { resetDevice(deviceId, false); });
+}
+
+aclError aclrtResetDeviceForce(int32_t deviceId) {
+  return apiCall([&] { resetDevice(deviceId, true); });
+}
+
+aclError aclrtGetDevice(int32_t* deviceId) {
+  return apiCall([&] {
+    const Lock lock;
+    *required(deviceId, "deviceId") = currentDevice().id;
+  });
+}
+
+aclError aclrtSynchronizeDevice() {
+  return apiCall([] {
+    Lock lock;
+    synchronizeDevice(lock, currentDevice().id, std::nullopt);
+  });
+}
+
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
+  return apiCall([&] {
+    Lock lock;
+    synchronizeDevice(lock, currentDevice().id, deadlineIn(timeout));
+  });
+}
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
+  return apiCall([&] {
+    required(context, "context");
+    Lock lock;
+    const std::shared_ptr<Context> created = addContext(requireDevice(deviceId));
+    *context = created->handle;
+    announce(lock, *created->defaultStream, ACL_RT_STREAM_STATE_CREATE_POST);
+  });
+}
+
+aclError aclrtDestroyContext(aclrtContext context) {
+  return apiCall([&] {
+    Lock lock;
+    if (context == requireDevice(registry().contexts.get(context)->device).defaultContext) {
+      reject(ACL_ERROR_RT_PARAM_INVALID, "only aclrtResetDevice ends a device's default context");
+    }
+    destroyContext(lock, context);
+  });
+}
+
+aclError aclrtSetCurrentContext(aclrtContext context) {
+  return apiCall([&] {
+    const Lock lock;
+    setCurrentContext(context, registry().contexts.get(context)->device);
+  });
+}
+
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+  return apiCall([&] {
+    const Lock lock;
+    *required(context, "context") = currentContext()->handle;
+  });
+}
+
+aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream) {
+  return apiCall([&] {
+    const Lock lock;
+    *required(stream, "stream") = currentContext()->defaultStream->handle;
+  });
+}

@@ -1,0 +1,110 @@
+// The ACL calls that allocate, free and register memory.
+#include "acl/acl_rt_memory.h"
+#include "blocks.h"
+#include "foothill/device/settings.h"
+#include "registry.h"
+
+using namespace foothill::runtime;
+using foothill::device::MemoryKind;
+
+namespace {
+
+uint64_t requireSize(uint64_t size) {
+  if (size == 0) reject(ACL_ERROR_INVALID_PARAM, "size is 0");
+  return size;
+}
+
+void allocate(void** devPtr, size_t size, uint64_t slack) {
+  required(devPtr, "devPtr");
+  const Lock lock;
+  *devPtr = allocateDevice(requireSize(size), slack);
+}
+
+void release(void* address, MemoryKind kind, bool synchronize) {
+  required(address, "the pointer");
+  Lock lock;
+  if (synchronize) synchronizeDevice(lock, currentDevice().id, std::nullopt);
+  freeBlock(address, kind);
+}
+
+void registerMemory(void* address, uint64_t size, uint32_t flags) {
+  if (flags == 0 || (flags & ~(ACL_HOST_REG_MAPPED | ACL_HOST_REG_PINNED)) != 0) {
+    reject(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "registration flag {:#x} is not supported", flags);
+  }
+  const Lock lock;
+  registerHost(address, requireSize(size), (flags & ACL_HOST_REG_MAPPED) != 0);
+}
+
+}  // namespace
+
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
+  return apiCall(
+      [&] { allocate(devPtr, size, foothill::device::processChip().family.allocationSlack); });
+}
+
+aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
+  return apiCall([&] { allocate(devPtr, size, 0); });
+}
+
+aclError aclrtFree(void* devPtr) {
+  return apiCall([&] { release(devPtr, MemoryKind::Device, false); });
+}
+
+aclError aclrtFreeWithDevSync(void* devPtr) {
+  return apiCall([&] { release(devPtr, MemoryKind::Device, true); });
+}
+
+aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
+  return apiCall([&] {
+    const Lock lock;
+    *required(total, "total") = registry().deviceMemoryBytes;
+    *required(free, "free") = *total - currentDevice().allocatedBytes;
+  });
+}
+
+aclError aclrtMallocHost(void** hostPtr, size_t size) {
+  return apiCall([&] {
+    required(hostPtr, "hostPtr");
+    const Lock lock;
+    *hostPtr = allocatePinned(requireSize(size));
+  });
+}
+
+aclError aclrtFreeHost(void* hostPtr) {
+  return apiCall([&] { release(hostPtr, MemoryKind::PinnedHost, false); });
+}
+
+aclError aclrtFreeHostWithDevSync(void* hostPtr) {
+  return apiCall([&] { release(hostPtr, MemoryKind::PinnedHost, true); });
+}
+
+aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type, void** devPtr) {
+  return apiCall([&] {
+    required(devPtr, "devPtr");
+    // The other types have the values of the flags with the same meaning.
+    registerMemory(ptr, size, ACL_HOST_REG_MAPPED | type);
+    *devPtr = ptr;
+  });
+}
+
+aclError aclrtHostRegisterV2(void* ptr, uint64_t size, uint32_t flag) {
+  return apiCall([&] { registerMemory(ptr, size, flag); });
+}
+
+aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t flag) {
+  return apiCall([&] {
+    if (flag != 0) reject(ACL_ERROR_RT_PARAM_INVALID, "flag is {}, not 0", flag);
+    const Lock lock;
+    if (requireRange(pHost, 1, "pHost").memory != Range::Memory::MappedHost) {
+      reject(ACL_ERROR_RT_PARAM_INVALID, "{} is not registered with ACL_HOST_REG_MAPPED", pHost);
+    }
+    *required(pDevice, "pDevice") = pHost;
+  });
+}
+
+aclError aclrtHostUnregister(void* ptr) {
+  return apiCall([&] {
+    const Lock lock;
+    unregisterHost(required(ptr, "ptr"));
+  });
+}

@@ -1,0 +1,277 @@
+// What programs ask about the software, the chip and the devices, and the limits that they set.
+#include <algorithm>
+#include <string_view>
+
+#include "acl/acl.h"
+#include "foothill/device/settings.h"
+#include "registry.h"
+#include "scheduler.h"
+
+using namespace foothill;
+using namespace foothill::runtime;
+
+namespace {
+
+// The toolkit release whose interface Foothill follows.
+constexpr std::string_view kToolkitVersion = "9.0.0";
+constexpr int32_t kToolkitVersionNumber = 90000000;
+
+constexpr aclCannAttr kCannAttributes[] = {ACL_CANN_ATTR_INF_NAN, ACL_CANN_ATTR_BF16,
+                                           ACL_CANN_ATTR_JIT_COMPILE};
+
+thread_local aclrtStream limitingStream = nullptr;
+
+template <class Enum>
+[[noreturn]] void rejectChoice(const char* name, Enum value) {
+  reject(ACL_ERROR_RT_PARAM_INVALID, "{} {} is unknown", name, static_cast<int>(value));
+}
+
+int64_t deviceAttribute(int64_t deviceId, aclrtDevAttr attribute) {
+  const Lock lock;
+  requireDevice(deviceId);
+  const device::Chip& chip = device::processChip();
+  switch (attribute) {
+    case ACL_DEV_ATTR_AICORE_CORE_NUM:
+    case ACL_DEV_ATTR_CUBE_CORE_NUM: return chip.cubeCores;
+    case ACL_DEV_ATTR_VECTOR_CORE_NUM: return chip.vectorCores;
+    case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE: return chip.capacity(device::Space::Ub);
+    case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: return registry().deviceMemoryBytes;
+    case ACL_DEV_ATTR_PHY_CHIP_ID: return deviceId;
+    case ACL_DEV_ATTR_IS_VIRTUAL: return 0;
+    case ACL_DEV_ATTR_NPU_ARCH: return chip.family.npuArch;
+  }
+  rejectChoice("attribute", attribute);
+}
+
+uint32_t coresOnChip(aclrtDevResLimitType type) {
+  if (type == ACL_RT_DEV_RES_CUBE_CORE) return device::processChip().cubeCores;
+  if (type == ACL_RT_DEV_RES_VECTOR_CORE) return device::processChip().vectorCores;
+  rejectChoice("resource type", type);
+}
+
+uint32_t coreLimit(const Device& device, const Stream* stream, aclrtDevResLimitType type) {
+  const uint32_t onChip = coresOnChip(type);
+  const uint32_t ofDevice = device.coreLimits[type].value_or(onChip);
+  return stream == nullptr ? ofDevice : stream->coreLimits[type].value_or(ofDevice);
+}
+
+void setCoreLimit(CoreLimits& limits, aclrtDevResLimitType type, uint32_t value) {
+  if (value > coresOnChip(type)) {
+    reject(ACL_ERROR_RT_PARAM_INVALID, "{} has {} such cores, not {}", device::processChip().name,
+           coresOnChip(type), value);
+  }
+  limits[type] = value;
+}
+
+void requirePeers(int32_t deviceId, int32_t peerDeviceId) {
+  if (requireDevice(deviceId).id == requireDevice(peerDeviceId).id) {
+    reject(ACL_ERROR_RT_PARAM_INVALID, "device {} cannot be its own peer", deviceId);
+  }
+}
+
+void setPeerAccess(int32_t peerDeviceId, bool enabled) {
+  const Lock lock;
+  Device& device = currentDevice();
+  requirePeers(device.id, peerDeviceId);
+  device.peers[peerDeviceId] = enabled;
+}
+
+}  // namespace
+
+aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion) {
+  return apiCall([&] {
+    *required(majorVersion, "majorVersion") = ACL_MAJOR_VERSION;
+    *required(minorVersion, "minorVersion") = ACL_MINOR_VERSION;
+    *required(patchVersion, "patchVersion") = ACL_PATCH_VERSION;
+  });
+}
+
+aclError aclsysGetVersionStr(const char* pkgName, char* versionStr) {
+  return apiCall([&] {
+    required(pkgName, "pkgName");
+    *std::ranges::copy(kToolkitVersion, required(versionStr, "versionStr")).out = '\0';
+  });
+}
+
+aclError aclsysGetVersionNum(const char* pkgName, int32_t* versionNum) {
+  return apiCall([&] {
+    required(pkgName, "pkgName");
+    *required(versionNum, "versionNum") = kToolkitVersionNumber;
+  });
+}
+
+aclError aclGetCannAttributeList(const aclCannAttr** cannAttrList, size_t* num) {
+  return apiCall([&] {
+    *required(cannAttrList, "cannAttrList") = kCannAttributes;
+    *required(num, "num") = std::size(kCannAttributes);
+  });
+}
+
+aclError aclGetCannAttribute(aclCannAttr cannAttr, int32_t* value) {
+  return apiCall([&] {
+    if (std::ranges::count(kCannAttributes, cannAttr) == 0) rejectChoice("attribute", cannAttr);
+    // The chips with split cores are the ones that have both bfloat16 and infinities.
+    *required(value, "value") =
+        cannAttr != ACL_CANN_ATTR_JIT_COMPILE && device::processChip().family.splitCores;
+  });
+}
+
+// The chip table's names are string literals, so they end in a null.
+const char* aclrtGetSocName() { return device::processChip().name.begin(); }
+
+aclError aclrtGetRunMode(aclrtRunMode* runMode) {
+  return apiCall([&] { *required(runMode, "runMode") = ACL_HOST; });
+}
+
+aclError aclrtGetDeviceCount(uint32_t* count) {
+  return apiCall([&] { *required(count, "count") = registry().devices.size(); });
+}
+
+aclError aclrtQueryDeviceStatus(int32_t deviceId, aclrtDeviceStatus* deviceStatus) {
+  return apiCall([&] {
+    requireDevice(deviceId);
+    *required(deviceStatus, "deviceStatus") = ACL_RT_DEVICE_STATUS_NORMAL;
+  });
+}
+
+aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value) {
+  return apiCall([&] { *required(value, "value") = deviceAttribute(deviceId, attr); });
+}
+
+aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value) {
+  return apiCall([&] {
+    const bool vector = deviceInfo == ACL_DEVICE_INFO_VECTOR_CORE_NUM;
+    if (!vector && deviceInfo != ACL_DEVICE_INFO_AI_CORE_NUM) rejectChoice("info", deviceInfo);
+    *required(value, "value") = deviceAttribute(
+        deviceId, vector ? ACL_DEV_ATTR_VECTOR_CORE_NUM : ACL_DEV_ATTR_AICORE_CORE_NUM);
+  });
+}
+
+aclError aclrtGetDeviceCapability(int32_t deviceId, aclrtDevFeatureType devFeatureType,
+                                  int32_t* value) {
+  return apiCall([&] {
+    requireDevice(deviceId);
+    if (devFeatureType != ACL_FEATURE_TSCPU_TASK_UPDATE_SUPPORT_AIC_AIV &&
+        devFeatureType != ACL_FEATURE_SYSTEM_MEMQ_EVENT_CROSS_DEV) {
+      rejectChoice("feature", devFeatureType);
+    }
+    *required(value, "value") = ACL_DEV_FEATURE_NOT_SUPPORT;
+  });
+}
+
+aclError aclrtGetDeviceUtilizationRate(int32_t deviceId, aclrtUtilizationInfo* utilizationInfo) {
+  return apiCall([&] {
+    const Lock lock;
+    const int32_t percent = isDeviceWorking(requireDevice(deviceId).id) ? 100 : 0;
+    *required(utilizationInfo, "utilizationInfo") = {percent, percent, 0, -1, nullptr};
+  });
+}
+
+aclError aclrtDeviceGetStreamPriorityRange(int32_t* leastPriority, int32_t* greatestPriority) {
+  return apiCall([&] {
+    *required(leastPriority, "leastPriority") = kLeastPriority;
+    *required(greatestPriority, "greatestPriority") = 0;
+  });
+}
+
+aclError aclrtCheckArchCompatibility(const char* socVersion, int32_t* canCompatible) {
+  return apiCall([&] {
+    const device::Chip* chip = device::findChip(required(socVersion, "socVersion"));
+    if (chip == nullptr)
+      throw Error(ACL_ERROR_RT_PARAM_INVALID, device::unknownChipMessage(socVersion));
+    *required(canCompatible, "canCompatible") =
+        chip->family.arch == device::processChip().family.arch;
+  });
+}
+
+aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
+  return apiCall([&] {
+    const Lock lock;
+    requirePeers(deviceId, peerDeviceId);
+    *required(canAccessPeer, "canAccessPeer") = 1;
+  });
+}
+
+aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags) {
+  return apiCall([&] {
+    if (flags != 0) reject(ACL_ERROR_RT_PARAM_INVALID, "flags is {}, not 0", flags);
+    setPeerAccess(peerDeviceId, true);
+  });
+}
+
+aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId) {
+  return apiCall([&] { setPeerAccess(peerDeviceId, false); });
+}
+
+aclError aclrtDevicePeerAccessStatus(int32_t deviceId, int32_t peerDeviceId, int32_t* status) {
+  return apiCall([&] {
+    const Lock lock;
+    requirePeers(deviceId, peerDeviceId);
+    *required(status, "status") = requireDevice(deviceId).peers[peerDeviceId];
+  });
+}
+
+aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t* value) {
+  return apiCall([&] {
+    const Lock lock;
+    *required(value, "value") = coreLimit(requireDevice(deviceId), nullptr, type);
+  });
+}
+
+aclError aclrtSetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t value) {
+  return apiCall([&] {
+    const Lock lock;
+    setCoreLimit(requireDevice(deviceId).coreLimits, type, value);
+  });
+}
+
+aclError aclrtResetDeviceResLimit(int32_t deviceId) {
+  return apiCall([&] {
+    const Lock lock;
+    requireDevice(deviceId).coreLimits = {};
+  });
+}
+
+aclError aclrtGetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t* value) {
+  return apiCall([&] {
+    const Lock lock;
+    const std::shared_ptr<Stream> found = requireStream(stream);
+    *required(value, "value") = coreLimit(requireDevice(found->device), found.get(), type);
+  });
+}
+
+aclError aclrtSetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t value) {
+  return apiCall([&] {
+    const Lock lock;
+    setCoreLimit(requireStream(stream)->coreLimits, type, value);
+  });
+}
+
+aclError aclrtResetStreamResLimit(aclrtStream stream) {
+  return apiCall([&] {
+    const Lock lock;
+    requireStream(stream)->coreLimits = {};
+  });
+}
+
+aclError aclrtUseStreamResInCurrentThread(aclrtStream stream) {
+  return apiCall([&] {
+    const Lock lock;
+    limitingStream = requireStream(stream)->handle;
+  });
+}
+
+aclError aclrtUnuseStreamResInCurrentThread(aclrtStream stream) {
+  return apiCall([&] {
+    const Lock lock;
+    if (limitingStream == requireStream(stream)->handle) limitingStream = nullptr;
+  });
+}
+
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) {
+  return apiCall([&] {
+    const Lock lock;
+    *required(value, "value") =
+        coreLimit(currentDevice(), registry().streams.find(limitingStream).get(), type);
+  });
+}

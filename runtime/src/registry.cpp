@@ -1,0 +1,112 @@
+#include "registry.h"
+
+#include "foothill/device/settings.h"
+#include "scheduler.h"
+
+namespace foothill::runtime {
+namespace {
+
+constexpr uint64_t kDefaultDevices = 8;
+constexpr uint64_t kDefaultMemoryMib = 32 << 10;
+constexpr uint64_t kMostMemoryMib = 256 << 10;
+
+thread_local aclrtContext contextOfThisThread = nullptr;
+thread_local std::optional<int32_t> deviceOfThisThread;
+
+}  // namespace
+
+Registry::Registry()
+    : devices(device::numberSetting("FOOTHILL_DEVICES", kDefaultDevices, 1, kMostDevices)),
+      deviceMemoryBytes(
+          device::numberSetting("FOOTHILL_MEMORY_MIB", kDefaultMemoryMib, 1, kMostMemoryMib)
+          << 20) {
+  for (int32_t id = 0; Device & device : devices) device.id = id++;
+}
+
+Registry& registry() {
+  // Never destroyed: users clean up from their own static destructors.
+  static auto* instance = new Registry;
+  return *instance;
+}
+
+Device& requireDevice(int64_t id) {
+  std::vector<Device>& devices = registry().devices;
+  if (id < 0 || id >= std::ssize(devices)) {
+    reject(ACL_ERROR_RT_INVALID_DEVICEID,
+           "there is no device {}; ids run from 0 to {}, as set by FOOTHILL_DEVICES", id,
+           devices.size() - 1);
+  }
+  return devices[id];
+}
+
+void setCurrentContext(aclrtContext context, int32_t device) {
+  contextOfThisThread = context;
+  deviceOfThisThread = device;
+}
+
+std::shared_ptr<Context> currentContext() {
+  const HandleTable<Context>& contexts = registry().contexts;
+  std::shared_ptr<Context> context = contexts.find(contextOfThisThread);
+  if (!context && deviceOfThisThread) {
+    context = contexts.find(requireDevice(*deviceOfThisThread).defaultContext);
+  }
+  if (!context) {
+    reject(ACL_ERROR_RT_CONTEXT_NULL,
+           "this thread has no context; call aclrtSetDevice or aclrtSetCurrentContext first");
+  }
+  return context;
+}
+
+Device& currentDevice() { return requireDevice(currentContext()->device); }
+
+std::shared_ptr<Stream> requireStream(aclrtStream handle) {
+  return handle == nullptr ? currentContext()->defaultStream : registry().streams.get(handle);
+}
+
+std::shared_ptr<Stream> requireOwnStream(aclrtStream handle) {
+  std::shared_ptr<Stream> stream = requireStream(handle);
+  if (stream->context != currentContext()->handle) {
+    reject(ACL_ERROR_RT_STREAM_CONTEXT, "stream {} belongs to another context than the current one",
+           stream->id);
+  }
+  return stream;
+}
+
+std::vector<Point> lastTasks(const std::function<bool(const Stream&)>& chosen) {
+  std::vector<Point> ends;
+  for (const auto& [handle, stream] : registry().streams.all()) {
+    if (chosen(*stream)) ends.push_back(lastTaskOf(stream));
+  }
+  return ends;
+}
+
+void synchronizeDevice(Lock& lock, int32_t device, Deadline deadline) {
+  const std::vector<Point> ends =
+      lastTasks([&](const Stream& stream) { return stream.device == device; });
+  for (const Point& end : ends) {
+    if (!await(lock, end, deadline)) {
+      reject(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream {} did not finish in time", end.stream->id);
+    }
+  }
+  for (const Point& end : ends) end.stream->throwFailure();
+}
+
+std::shared_ptr<Stream> addStream(const Context& context) {
+  auto stream = std::make_shared<Stream>();
+  stream->handle = registry().streams.add(stream);
+  stream->context = context.handle;
+  stream->device = context.device;
+  stream->id = registry().streamsCreated++;
+  return stream;
+}
+
+void announce(Lock& lock, const Stream& stream, aclrtStreamState state) {
+  if (registry().streamCallbacks.empty()) return;
+  const auto callbacks = registry().streamCallbacks;
+  const Unlocked unlocked(lock);
+  for (const auto& [name, callback] : callbacks) {
+    callback.function(stream.handle, state, callback.argument);
+  }
+}
+
+}  // namespace foothill::runtime

@@ -1,0 +1,77 @@
+// The devices, contexts and streams of the process. The caller of each function holds the `Lock`.
+#pragma once
+
+#include <bitset>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "acl/acl_rt_stream.h"
+#include "foothill/runtime/handle_table.h"
+#include "stream.h"
+
+namespace foothill::runtime {
+
+inline constexpr uint32_t kMostDevices = 64;
+/// Of a stream; 0 is the greatest.
+inline constexpr uint32_t kLeastPriority = 7;
+
+struct Device {
+  int32_t id = 0;
+  bool open = false;  ///< in use since its last reset
+  uint32_t references = 0;
+  aclrtContext defaultContext = nullptr;
+  std::bitset<kMostDevices> peers;
+  CoreLimits coreLimits;
+  uint64_t allocatedBytes = 0;
+  bool kernelFailed = false;
+};
+
+struct Context {
+  aclrtContext handle = nullptr;
+  int32_t device = 0;
+  std::shared_ptr<Stream> defaultStream;
+};
+
+struct Registry {
+  struct StreamCallback {
+    aclrtStreamStateCallback function;
+    void* argument;
+  };
+
+  Registry();
+
+  std::vector<Device> devices;
+  uint64_t deviceMemoryBytes;  ///< of each
+  HandleTable<Context> contexts{"context"};
+  HandleTable<Stream> streams{"stream"};
+  std::map<std::string, StreamCallback> streamCallbacks;
+  int32_t streamsCreated = 0;
+};
+
+Registry& registry();
+
+Device& requireDevice(int64_t id);
+
+/// Makes `context` this thread's. Once that is destroyed, its device's default one takes over.
+void setCurrentContext(aclrtContext context, int32_t device);
+std::shared_ptr<Context> currentContext();
+Device& currentDevice();
+
+/// Null means the current context's default stream.
+std::shared_ptr<Stream> requireStream(aclrtStream handle);
+/// As `requireStream`, for a call that queues a task: the stream must be the current context's.
+std::shared_ptr<Stream> requireOwnStream(aclrtStream handle);
+
+/// The end of each chosen stream's queue.
+std::vector<Point> lastTasks(const std::function<bool(const Stream&)>& chosen);
+
+/// Waits for all streams of a device, and throws the failure of one.
+void synchronizeDevice(Lock& lock, int32_t device, Deadline deadline);
+
+/// The caller announces the new stream, once it is set up.
+std::shared_ptr<Stream> addStream(const Context& context);
+/// Calls the user's stream state callbacks, without the lock.
+void announce(Lock& lock, const Stream& stream, aclrtStreamState state);
+
+}  // namespace foothill::runtime

@@ -1,0 +1,332 @@
+#include "scheduler.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+namespace foothill::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using Phase = Stream::Phase;
+using StreamPointer = std::shared_ptr<Stream>;
+
+constexpr size_t kMostQueuedTasks = 65536;
+constexpr uint32_t kMostWorkers = 64;
+constexpr auto kPollInterval = 500us;
+/// How long nothing may move before a reset gives up on streams that wait.
+constexpr auto kStallTime = 1s;
+constexpr auto kLongestKernelAtExit = 30s;
+
+thread_local const Stream* streamOfThisTask = nullptr;
+thread_local TaskNumber lastQueuedTask = 0;
+
+bool needsPolling(const StreamPointer& stream) {
+  const Task& task = stream->tasks.front();
+  return task.kind == Task::Kind::MemoryWait || stream->waitEnd.has_value();
+}
+
+bool isWorking(const StreamPointer& stream) {
+  return stream->phase == Phase::Ready || stream->phase == Phase::Running;
+}
+
+class Scheduler {
+ public:
+  static Scheduler& instance() {
+    // Never destroyed: its threads outlive `main`, and users synchronise in static destructors.
+    static auto* scheduler = new Scheduler;
+    return *scheduler;
+  }
+
+  void start(const StreamPointer& stream) {
+    busy_.insert(stream);
+    advance(stream);
+    dispatch();
+  }
+
+  void wakeBlocked() {
+    signalled_ = true;
+    dispatch();
+  }
+
+  /// Without a deadline, the waiting thread does the device's work itself, which saves two
+  /// switches between threads.
+  bool waitUntilEnded(Lock& lock, const Point& point, Deadline deadline) {
+    Stream& stream = *point.stream;
+    if (!point.hasEnded() && &stream == streamOfThisTask) {
+      reject(ACL_ERROR_RT_STREAM_NOT_COMPLETE, "a task of stream {} waits for that stream",
+             stream.id);
+    }
+    while (!point.hasEnded()) {
+      if (!deadline && stream.phase == Phase::Ready &&
+          stream.tasks.front().kind == Task::Kind::Device) {
+        ready_.erase(std::ranges::find(ready_, point.stream));
+        dispatch();
+        runFirstTask(lock, point.stream);
+        continue;
+      }
+      dispatch();
+      if (point.hasEnded()) break;
+      stream.wakeHostAt = std::min(stream.wakeHostAt, point.task);
+      if (!deadline) {
+        stream.progress.wait(lock);
+      } else if (stream.progress.wait_until(lock, *deadline) == std::cv_status::timeout) {
+        break;
+      }
+    }
+    dispatch();
+    return point.hasEnded();
+  }
+
+  void settle(Lock& lock, const std::function<bool(const Stream&)>& chosen) {
+    std::vector<Point> ends;
+    for (const StreamPointer& stream : busy_) {
+      if (chosen(*stream)) ends.push_back(lastTaskOf(stream));
+    }
+    for (const Point& end : ends) {
+      uint64_t seen = tasksEnded_;
+      while (!waitUntilEnded(lock, end, Clock::now() + kStallTime)) {
+        if (std::exchange(seen, tasksEnded_) != tasksEnded_ || isAnyThreadWorking()) continue;
+        for (const Point& stalled : ends) stalled.stream->dropThrough = stalled.task;
+        wakeBlocked();
+      }
+    }
+  }
+
+  bool isDeviceWorking(int32_t device) const {
+    return std::ranges::any_of(busy_, [&](const StreamPointer& stream) {
+      return stream->device == device && isWorking(stream);
+    });
+  }
+
+ private:
+  Scheduler() {
+    std::atexit([] { instance().finishAtExit(); });
+  }
+
+  bool isAnyThreadWorking() const {
+    return std::ranges::any_of(
+        busy_, [](const StreamPointer& stream) { return isWorking(stream) || stream->inCallback; });
+  }
+
+  bool skipsFirstTask(const Stream& stream) const {
+    if (stream.ended < stream.dropThrough) return true;
+    switch (stream.tasks.front().kind) {
+      // What a host call refers to may be gone by now.
+      case Task::Kind::HostCall: return stream.abandoned || exiting_;
+      case Task::Kind::Signal: return false;
+      default: return stream.stopped;
+    }
+  }
+
+  void endFirstTask(Stream& stream) {
+    signalled_ = signalled_ || stream.tasks.front().kind == Task::Kind::Signal;
+    stream.tasks.pop_front();
+    stream.waitEnd.reset();
+    ++tasksEnded_;
+    if (++stream.ended < stream.wakeHostAt) return;
+    stream.wakeHostAt = UINT64_MAX;
+    stream.progress.notify_all();
+  }
+
+  /// For a first task whose wait is not over: whether it ends all the same.
+  static bool givesUp(Stream& stream) {
+    const std::chrono::seconds patience = stream.tasks.front().patience;
+    if (stream.abandoned) {
+      stream.dropThrough = stream.queued;
+      return true;
+    }
+    if (patience == 0s) return false;
+    if (!stream.waitEnd) stream.waitEnd = Clock::now() + patience;
+    if (Clock::now() < *stream.waitEnd) return false;
+    stream.fail(stream.ended + 1,
+                {ACL_ERROR_RT_WAIT_TIMEOUT, fmt::format("a wait of stream {} ran out after {} s",
+                                                        stream.id, patience.count())});
+    return true;
+  }
+
+  /// Takes a stream that is in no list as far as it goes without a thread, and lists it.
+  void advance(const StreamPointer& stream) {
+    for (; !stream->tasks.empty(); endFirstTask(*stream)) {
+      if (skipsFirstTask(*stream)) continue;
+      const Task& task = stream->tasks.front();
+      if (task.step && !task.step(*stream)) {
+        if (givesUp(*stream)) continue;
+        stream->phase = Phase::Blocked;
+        blocked_.push_back(stream);
+        if (!polling_ && needsPolling(stream)) polling_ = startThread(&Scheduler::poll);
+        return;
+      }
+      if (task.run) {
+        stream->phase = Phase::Ready;
+        ready_.push_back(stream);
+        return;
+      }
+    }
+    stream->phase = Phase::Idle;
+    busy_.erase(stream);
+  }
+
+  void passSignalsOn() {
+    while (std::exchange(signalled_, false)) {
+      for (const StreamPointer& stream : std::exchange(blocked_, {})) advance(stream);
+    }
+  }
+
+  /// Calls one worker, which calls the next if more streams are ready.
+  void dispatch() {
+    passSignalsOn();
+    if (ready_.empty() || workerCalled_) return;
+    if (idleWorkers_ > 0) {
+      workerCalled_ = true;
+      workAvailable_.notify_one();
+    } else if (workers_ < kMostWorkers && startThread(&Scheduler::work)) {
+      workerCalled_ = true;
+      ++workers_;
+    }
+  }
+
+  bool startThread(void (Scheduler::*body)()) {
+    try {
+      std::thread(body, this).detach();
+      return true;
+    } catch (const std::system_error&) {
+      return false;  // the threads that exist do the work, and the next task tries again
+    }
+  }
+
+  void runFirstTask(Lock& lock, const StreamPointer& stream) {
+    stream->phase = Phase::Running;
+    const Point self{stream, stream->ended + 1};
+    try {
+      if (!skipsFirstTask(*stream)) {
+        const Task& task = stream->tasks.front();
+        const Unlocked unlocked(lock);
+        const InsideTask inside(*stream);
+        task.run(self);
+      }
+    } catch (const Error& error) {
+      stream->fail(self.task, error);
+    } catch (const std::exception& error) {
+      stream->fail(self.task, {ACL_ERROR_RT_INTERNAL_ERROR, error.what()});
+    }
+    endFirstTask(*stream);
+    advance(stream);
+    passSignalsOn();
+  }
+
+  [[noreturn]] void work() {
+    Lock lock;
+    for (;;) {
+      workerCalled_ = false;
+      while (!ready_.empty()) {
+        const StreamPointer stream = std::move(ready_.front());
+        ready_.pop_front();
+        dispatch();
+        runFirstTask(lock, stream);
+      }
+      ++idleWorkers_;
+      workAvailable_.wait(lock);
+      --idleWorkers_;
+    }
+  }
+
+  void poll() {
+    Lock lock;
+    while (std::ranges::any_of(blocked_, needsPolling)) {
+      {
+        const Unlocked unlocked(lock);
+        std::this_thread::sleep_for(kPollInterval);
+      }
+      wakeBlocked();
+    }
+    polling_ = false;
+  }
+
+  /// Lets queued kernels run and print, in a program that ends without waiting for them.
+  void finishAtExit() {
+    // A forked child has none of the threads, and a task that calls `exit` never ends.
+    if (getpid() != process_ || streamOfThisTask != nullptr) return;
+    Lock lock;
+    exiting_ = true;
+    std::unordered_set<StreamPointer> stuck;
+    for (;;) {
+      wakeBlocked();
+      const auto found = std::ranges::find_if(busy_, [&](const StreamPointer& stream) {
+        return isWorking(stream) && !stuck.contains(stream);
+      });
+      if (found == busy_.end()) return;
+      const Point next{*found, (*found)->ended + 1};
+      const bool isKernel = next.stream->tasks.front().kind == Task::Kind::Device;
+      const auto patience = isKernel ? kLongestKernelAtExit : kStallTime;
+      if (waitUntilEnded(lock, next, Clock::now() + patience)) continue;
+      fmt::print(stderr, "foothill: exiting while a task of stream {} has not ended after {} s\n",
+                 next.stream->id, patience.count());
+      stuck.insert(next.stream);
+    }
+  }
+
+  const pid_t process_ = getpid();
+  std::unordered_set<StreamPointer> busy_;  ///< the streams that have tasks
+  std::vector<StreamPointer> blocked_;
+  std::deque<StreamPointer> ready_;
+  uint64_t tasksEnded_ = 0;
+  bool signalled_ = false;
+  bool polling_ = false;
+  bool exiting_ = false;
+
+  std::condition_variable workAvailable_;
+  uint32_t workers_ = 0;
+  uint32_t idleWorkers_ = 0;
+  bool workerCalled_ = false;
+};
+
+}  // namespace
+
+Point enqueue(Lock& lock, const std::shared_ptr<Stream>& stream, Task task) {
+  Scheduler& scheduler = Scheduler::instance();
+  while (stream->tasks.size() >= kMostQueuedTasks) {
+    scheduler.waitUntilEnded(lock, {stream, stream->queued - kMostQueuedTasks / 2}, std::nullopt);
+  }
+  if (stream->closed) {
+    reject(stream->failure->code, "stream {} has stopped: {}", stream->id, stream->failure->what());
+  }
+  stream->tasks.push_back(std::move(task));
+  lastQueuedTask = ++stream->queued;
+  if (stream->phase == Phase::Idle) scheduler.start(stream);
+  return lastTaskOf(stream);
+}
+
+TaskNumber lastTaskOfThisThread() { return lastQueuedTask; }
+
+bool await(Lock& lock, const Point& point, Deadline deadline) {
+  if (!Scheduler::instance().waitUntilEnded(lock, point, deadline)) return false;
+  noteAwaited(point);
+  return true;
+}
+
+void settle(Lock& lock, const std::function<bool(const Stream&)>& chosen) {
+  Scheduler::instance().settle(lock, chosen);
+}
+
+void dropTasks(const std::shared_ptr<Stream>& stream) {
+  stream->dropThrough = stream->queued;
+  noteAwaited(lastTaskOf(stream));
+  wakeBlockedStreams();
+}
+
+void wakeBlockedStreams() { Scheduler::instance().wakeBlocked(); }
+
+bool isDeviceWorking(int32_t device) { return Scheduler::instance().isDeviceWorking(device); }
+
+InsideTask::InsideTask(const Stream& stream) : outer_(std::exchange(streamOfThisTask, &stream)) {}
+
+InsideTask::~InsideTask() { streamOfThisTask = outer_; }
+
+}  // namespace foothill::runtime

@@ -1,0 +1,65 @@
+#include "stream.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace foothill::runtime {
+namespace {
+
+constinit std::mutex runtimeMutex;
+
+}  // namespace
+
+Lock::Lock() : unique_lock(runtimeMutex) {}
+
+Deadline deadlineIn(int32_t milliseconds) {
+  if (milliseconds == -1) return std::nullopt;
+  if (milliseconds <= 0) {
+    reject(ACL_ERROR_RT_PARAM_INVALID, "timeout {} is neither -1 nor positive", milliseconds);
+  }
+  return Clock::now() + std::chrono::milliseconds(milliseconds);
+}
+
+void Stream::fail(TaskNumber task, const Error& error) {
+  stopped = stopped || stopOnFailure;
+  if (failure) return;
+  failure = error;
+  failedTask = task;
+}
+
+void Stream::throwFailure() {
+  if (!failure) return;
+  const Error error = *failure;
+  closed = stopped;
+  if (!stopped) failure.reset();
+  throw Error(error);
+}
+
+void Stream::dependOn(const Point& other) {
+  if (other.wasAwaited()) return;
+  const TaskNumber waiter = ended + 1;
+  if (waiter <= awaited) {
+    noteAwaited(other);
+  } else {
+    dependencies.push_back({waiter, other.stream, other.task});
+  }
+}
+
+void noteAwaited(const Point& point) {
+  std::vector<Point> pending;
+  for (Point next = point;; pending.pop_back()) {
+    Stream& stream = *next.stream;
+    stream.awaited = std::max(stream.awaited, next.task);
+    auto& dependencies = stream.dependencies;
+    for (; !dependencies.empty() && dependencies.front().waiter <= stream.awaited;
+         dependencies.pop_front()) {
+      if (auto other = dependencies.front().stream.lock()) {
+        pending.push_back({std::move(other), dependencies.front().task});
+      }
+    }
+    if (pending.empty()) return;
+    next = std::move(pending.back());
+  }
+}
+
+}  // namespace foothill::runtime

@@ -1,0 +1,133 @@
+// A stream and its tasks. Everything here is guarded by the runtime's one `Lock`.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "acl/acl_base.h"
+#include "foothill/runtime/api_call.h"
+
+namespace foothill::runtime {
+
+/// Holds the mutex of all the runtime's state. No kernel, copy or user function runs under it.
+struct Lock : std::unique_lock<std::mutex> {
+  Lock();
+};
+
+/// Lets go of a `Lock` for one scope.
+class Unlocked {
+ public:
+  explicit Unlocked(Lock& lock) : lock_(lock) { lock_.unlock(); }
+  ~Unlocked() { lock_.lock(); }
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+
+ private:
+  Lock& lock_;
+};
+
+using Clock = std::chrono::steady_clock;
+using Deadline = std::optional<Clock::time_point>;
+
+/// Takes the timeout of a host call: positive, or -1 for none.
+Deadline deadlineIn(int32_t milliseconds);
+
+/// Counts a stream's tasks from 1.
+using TaskNumber = uint64_t;
+
+/// By `aclrtDevResLimitType`.
+using CoreLimits = std::array<std::optional<uint32_t>, 2>;
+
+struct Stream;
+
+/// A task, which stands for itself and all before it in its stream.
+struct Point {
+  std::shared_ptr<Stream> stream;
+  TaskNumber task = 0;
+
+  bool hasEnded() const;
+  bool wasAwaited() const;
+};
+
+struct Task {
+  enum class Kind : uint8_t {
+    Device,      ///< a kernel or a copy
+    HostCall,    ///< a function of the user's
+    Signal,      ///< may end other streams' waits
+    Wait,        ///< for a signal
+    MemoryWait,  ///< for a change that nothing signals
+  };
+
+  Kind kind;
+  /// Called under the lock once the task is first in its stream, until it returns true.
+  std::function<bool(Stream&)> step;
+  /// Called after that, without the lock. An `Error` that it throws becomes the stream's failure.
+  std::function<void(const Point& self)> run;
+  std::chrono::seconds patience{0};  ///< how long `step` may return false; zero is for ever
+};
+
+struct Stream {
+  enum class Phase : uint8_t { Idle, Blocked, Ready, Running };
+
+  struct Dependency {
+    TaskNumber waiter;
+    std::weak_ptr<Stream> stream;
+    TaskNumber task;
+  };
+
+  aclrtStream handle = nullptr;
+  aclrtContext context = nullptr;
+  int32_t device = 0;
+  int32_t id = 0;
+
+  uint32_t flags = 0;
+  uint32_t priority = 0;
+  uint32_t userTag = 0;
+  bool stopOnFailure = false;
+  CoreLimits coreLimits;
+  std::optional<uint64_t> reportThread;
+  std::optional<uint64_t> hostFuncThread;
+
+  Phase phase = Phase::Idle;
+  std::deque<Task> tasks;
+  TaskNumber queued = 0;
+  TaskNumber ended = 0;
+  TaskNumber dropThrough = 0;
+  Deadline waitEnd;         ///< of the first task
+  bool inCallback = false;  ///< a subscribed thread is running one of its callbacks
+  bool abandoned = false;   ///< destroyed by force: runs only what needs no wait and no host call
+  std::condition_variable progress;
+  TaskNumber wakeHostAt = UINT64_MAX;
+
+  std::optional<Error> failure;  ///< the first that the host has not been told of
+  TaskNumber failedTask = 0;
+  bool stopped = false;  ///< skips device work and waits
+  bool closed = false;   ///< stopped, and the host knows it, so new tasks are refused
+
+  /// The host has waited for this task, directly or through other streams. Unlike `ended`, it
+  /// follows from the program's order of calls alone.
+  TaskNumber awaited = 0;
+  std::deque<Dependency> dependencies;  ///< of tasks after `awaited`
+
+  void fail(TaskNumber task, const Error& error);
+  /// Tells the host of a failure, if there is one, by throwing it.
+  void throwFailure();
+  /// Records that the first task has waited for `other`.
+  void dependOn(const Point& other);
+};
+
+inline bool Point::hasEnded() const { return task <= stream->ended; }
+inline bool Point::wasAwaited() const { return task <= stream->awaited; }
+inline Point lastTaskOf(const std::shared_ptr<Stream>& stream) { return {stream, stream->queued}; }
+
+/// Records that the host has waited for `point`, and so for all that it depends on.
+void noteAwaited(const Point& point);
+
+}  // namespace foothill::runtime
