@@ -18,6 +18,7 @@
 #include "foothill/ascendc/basic/atomic.h"
 #include "foothill/ascendc/basic/constants.h"
 #include "foothill/ascendc/basic/copy.h"
+#include "foothill/ascendc/basic/copy_intrinsics.h"
 #include "foothill/ascendc/basic/cross_core.h"
 #include "foothill/ascendc/basic/debug.h"
 #include "foothill/ascendc/basic/elementwise.h"

@@ -1,6 +1,7 @@
-// DataCopy of whole 32-byte blocks, contiguous or in rows.
-#include "foothill/device/global_store.h"
-#include "foothill/isa/copy.h"
+// DataCopy of whole 32-byte blocks: contiguous, in rows, or as slices of a tensor.
+#include <array>
+
+#include "copy/path.h"
 
 namespace foothill::isa {
 namespace {
@@ -9,52 +10,23 @@ using namespace device;
 
 const Operation kDataCopy{"DataCopy"};
 
-constexpr int64_t kMostRows = 4095;
-
-struct Path {
-  Space from;
-  Space to;
-  Pipe pipe;
-  Unit unit;
-};
-
 constexpr Path kPaths[] = {
-    {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector},
-    {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector},
-    {Space::Ub, Space::Ub, Pipe::V, Unit::Vector},
-    {Space::Global, Space::L1, Pipe::Mte2, Unit::Cube},
+    {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector, everywhere()},
+    {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector, everywhere()},
+    {Space::Ub, Space::Ub, Pipe::V, Unit::Vector, everywhere()},
+    {Space::Global, Space::L1, Pipe::Mte2, Unit::Cube, everywhere()},
+    {Space::L1, Space::Global, Pipe::Mte3, Unit::Cube, {{}, {}, {}, kAnyType}},
+    {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, {{}, kAnyType, {}, kAnyType}},
 };
 
-const Path& findPath(const Call& call, CopyEnd target, CopyEnd source) {
-  const Space from = source.local == nullptr ? Space::Global : call.spaceOf(*source.local, "src");
-  const Space to = target.local == nullptr ? Space::Global : call.spaceOf(*target.local, "dst");
-  for (const Path& path : kPaths) {
-    if (path.from == from && path.to == to) return path;
-  }
-  call.fault(Kind::UnsupportedOnSoc, "cannot copy from {} to {} on {}", nameOf(from), nameOf(to),
-             call.core().chip().name);
-}
+constexpr Support kSliceSupport{kNoType, kInteger8 | kInteger16 | kInteger32 | kReal, kNoType,
+                                kInteger8 | kAny16Or32};
+constexpr Path kSlicePaths[] = {
+    {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector, kSliceSupport},
+    {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector, kSliceSupport},
+};
 
-Access bind(const Call& call, CopyEnd end, Role role, const Footprint& footprint) {
-  if (end.local != nullptr) return call.local(*end.local, role, footprint);
-  return writes(role.kind) ? bindGlobalTarget(call, end.global, role.elementBits, footprint)
-                           : call.global(end.global, role, footprint);
-}
-
-void transfer(const Call& call, const Path& path, ElementType type, CopyEnd target,
-              const Footprint& written, CopyEnd source, const Footprint& read) {
-  if (read.bytes() == 0) return;
-  const auto bits = static_cast<uint16_t>(bitsOf(type));
-  const Access accesses[] = {bind(call, target, {"dst", AccessKind::Write, bits}, written),
-                             bind(call, source, {"src", AccessKind::Read, bits}, read)};
-  call.issue(path.pipe, Flow::InOrder, accesses);
-  if (path.to == Space::Global) return storeGlobal(call, accesses[0], call.packed(accesses[1]));
-  uint64_t done = 0;
-  read.forEachRun([&](uint64_t offset, uint64_t bytes) {
-    unpack(accesses[0], accesses[1].data + offset, done, bytes);
-    done += bytes;
-  });
-}
+constexpr uint32_t kMostDimensions = 8;
 
 [[gnu::cold]] void reportTruncation(const Call& call, uint64_t count, uint64_t asked,
                                     uint64_t moved) {
@@ -67,33 +39,80 @@ void transfer(const Call& call, const Path& path, ElementType type, CopyEnd targ
   call.core().report(std::move(finding));
 }
 
-}  // namespace
-
-void copyElements(CopyEnd target, CopyEnd source, ElementType type, uint32_t elementBits,
-                  uint64_t count, Site at) {
-  const Call call(kDataCopy, at);
-  const Path& path = findPath(call, target, source);
-  if (!call.runsOn(path.unit)) return;
-  call.requireRange("count", static_cast<int64_t>(count), 0, UINT32_MAX);
-  const uint64_t asked = divideUp(count * elementBits, 8);
-  const Footprint moved = Footprint::contiguous(alignDown(asked, kBlockBytes));
-  if (moved.bytes() != asked) reportTruncation(call, count, asked, moved.bytes());
-  transfer(call, path, type, target, moved, source, moved);
+/// How many pieces of `pieceLength` elements one dimension holds.
+uint64_t countPieces(const Call& call, const Slice& slice, uint64_t pieceLength) {
+  call.requireRange("endIndex", slice.endIndex, slice.startIndex,
+                    slice.shapeValue == 0 ? UINT32_MAX : slice.shapeValue);
+  const uint64_t span = uint64_t{slice.endIndex} - slice.startIndex + 1;
+  return (span + slice.stride) / (pieceLength + slice.stride);
 }
 
-void copyBlocks(CopyEnd target, CopyEnd source, ElementType type, const BlockRows& rows, Site at) {
+Footprint footprintOf(const Call& call, std::span<const Slice> slices, uint64_t elementBytes,
+                      bool onChip) {
+  // Far beyond any memory, and small enough that no sum of offsets overflows.
+  constexpr uint64_t kMostBytes = uint64_t{1} << 48;
+  call.requireRange("burstLen", slices[0].burstLen, 1, UINT16_MAX);
+  Run first{0, uint64_t{slices[0].burstLen} * kBlockBytes};
+  std::array<Axis, kMostDimensions> axes{};
+  uint64_t step = elementBytes;
+  for (size_t dimension = 0; dimension < slices.size(); ++dimension) {
+    const Slice& slice = slices[dimension];
+    if (dimension > 0) {
+      call.requireRange("burstLen", slice.burstLen, 1, 1);
+      call.requireRange("shapeValue", slices[dimension - 1].shapeValue, 1, kMostBytes / step);
+      step *= slices[dimension - 1].shapeValue;
+    }
+    call.requireRange("endIndex", slice.endIndex, 0, kMostBytes / step);
+    const uint64_t pieceLength = dimension == 0 ? first.bytes / elementBytes : 1;
+    Axis& axis = axes[dimension];
+    axis = {countPieces(call, slice, pieceLength), (pieceLength + slice.stride) * step};
+    if (onChip && axis.count > 1) requireWholeBlocks(call, "the step between pieces", axis.stride);
+    first.offset += slice.startIndex * step;
+  }
+  if (onChip) requireWholeBlocks(call, "the offset of the first piece", first.offset);
+  return gridOf(call, first, std::span(axes).first(slices.size()));
+}
+
+}  // namespace
+
+void copyElements(const Transfer& transfer, uint64_t count, Site at) {
   const Call call(kDataCopy, at);
-  const Path& path = findPath(call, target, source);
-  if (!call.runsOn(path.unit)) return;
-  call.requireRange("blockCount", rows.count, 0, kMostRows);
-  call.requireRange("blockLen", rows.length, 0, UINT16_MAX);
-  call.requireRange("srcGap", rows.sourceGap, 0, UINT16_MAX);
-  call.requireRange("dstGap", rows.targetGap, 0, UINT16_MAX);
-  const uint64_t rowBytes = rows.length * kBlockBytes;
+  const Path* path = choosePath(call, kPaths, transfer);
+  if (path == nullptr) return;
+  call.requireRange("count", static_cast<int64_t>(count), 0, UINT32_MAX);
+  const uint64_t asked = divideUp(count * transfer.elementBits, 8);
+  const Footprint moved = Footprint::contiguous(alignDown(asked, kBlockBytes));
+  if (moved.bytes() != asked) reportTruncation(call, count, asked, moved.bytes());
+  runTransfer(call, path->pipe, transfer, moved, moved);
+}
+
+void copyBlocks(const Transfer& transfer, const CopyRows& rows, Site at) {
+  const Call call(kDataCopy, at);
+  const Path* path = choosePath(call, kPaths, transfer);
+  if (path == nullptr) return;
+  call.requireRange("blockCount", rows.count, 0, kMostCopyRows);
   const auto withGap = [&](int64_t gap) {
-    return Footprint::rows(rowBytes, rowBytes + (gap * kBlockBytes), rowBytes * rows.count);
+    return spacedRows(rows.count, rows.length * kBlockBytes, gap * kBlockBytes);
   };
-  transfer(call, path, type, target, withGap(rows.targetGap), source, withGap(rows.sourceGap));
+  runTransfer(call, path->pipe, transfer, withGap(rows.targetGap), withGap(rows.sourceGap));
+}
+
+void copySlices(const Transfer& transfer, const Slice* target, const Slice* source,
+                uint32_t dimensions, Site at) {
+  const Call call(kDataCopy, at);
+  const Path* path = choosePath(call, kSlicePaths, transfer);
+  if (path == nullptr) return;
+  call.requireRange("dimValue", dimensions, 1, kMostDimensions);
+  const uint32_t size = elementBytesOf(transfer);
+  const Footprint written = footprintOf(call, {target, dimensions}, size, path->to == Space::Ub);
+  const Footprint read = footprintOf(call, {source, dimensions}, size, path->from == Space::Ub);
+  if (written.bytes() != read.bytes() || target->burstLen != source->burstLen) {
+    call.fault(
+        Kind::BadParameter,
+        "slices {} bytes with burstLen = {} from 'src', but {} with burstLen = {} from 'dst'",
+        read.bytes(), source->burstLen, written.bytes(), target->burstLen);
+  }
+  runTransfer(call, path->pipe, transfer, written, read);
 }
 
 }  // namespace foothill::isa

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "foothill/ascendc/basic/sync.h"
-#include "foothill/isa/copy.h"
+#include "foothill/isa/control.h"
 #include "foothill/isa/identity.h"
 
 inline int64_t get_block_idx() { return foothill::isa::block_idx; }
@@ -31,18 +31,26 @@ inline uint64_t get_imm(uint64_t offset) {
       rawPointer({Position::VECCALC, static_cast<uint32_t>(offset), 0}));
 }
 
-inline void copy_gm_to_ubuf(void* dst, const void* src, uint8_t /*streamId*/, uint16_t rows,
-                            uint16_t blocks, uint16_t srcGap, uint16_t dstGap, FOOTHILL_AT) {
-  using namespace foothill::isa;
-  const LocalAddress target = addressOfPointer(dst, Position::VECCALC, at);
-  copyBlocks({&target, nullptr}, {nullptr, src}, ElementType::Other, {rows, blocks, srcGap, dstGap},
-             at);
+inline int64_t get_ctrl() {
+  return static_cast<int64_t>(foothill::isa::readControl(foothill::isa::kWholeControl));
 }
 
-inline void copy_ubuf_to_gm(void* dst, const void* src, uint8_t /*streamId*/, uint16_t rows,
-                            uint16_t blocks, uint16_t srcGap, uint16_t dstGap, FOOTHILL_AT) {
-  using namespace foothill::isa;
-  const LocalAddress source = addressOfPointer(src, Position::VECCALC, at);
-  copyBlocks({nullptr, dst}, {&source, nullptr}, ElementType::Other, {rows, blocks, srcGap, dstGap},
-             at);
+inline void set_ctrl(uint64_t bits, FOOTHILL_AT) {
+  foothill::isa::writeControl(foothill::isa::kWholeControl, bits, at);
 }
+
+#define FOOTHILL_CONTROL_SETTER(name, field, value) \
+  inline void name(FOOTHILL_AT) { foothill::isa::writeControl(foothill::isa::field, value, at); }
+
+FOOTHILL_CONTROL_SETTER(set_atomic_none, kAtomicType, 0)
+FOOTHILL_CONTROL_SETTER(set_atomic_f32, kAtomicType, 1)
+FOOTHILL_CONTROL_SETTER(set_atomic_f16, kAtomicType, 2)
+FOOTHILL_CONTROL_SETTER(set_atomic_s16, kAtomicType, 3)
+FOOTHILL_CONTROL_SETTER(set_atomic_s32, kAtomicType, 4)
+FOOTHILL_CONTROL_SETTER(set_atomic_s8, kAtomicType, 5)
+FOOTHILL_CONTROL_SETTER(set_atomic_bf16, kAtomicType, 6)
+FOOTHILL_CONTROL_SETTER(set_atomic_add, kAtomicKind, 0)
+FOOTHILL_CONTROL_SETTER(set_atomic_max, kAtomicKind, 1)
+FOOTHILL_CONTROL_SETTER(set_atomic_min, kAtomicKind, 2)
+
+#undef FOOTHILL_CONTROL_SETTER

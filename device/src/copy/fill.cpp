@@ -1,0 +1,79 @@
+// Fill of global memory: the vector unit writes the value to spare UB, and MTE3 copies it out.
+#include <array>
+
+#include "buffers/buffer_table.h"
+#include "foothill/device/global_store.h"
+#include "foothill/isa/copy.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+constexpr TypeSet kTypes = kInteger16 | kInteger32 | kReal;
+const Operation kFill{"Fill", {kNoType, kTypes, kNoType, kTypes | kBFloat16}};
+
+/// What the last fill left in UB. Writing the same bytes again cannot upset its copies.
+struct Staged : CoreState {
+  uint32_t begin = 0;
+  uint32_t bytes = 0;
+  uint32_t word = 0;
+};
+
+Access bindStaging(const Call& call, AccessKind kind, uint32_t begin, uint32_t bytes) {
+  return call.local({Position::VECCALC, begin, bytes}, {"spare UB", kind, 0, 1},
+                    Footprint::contiguous(bytes));
+}
+
+/// Returns up to `wanted` bytes of spare UB, each four of which hold `word`.
+Access stage(const Call& call, uint32_t word, uint64_t wanted) {
+  Core& core = call.core();
+  const uint32_t begin = core.state<BufferTable>().reservedBytes[static_cast<size_t>(Space::Ub)];
+  const uint32_t spare = core.chip().capacity(Space::Ub) - begin;
+  if (spare == 0) {
+    call.fault(Kind::BufferOverflow,
+               "needs spare UB, but it is all reserved; call it before InitBuffer");
+  }
+  const auto bytes = static_cast<uint32_t>(std::min<uint64_t>(spare, alignUp(wanted, kBlockBytes)));
+
+  auto& staged = core.state<Staged>();
+  const uint32_t kept = staged.begin == begin && staged.word == word ? staged.bytes : 0;
+  if (kept < bytes) {
+    call.issue(Pipe::V, Flow::InOrder,
+               std::array{bindStaging(call, AccessKind::Write, begin + kept, bytes - kept)});
+    staged.begin = begin;
+    staged.bytes = bytes;
+    staged.word = word;
+  }
+  core.order({Pipe::V, Pipe::Mte3}, call.site());
+  const Access staging = bindStaging(call, AccessKind::Read, begin, bytes);
+  std::fill_n(reinterpret_cast<uint32_t*>(staging.data), bytes / sizeof(word), word);
+  return staging;
+}
+
+}  // namespace
+
+void fillGlobal(void* target, ElementType type, uint64_t count, uint64_t value, Site at) {
+  const Call call(kFill, at);
+  if (!call.runsOn(Unit::Vector)) return;
+  call.requireSupport(type);
+  call.requireRange("size", static_cast<int64_t>(count), 0, INT64_MAX / 8);
+  const auto bits = static_cast<uint16_t>(bitsOf(type));
+  const uint64_t total = count * (bits / 8);
+  if (total == 0) return;
+  const Access whole = bindGlobalTarget(call, target, bits, Footprint::contiguous(total));
+
+  Access source = stage(call, static_cast<uint32_t>(bits == 16 ? value * 0x10001 : value), total);
+  const uint64_t step = source.footprint.bytes();
+  for (uint64_t done = 0; done < total; done += step) {
+    Access piece = whole;
+    piece.address += done;
+    piece.data += done;
+    piece.footprint = source.footprint = Footprint::contiguous(std::min(step, total - done));
+    call.issue(Pipe::Mte3, Flow::InOrder, std::array{piece, source});
+    storeGlobal(call, piece, source.data);
+  }
+  call.core().emit(PipeDrained{Pipe::Mte3}, at);
+}
+
+}  // namespace foothill::isa

@@ -1,0 +1,187 @@
+// Copies that change a matrix between rows (ND) and the cube unit's columns of blocks (NZ).
+#include <array>
+
+#include "copy/path.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+constexpr TypeSet kOn310P = kInteger16 | kInteger32 | kReal;
+constexpr TypeSet kOn910B = kInteger8 | kAny16Or32;
+constexpr Support kIntoL1{kNoType, kOn310P, kNoType, kOn910B | kInt4};
+constexpr Support kOnly910B{kNoType, kNoType, kNoType, kAnyType};
+
+const Operation kDataCopy{"DataCopy", kIntoL1};
+const Operation kDataCopyPad{"DataCopyPad", kOnly910B};
+
+constexpr Path kToNzPaths[] = {
+    {Space::Global, Space::L1, Pipe::Mte2, Unit::Cube, kIntoL1},
+    {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector, {{}, kOn310P | kInteger8, {}, kOn910B}},
+    {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, {{}, {}, {}, kOn910B}},
+};
+constexpr Path kUnalignedToNzPaths[] = {
+    {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, kOnly910B},
+};
+constexpr Path kToNdPaths[] = {
+    {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector, {{}, kOn310P, {}, kAny16Or32}},
+};
+
+constexpr int64_t kMostNzRows = 16384;
+
+/// A stride means nothing along an axis of one, and kernels leave it zero there.
+void requireStride(const Call& call, const char* name, int64_t stride, int64_t count,
+                   int64_t most) {
+  if (count > 1) call.requireRange(name, stride, 1, most);
+}
+
+/// An ND to NZ copy, in bytes.
+class NzLayout {
+ public:
+  NzLayout(const Call& call, const NdToNz& shape, uint64_t elementBytes)
+      : call_(call),
+        rowBytes_(shape.columns * elementBytes),
+        sourceRows_{static_cast<uint64_t>(shape.rows), shape.sourceRowStride * elementBytes},
+        sourceMatrices_{static_cast<uint64_t>(shape.matrices),
+                        shape.sourceMatrixStride * elementBytes},
+        targetRows_{sourceRows_.count, static_cast<uint64_t>(shape.targetRowStride) * kBlockBytes},
+        targetColumns_{divideUp(rowBytes_, kBlockBytes),
+                       static_cast<uint64_t>(shape.targetColumnStride) * kBlockBytes},
+        targetMatrices_{sourceMatrices_.count, shape.targetMatrixStride * elementBytes} {
+    call.requireRange("ndNum", shape.matrices, 0, kMostCopyRows);
+    call.requireRange("nValue", shape.rows, 0, kMostNzRows);
+    if (isEmpty()) return;
+    requireStride(call, "srcDValue", shape.sourceRowStride, shape.rows, UINT16_MAX);
+    requireStride(call, "dstNzNStride", shape.targetRowStride, shape.rows, kMostNzRows);
+    requireStride(call, "dstNzC0Stride", shape.targetColumnStride, targetColumns_.count,
+                  kMostNzRows);
+    if (shape.matrices > 1) requireWholeBlocks(call, "dstNzMatrixStride", targetMatrices_.stride);
+  }
+
+  bool isEmpty() const { return rowBytes_ * sourceRows_.count * sourceMatrices_.count == 0; }
+
+  // Each side is listed in its own order, which takes far fewer runs than the other's would.
+  Footprint read() const {
+    return gridOf(call_, {0, rowBytes_}, std::array{sourceRows_, sourceMatrices_});
+  }
+  Footprint written() const {
+    return gridOf(call_, {0, kBlockBytes},
+                  std::array{targetRows_, targetColumns_, targetMatrices_});
+  }
+
+  void move(std::byte* target, const std::byte* source) const {
+    for (uint64_t matrix = 0; matrix < sourceMatrices_.count; ++matrix) {
+      for (uint64_t row = 0; row < sourceRows_.count; ++row) {
+        moveRow(target + (matrix * targetMatrices_.stride) + (row * targetRows_.stride),
+                source + (matrix * sourceMatrices_.stride) + (row * sourceRows_.stride));
+      }
+    }
+  }
+
+ private:
+  /// Zeros complete the last block.
+  void moveRow(std::byte* target, const std::byte* source) const {
+    const uint64_t stride = targetColumns_.stride;
+    uint64_t left = rowBytes_;
+    for (; left >= kBlockBytes; left -= kBlockBytes, source += kBlockBytes, target += stride) {
+      std::memcpy(target, source, kBlockBytes);
+    }
+    if (left == 0) return;
+    std::memset(target, 0, kBlockBytes);
+    std::memcpy(target, source, left);
+  }
+
+  const Call& call_;
+  uint64_t rowBytes_;
+  Axis sourceRows_, sourceMatrices_;
+  Axis targetRows_, targetColumns_, targetMatrices_;
+};
+
+/// The 310P has no such instruction. It takes the data through the end of UB, and out by MTE3.
+void issueThroughUb(const Call& call, const Access& target, const Access& source) {
+  constexpr uint32_t kStagingBytes = 8192;
+  const LocalAddress end(Position::VECCALC, call.core().chip().capacity(Space::Ub) - kStagingBytes,
+                         kStagingBytes);
+  const Access staging =
+      call.local(end, {"scratch space", AccessKind::Clobber}, Footprint::contiguous(kStagingBytes));
+  call.core().order({Pipe::Mte3, Pipe::Mte2}, call.site());
+  call.issue(Pipe::Mte2, Flow::Mixed, std::array{target, source, staging});
+  call.core().order({Pipe::Mte2, Pipe::Mte3}, call.site());
+  std::memset(staging.data, 0xFF, kStagingBytes);
+}
+
+}  // namespace
+
+void copyNdToNz(const Transfer& transfer, const NdToNz& shape, Site at) {
+  const Call call(kDataCopy, at);
+  const Path* path = choosePath(call, kToNzPaths, transfer);
+  if (path == nullptr) return;
+  const NzLayout layout(call, shape, elementBytesOf(transfer));
+  if (layout.isEmpty()) return;
+  const Access target = bindTarget(call, transfer, layout.written());
+  const Access source = bindSource(call, transfer, layout.read());
+  if (call.arch() == Arch::Dav2002) {
+    issueThroughUb(call, target, source);
+  } else {
+    call.issue(path->pipe, Flow::Mixed, std::array{target, source});
+  }
+  layout.move(target.data, source.data);
+}
+
+void copyUnalignedToNz(const Transfer& transfer, const CopyRows& rows, const NdToNz& shape,
+                       Site at) {
+  const Call call(kDataCopyPad, at);
+  const Path* path = choosePath(call, kUnalignedToNzPaths, transfer);
+  if (path == nullptr) return;
+  requireByteRows(call, transfer, rows);
+  call.requireRange("ndNum", shape.matrices, 1, 1);
+  const NzLayout layout(call, shape, elementBytesOf(transfer));
+  if (layout.isEmpty()) return;
+  const Access target = bindTarget(call, transfer, layout.written());
+  const Access source = bindSource(call, transfer, blockAlignedRows(rows));
+
+  Access workspace = source;
+  workspace.footprint = spacedRows(rows.count, rows.length, rows.targetGap);
+  const std::span<std::byte> memory =
+      call.scratch(std::max(workspace.footprint.extent(), layout.read().extent()));
+  std::ranges::fill(memory, std::byte{});
+  workspace.data = memory.data();
+
+  call.issue(path->pipe, Flow::Mixed, std::array{target, source});
+  moveElements(call, workspace, source);
+  layout.move(target.data, workspace.data);
+}
+
+void copyNzToNd(const Transfer& transfer, const NzToNd& shape, Site at) {
+  constexpr int64_t kColumnWidth = 16;
+  constexpr int64_t kMostSide = 8192;
+  const Call call(kDataCopy, at);
+  const Path* path = choosePath(call, kToNdPaths, transfer);
+  if (path == nullptr) return;
+  call.requireRange("ndNum", shape.matrices, 0, kMostCopyRows);
+  call.requireRange("nValue", shape.rows, 1, kMostSide);
+  call.requireRange("dValue", shape.columns, 1, kMostSide);
+  if (shape.columns % kColumnWidth != 0) {
+    call.fault(Kind::BadParameter, "got dValue = {}, which is no multiple of 16", shape.columns);
+  }
+  call.requireRange("srcNStride", shape.sourceColumnStride, 0, 4096);
+  requireStride(call, "srcNdMatrixStride", shape.sourceMatrixStride, shape.matrices, 512);
+  requireStride(call, "dstDStride", shape.targetRowStride, shape.rows, UINT16_MAX);
+  requireStride(call, "dstNdMatrixStride", shape.targetMatrixStride, shape.matrices, UINT16_MAX);
+
+  const uint64_t size = elementBytesOf(transfer);
+  const auto axis = [size](uint64_t count, uint64_t elements) {
+    return Axis{count, elements * size};
+  };
+  const std::array sourceAxes = {
+      axis(shape.columns / kColumnWidth, shape.sourceColumnStride * kColumnWidth),
+      axis(shape.rows, kColumnWidth),
+      axis(shape.matrices, shape.sourceMatrixStride * kColumnWidth * kColumnWidth)};
+  const std::array targetAxes = {axis(shape.rows, shape.targetRowStride),
+                                 axis(shape.matrices, shape.targetMatrixStride)};
+  runTransfer(call, path->pipe, transfer, gridOf(call, {0, shape.columns * size}, targetAxes),
+              gridOf(call, {0, kColumnWidth * size}, sourceAxes));
+}
+
+}  // namespace foothill::isa

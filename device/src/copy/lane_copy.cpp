@@ -1,0 +1,57 @@
+// Copy: the vector unit's move within UB, under a mask.
+#include <array>
+
+#include "copy/path.h"
+#include "vector/walk.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+const Operation kCopy{"Copy", {kNoType, kNoType, kAny16Or32, kAny16Or32}};
+
+constexpr int64_t kMostRepeatStride = 4095;
+
+/// Unlike any other vector call, Copy in counter mode moves the count's bytes in every repeat.
+Access bindCounted(const Call& call, const VectorOperand& operand, Role role, uint64_t bytes,
+                   uint64_t repeats) {
+  call.requireSpace(*operand.tensor, role.name, Space::Ub);
+  const std::span<Run> blocks = call.scratch<Run>(divideUp(bytes, kBlockBytes));
+  for (size_t block = 0; block < blocks.size(); ++block) {
+    blocks[block] = {block * operand.blockStride * kBlockBytes,
+                     std::min<uint64_t>(kBlockBytes, bytes - (block * kBlockBytes))};
+  }
+  const uint64_t stride = uint64_t{operand.repeatStride} * kBlockBytes;
+  return call.local(*operand.tensor, role,
+                    operand.blockStride == 1
+                        ? Footprint::rows(bytes, stride, bytes * repeats)
+                        : Footprint::patterned(blocks, stride, bytes * repeats));
+}
+
+}  // namespace
+
+void copyLanes(const VectorOperand& target, const VectorOperand& source, ElementType type,
+               const Lanes& lanes, Site at) {
+  const Call call(kCopy, at);
+  if (!call.runsOn(Unit::Vector)) return;
+  call.requireSupport(type);
+  call.requireRange("repeatTime", lanes.repeats, 0, kMostRepeats);
+  call.requireRange("dstRepeatSize", target.repeatStride, 0, kMostRepeatStride);
+  call.requireRange("srcRepeatSize", source.repeatStride, 0, kMostRepeatStride);
+  const auto bits = static_cast<uint16_t>(bitsOf(type));
+  const Walk walk(call, lanes, bits);
+  if (walk.elements() == 0 || lanes.repeats == 0) return;
+
+  const auto bind = [&](const VectorOperand& operand, Role role) {
+    return call.core().state<MaskRegister>().counter
+               ? bindCounted(call, operand, role, walk.elements() * bits / 8, lanes.repeats)
+               : walk.bind(operand, role);
+  };
+  const std::array accesses = {bind(target, {"dst", AccessKind::Write, bits}),
+                               bind(source, {"src", AccessKind::Read, bits})};
+  call.issue(Pipe::V, Flow::InOrder, accesses);
+  moveElements(call, accesses[0], accesses[1]);
+}
+
+}  // namespace foothill::isa

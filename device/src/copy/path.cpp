@@ -1,0 +1,110 @@
+#include "copy/path.h"
+
+#include "foothill/device/global_store.h"
+
+namespace foothill::device {
+namespace {
+
+Space spaceOf(const Call& call, CopyEnd end, const char* role) {
+  return end.local == nullptr ? Space::Global : call.spaceOf(*end.local, role);
+}
+
+/// A vector core fills TSCM by asking its cube core to.
+bool fillsSharedMemory(const Transfer& transfer) {
+  return transfer.target.local != nullptr &&
+         transfer.target.local->logicPos == static_cast<uint8_t>(isa::Position::TSCM);
+}
+
+uint16_t bitsForObservers(const Transfer& transfer) {
+  return static_cast<uint16_t>(bitsOf(transfer.type));
+}
+
+}  // namespace
+
+const Path* choosePath(const Call& call, std::span<const Path> paths, const Transfer& transfer) {
+  const Space from = spaceOf(call, transfer.source, "src");
+  const Space to = spaceOf(call, transfer.target, "dst");
+  for (const Path& path : paths) {
+    if (path.from != from || path.to != to) continue;
+    const bool onEitherCore = from == Space::Global && fillsSharedMemory(transfer);
+    if (!onEitherCore && !call.runsOn(path.unit)) return nullptr;
+    const TypeSet types = path.support.on(call.arch());
+    if (types.has(transfer.type)) return &path;
+    if (types == kNoType) break;
+    call.fault(Kind::UnsupportedOnSoc, "in this form does not take {} on {}, only {}",
+               nameOf(transfer.type), call.core().chip().name, namesOf(types));
+  }
+  call.fault(Kind::UnsupportedOnSoc, "in this form cannot copy from {} to {} on {}", nameOf(from),
+             nameOf(to), call.core().chip().name);
+}
+
+Access bindSource(const Call& call, const Transfer& transfer, const Footprint& footprint) {
+  const Role role{"src", AccessKind::Read, bitsForObservers(transfer)};
+  const CopyEnd end = transfer.source;
+  return end.local == nullptr ? call.global(end.global, role, footprint)
+                              : call.local(*end.local, role, footprint);
+}
+
+Access bindTarget(const Call& call, const Transfer& transfer, const Footprint& footprint) {
+  const uint16_t bits = bitsForObservers(transfer);
+  const CopyEnd end = transfer.target;
+  return end.local == nullptr ? bindGlobalTarget(call, end.global, bits, footprint)
+                              : call.local(*end.local, {"dst", AccessKind::Write, bits}, footprint);
+}
+
+void moveElements(const Call& call, const Access& target, const Access& source) {
+  if (target.kind == AccessKind::Atomic) return storeGlobal(call, target, call.packed(source));
+  uint64_t done = 0;
+  source.footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
+    unpack(target, source.data + offset, done, bytes);
+    done += bytes;
+  });
+}
+
+void runTransfer(const Call& call, Pipe pipe, const Transfer& transfer, const Footprint& written,
+                 const Footprint& read) {
+  if (read.bytes() == 0) return;
+  const Access accesses[] = {bindTarget(call, transfer, written), bindSource(call, transfer, read)};
+  call.issue(pipe, Flow::InOrder, accesses);
+  moveElements(call, accesses[0], accesses[1]);
+}
+
+Footprint gridOf(const Call& call, Run first, std::span<const Axis> axes) {
+  while (!axes.empty() && (axes.front().count == 1 || axes.front().stride == first.bytes)) {
+    first.bytes *= axes.front().count;
+    axes = axes.subspan(1);
+  }
+  while (!axes.empty() && axes.back().count == 1) axes = axes.first(axes.size() - 1);
+
+  // The outermost axis is the footprint's own stride, and the others are spelled out as its row.
+  const Axis outer = axes.empty() ? Axis{1, 0} : axes.back();
+  std::span<Run> row = call.scratch<Run>(1);
+  row[0] = first;
+  for (const Axis& axis : axes.first(axes.empty() ? 0 : axes.size() - 1)) {
+    const std::span<Run> wider = call.scratch<Run>(row.size() * axis.count);
+    auto next = wider.begin();
+    for (uint64_t step = 0; step < axis.count; ++step) {
+      for (const Run& run : row) *next++ = {run.offset + (step * axis.stride), run.bytes};
+    }
+    row = wider;
+  }
+  return Footprint::patterned(row, outer.stride, first.bytes * row.size() * outer.count);
+}
+
+void requireWholeBlocks(const Call& call, const char* parameter, uint64_t bytes) {
+  if (bytes % kBlockBytes == 0) return;
+  call.fault(Kind::Misaligned, "needs {} to be a multiple of 32 bytes on the chip, but it is {}",
+             parameter, bytes);
+}
+
+void requireByteRows(const Call& call, const Transfer& transfer, const CopyRows& rows) {
+  constexpr int64_t kMostRowBytes = (1 << 21) - 1;
+  call.requireRange("blockCount", rows.count, 0, kMostCopyRows);
+  call.requireRange("blockLen", rows.length, 0, kMostRowBytes);
+  if (rows.length % elementBytesOf(transfer) != 0) {
+    call.fault(Kind::BadParameter, "got blockLen = {} bytes, which is no whole number of {}",
+               rows.length, nameOf(transfer.type));
+  }
+}
+
+}  // namespace foothill::device
