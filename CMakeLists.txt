@@ -17,6 +17,8 @@ add_subdirectory(launcher)
 
 add_subdirectory(cli)
 add_subdirectory(samples)
+add_subdirectory(compiler)
+
 include(cmake/install/Install.cmake)
 include(cmake/install/Package.cmake)
 

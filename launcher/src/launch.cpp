@@ -1,7 +1,9 @@
 #include "foothill/launch.h"
 
+#include <atomic>
 #include <cstdio>
 
+#include "foothill/isa/run_mode.h"
 #include "foothill/launcher/executor.h"
 #include "foothill/runtime/device_task.h"
 #include "queued_launch.h"
@@ -20,6 +22,12 @@ aclError codeOf(const launcher::Fault& fault) {
   }
 }
 
+void announceEmulation() {
+  static std::atomic_flag announced;
+  if (isa::runMode() != isa::RunMode::Npu || announced.test_and_set()) return;
+  fmt::print(stderr, "foothill: no NPU hardware is used; kernels run on an emulated device\n");
+}
+
 }  // namespace
 
 void launcher::queue(const QueuedLaunch& launch) {
@@ -28,6 +36,7 @@ void launcher::queue(const QueuedLaunch& launch) {
     runtime::reject(ACL_ERROR_RT_PARAM_INVALID, "blockDim is {}, which is outside 1 to {}",
                     static_cast<int64_t>(config.blocks), kMostBlocks);
   }
+  announceEmulation();
   const auto run = [launch](const void* copy) {
     const void* arguments = launch.deviceArguments != nullptr ? launch.deviceArguments : copy;
     if (const std::optional<Fault> fault = execute({launch.kernel, launch.config, arguments})) {

@@ -1,0 +1,53 @@
+#include "common/files.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+
+namespace foothill::compiler {
+
+std::string readFile(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    throw std::system_error(errno, std::generic_category(), "cannot read '" + path.string() + "'");
+  }
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+void writeFile(const fs::path& path, std::string_view text) {
+  std::error_code error;
+  fs::create_directories(path.parent_path(), error);
+  const fs::path draft = path.string() + ".draft" + std::to_string(getpid());
+  std::ofstream file(draft, std::ios::binary);
+  file << text;
+  file.close();
+  if (file && std::rename(draft.c_str(), path.c_str()) == 0) return;
+  const int cause = errno;
+  fs::remove(draft, error);
+  throw std::system_error(cause, std::generic_category(), "cannot write '" + path.string() + "'");
+}
+
+void updateFile(const fs::path& path, std::string_view text) {
+  if (!fs::is_regular_file(path) || readFile(path) != text) writeFile(path, text);
+}
+
+std::string escapeForMake(std::string_view path) {
+  std::string escaped;
+  for (const char character : path) {
+    if (character == ' ' || character == '#') escaped += '\\';
+    if (character == '$') escaped += '$';
+    escaped += character;
+  }
+  return escaped;
+}
+
+fs::path cubeSourceOf(const fs::path& source) {
+  return fs::path(source).replace_extension(".cube.cpp");
+}
+
+fs::path manifestOf(const fs::path& source) { return fs::path(source).replace_extension(".json"); }
+
+}  // namespace foothill::compiler

@@ -1,0 +1,48 @@
+// bisheng, also installed as ccec: compiles Ascend C for the emulated device.
+#include <fmt/core.h>
+
+#include <exception>
+
+#include "driver/build.h"
+#include "driver/process.h"
+
+namespace {
+
+constexpr const char* kUsage = R"(usage: bisheng [option]... file...
+
+Compiles Ascend C (.asc, .cce, or any file after -x asc) for Foothill's emulated device.
+Other inputs and options are as for GCC or Clang.
+
+  --npu-arch=dav-NNNN     the architecture (default dav-2201)
+  --npu-soc=NAME          the chip, such as Ascend910B3
+  --run-mode=MODE         cpu, sim or npu (default)
+  --cce-auto-sync=on|off  whether the checker assumes automatic synchronisation (default on)
+  -c, -dc                 make an object
+  -shared, -lib           make a shared or a static library
+  --aicore-only           make a binary for aclrtBinaryLoadFromFile
+  --foothill-cxx=PATH     the C++ compiler (default $FOOTHILL_CXX, $CXX or c++)
+  -v                      show each command
+  -save-temps             keep the rewritten files
+)";
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace foothill::compiler;
+  try {
+    const Options options = parseOptions({argv + 1, argv + argc});
+    if (options.goal == Goal::Help) {
+      fmt::print("{}", kUsage);
+    } else if (options.goal == Goal::Version || (options.verbose && options.inputs.empty())) {
+      fmt::print("bisheng (Foothill) {}\n", FOOTHILL_VERSION);
+    } else {
+      build(options);
+    }
+    return 0;
+  } catch (const ToolFailed& failure) {
+    return failure.status;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "bisheng: error: {}\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,75 @@
+// The command line of bisheng and ccec.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "foothill/device/chip.h"
+
+namespace foothill::compiler {
+
+using Words = std::vector<std::string>;
+
+inline void append(Words& list, const Words& words) {
+  list.insert(list.end(), words.begin(), words.end());
+}
+
+enum class Goal : uint8_t {
+  Link,
+  Archive,
+  Object,
+  Text,     ///< whatever the back end makes of the sources: -S, -fsyntax-only, -E, -M
+  Rewrite,  ///< the C++ of one file of an ascendc_library
+  Help,
+  Version,
+  Query,  ///< a question for the back end, such as -dumpmachine
+};
+
+enum class CoreKind : uint8_t { Any, Vector, Cube };
+
+struct Input {
+  enum class Kind : uint8_t {
+    AscendC,
+    Rewritten,  ///< the result of `Goal::Rewrite`
+    HostSource,
+    LinkerWord,  ///< an object, a library or a linker flag, whose order matters
+  };
+
+  Kind kind;
+  std::string text;
+  std::string language;  ///< of a host source, as -x spells it
+};
+
+struct DependencyOptions {
+  bool wanted = false;
+  bool systemHeaders = false;
+  bool phonyHeaders = false;
+  std::string file;
+  std::string target;  ///< escaped
+};
+
+struct Options {
+  Goal goal = Goal::Link;
+  std::vector<Input> inputs;
+  std::string output;
+  Words flags;           ///< for the back end, whether it compiles or links
+  Words parseFlags;      ///< those of `flags` that can change what the preprocessor does
+  Words forcedIncludes;  ///< -include
+  DependencyOptions dependencies;
+  std::string backEnd;
+
+  const device::Chip* chip = nullptr;
+  CoreKind core = CoreKind::Any;
+  std::string runMode = "npu";
+  bool autoSync = true;
+  bool deviceOnly = false;      ///< the output is a binary for aclrtBinaryLoadFromFile
+  bool preprocessOnly = false;  ///< -E, -M or -MM
+  bool verbose = false;
+  bool keepTemporaries = false;
+};
+
+/// Throws an error that names a bad argument.
+Options parseOptions(const Words& arguments);
+
+}  // namespace foothill::compiler

@@ -1,0 +1,185 @@
+#include "driver/toolchain.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "driver/process.h"
+
+namespace foothill::compiler {
+namespace {
+
+constexpr const char* kSelf = "/proc/self/exe";
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path chooseBackEnd(const Options& options) {
+  const std::string chosen = options.backEnd.empty() ? variable("FOOTHILL_CXX") : options.backEnd;
+  // Projects set CXX, and with it CMake's compiler, to the driver itself.
+  const auto isDriver = [](const fs::path& path) {
+    const fs::path name = fs::canonical(path).filename();
+    return name == "bisheng" || name == "ccec";
+  };
+  if (!chosen.empty() && findProgram(chosen).empty()) {
+    throw std::runtime_error(fmt::format("the C++ compiler '{}' was not found", chosen));
+  }
+  for (const std::string& name : Words{chosen, variable("CXX"), "c++", "g++", "clang++"}) {
+    fs::path path = findProgram(name);
+    if (!path.empty() && !isDriver(path)) return path;
+  }
+  throw std::runtime_error("no C++ compiler was found; install g++, or set FOOTHILL_CXX");
+}
+
+Words prefixed(const std::string& prefix, Words words) {
+  for (std::string& word : words) word.insert(0, prefix);
+  return words;
+}
+
+Words includeFlags(const Words& headers) {
+  Words flags;
+  for (const std::string& header : headers) append(flags, {"-include", header});
+  return flags;
+}
+
+/// The device's compiler takes C++17 whatever the flags say, and our headers need it.
+Words withoutOldStandard(Words flags) {
+  std::erase_if(flags, [](const std::string& flag) {
+    const auto old = [&](const char* year) { return flag.ends_with(year); };
+    return (flag.starts_with("-std=") || flag.starts_with("--std=")) &&
+           std::ranges::any_of(std::initializer_list{"++98", "++03", "++0x", "++11", "++14"}, old);
+  });
+  return flags;
+}
+
+}  // namespace
+
+Toolchain::Toolchain(const Options& options)
+    : options_(options),
+      prefix_(fs::canonical(kSelf).parent_path().parent_path()),
+      headers_(prefix_ / "include"),
+      backEnd_(chooseBackEnd(options)) {}
+
+bool Toolchain::backEndIsClang() const {
+  return backEnd_.filename().string().find("clang") != std::string::npos ||
+         fs::canonical(backEnd_).filename().string().find("clang") != std::string::npos;
+}
+
+fs::path Toolchain::rewriter() const {
+  fs::path path = prefix_ / "libexec/foothill/foothill-rewrite";
+  if (fs::exists(path)) return path;
+  throw std::runtime_error(fmt::format(
+      "'{}' is missing; install Clang's development files (libclang-19-dev, libclang-cpp19-dev "
+      "and llvm-19-dev), then build and install Foothill again",
+      path.string()));
+}
+
+bool Toolchain::defines(const std::string& macro) const {
+  return std::ranges::any_of(options_.parseFlags, [&](std::string_view flag) {
+    if (flag.starts_with("-D")) flag.remove_prefix(2);
+    return flag.substr(0, flag.find('=')) == macro;
+  });
+}
+
+Words Toolchain::kernelMacros() const {
+  std::string mode = options_.runMode;
+  mode[0] = static_cast<char>(std::toupper(mode[0]));
+  Words macros = device::macrosOf(*options_.chip);
+  append(macros, {"FOOTHILL_LAUNCH_SYNTAX=1", "FOOTHILL_RUN_MODE=" + mode,
+                  fmt::format("FOOTHILL_AUTO_SYNC={:d}", options_.autoSync)});
+  if (options_.runMode == "cpu") macros.emplace_back("ASCENDC_CPU_DEBUG=1");
+  // The project's own definition of one stands, with no warning.
+  std::erase_if(macros,
+                [&](const auto& macro) { return defines(macro.substr(0, macro.find('='))); });
+  return prefixed("-D", macros);
+}
+
+Words Toolchain::coreMacros(CoreKind core) const {
+  const device::Family& family = options_.chip->family;
+  std::string name(family.coreName);
+  for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+  if (core == CoreKind::Cube && family.splitCores) {
+    return {"__DAV_" + name + "_CUBE__", "__DAV_CUBE__"};
+  }
+  if (family.splitCores) return {"__DAV_" + name + "_VEC__", "__DAV_VEC__"};
+  return core == CoreKind::Vector ? Words{"__DAV_" + name + "_VEC__"} : Words{};
+}
+
+Words Toolchain::kernelIncludes() const {
+  Words headers = {"foothill/ascendc/qualifiers.h", "foothill/kernel_launch.h"};
+  append(headers, options_.forcedIncludes);
+  return includeFlags(headers);
+}
+
+Words Toolchain::rewriteCommand(const std::string& source, const fs::path& output,
+                                bool stubs) const {
+  Words flags = {"-std=gnu++17", "-isystem", headers_};
+  append(flags, kernelMacros());
+  append(flags, withoutOldStandard(options_.parseFlags));
+  append(flags, kernelIncludes());
+
+  Words command = {rewriter(), "source",
+                   source,     "-o",
+                   output,     "--toolkit-headers=" + fs::weakly_canonical(headers_).string()};
+  append(command, prefixed("--flag=", flags));
+  append(command, prefixed("--core-macro=", coreMacros(options_.core)));
+  if (options_.core != CoreKind::Any) {
+    command.emplace_back(options_.core == CoreKind::Cube ? "--kernel-type=Cube"
+                                                         : "--kernel-type=Vector");
+  } else if (options_.chip->family.splitCores) {
+    append(command, prefixed("--cube-macro=", coreMacros(CoreKind::Cube)));
+  }
+  if (stubs) command.emplace_back("--through-stubs");
+  if (stubs && defines("HAVE_WORKSPACE")) {
+    command.emplace_back(defines("HAVE_TILING") ? "--workspace=2" : "--workspace=1");
+  }
+  return command;
+}
+
+Words Toolchain::kernelCommand() const {
+  // Kernels reinterpret memory freely, and their results must not depend on the host's CPU.
+  Words command = {backEnd_, "-std=gnu++17",         "-isystem",         headers_,
+                   "-fPIC",  "-fno-strict-aliasing", "-ffp-contract=off"};
+  append(command, kernelMacros());
+  append(command, withoutOldStandard(options_.flags));
+  // The device has pragmas of its own, such as unroll.
+  append(command, {"-Wno-unknown-pragmas", "-x", "c++"});
+  return command;
+}
+
+Words Toolchain::kernelPreprocessCommand() const {
+  Words command = kernelCommand();
+  append(command, prefixed("-D", coreMacros(options_.core)));
+  append(command, kernelIncludes());
+  return command;
+}
+
+Words Toolchain::hostCommand(const std::string& language) const {
+  Words command = {backEnd_, "-isystem", headers_};
+  if (language == "c++") command.emplace_back("-std=gnu++17");
+  append(command, options_.flags);
+  append(command, includeFlags(options_.forcedIncludes));
+  append(command, {"-x", language});
+  return command;
+}
+
+Words Toolchain::linkCommand(const Words& inputs) const {
+  const fs::path libraries = prefix_ / "lib64";
+  Words command = {backEnd_};
+  append(command, options_.flags);
+  append(command, inputs);
+  if (options_.runMode == "sim" || std::ranges::count(inputs, "-lruntime_camodel") != 0) {
+    command.push_back(libraries / "foothill/simulation.o");
+  }
+  append(command, {"-L", libraries, "-lfoothill", "-Xlinker", "-rpath", "-Xlinker", libraries});
+  command.emplace_back("-pthread");
+  if (backEndIsClang()) command.emplace_back("-Qunused-arguments");
+  return command;
+}
+
+}  // namespace foothill::compiler

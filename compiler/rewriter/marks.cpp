@@ -1,0 +1,43 @@
+#include "rewriter/marks.h"
+
+#include <algorithm>
+
+#include "rewriter/tokens.h"
+
+namespace foothill::compiler {
+
+const std::string_view kParsePrelude = R"(
+#define FOOTHILL_MARK(name, extra, ...) __attribute__((foothill_mark(#name, #__VA_ARGS__), extra))
+#define __global__ FOOTHILL_MARK(global, global)
+#define __aicore__ FOOTHILL_MARK(aicore, annotate("aicore"))
+#define __vector__ FOOTHILL_MARK(vector, )
+#define __cube__ FOOTHILL_MARK(cube, )
+#define __mix__(cubes, vectors) FOOTHILL_MARK(mix, , cubes, vectors)
+#define __kfc_workspace__ FOOTHILL_MARK(workspace, )
+#define KERNEL_TASK_TYPE_DEFAULT(type) FOOTHILL_MARK(task_type, , type)
+int cudaConfigureCall(...);
+)";
+
+void extractMarks(Unit& unit) {
+  // __attribute__ ( ( foothill_mark ( "name" , "arguments" ) , extra ) )
+  constexpr size_t kLabel = 3;
+  constexpr size_t kName = 5;
+  constexpr size_t kArguments = 7;
+  const auto unquoted = [&](TokenIndex at) {
+    const std::string& literal = unit.tokens[at].text;
+    return literal.substr(1, literal.size() - 2);
+  };
+  for (TokenIndex at = 0; at + kArguments < unit.tokens.size(); ++at) {
+    if (unit.tokens[at + kLabel].text != "foothill_mark") continue;
+    unit.marks.push_back({unquoted(at + kName), unquoted(at + kArguments), at});
+    const TokenIndex last = closingBracket(unit, at + 1).value_or(at);
+    for (TokenIndex part = at; part <= last; ++part) unit.tokens[part].text.clear();
+  }
+}
+
+std::span<const Mark> marksWithin(const Unit& unit, TokenRange range) {
+  return {std::ranges::lower_bound(unit.marks, range.first, {}, &Mark::at),
+          std::ranges::upper_bound(unit.marks, range.last, {}, &Mark::at)};
+}
+
+}  // namespace foothill::compiler

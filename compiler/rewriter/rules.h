@@ -1,0 +1,36 @@
+// The rewriting rules. The code that they write uses foothill/kernel_launch.h.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "rewriter/edits.h"
+#include "rewriter/unit.h"
+
+namespace foothill::compiler {
+
+struct RuleOptions {
+  bool stubs = false;           ///< launches go through generated stubs where they can
+  size_t workspaceFromEnd = 0;  ///< 1 if each kernel's last parameter is its workspace; 0 for none
+  std::string defaultType;      ///< the `KernelType` that the target flag chose; may be empty
+};
+
+struct Rewrite {
+  Edits edits;
+  std::vector<Problem> problems;
+  bool lostLaunch = false;  ///< Clang's own errors may say why
+  bool usesStubs = false;   ///< some launch calls aclrtlaunch_triple_chevrons_func.h
+  bool mayUseCube = false;  ///< some kernel is not declared to be for vector cores alone
+};
+
+/// Turns each `kernel<<<...>>>(...)` into a call.
+void rewriteLaunches(const Unit& unit, const RuleOptions& options, Rewrite& rewrite);
+
+/// Makes each kernel queue itself when a launch calls it.
+void rewriteKernels(const Unit& unit, const RuleOptions& options, Rewrite& rewrite);
+
+/// Replaces what only the device's compiler understands.
+void rewriteDeviceCode(const Unit& unit, Rewrite& rewrite);
+
+}  // namespace foothill::compiler

@@ -1,0 +1,45 @@
+#include "rewriter/tokens.h"
+
+#include <algorithm>
+
+namespace foothill::compiler {
+
+std::string_view textAt(const Unit& unit, TokenIndex at) {
+  return at < unit.tokens.size() ? unit.tokens[at].text : std::string_view();
+}
+
+std::string textOf(const Unit& unit, TokenRange range) {
+  std::string text;
+  for (TokenIndex at = range.first; at <= range.last; ++at) {
+    if (!text.empty() && !textAt(unit, at).empty()) text += ' ';
+    text += textAt(unit, at);
+  }
+  return text;
+}
+
+std::optional<TokenIndex> closingBracket(const Unit& unit, TokenIndex open) {
+  return findAtSameDepth(unit, open + 1, {")", "]", "}"});
+}
+
+std::optional<TokenIndex> findAtSameDepth(const Unit& unit, TokenIndex start,
+                                          std::initializer_list<std::string_view> wanted) {
+  int depth = 0;
+  for (TokenIndex at = start; at < unit.tokens.size() && depth >= 0; ++at) {
+    const std::string_view text = textAt(unit, at);
+    if (depth == 0 && std::ranges::find(wanted, text) != wanted.end()) return at;
+    if (text == "(" || text == "[" || text == "{") ++depth;
+    if (text == ")" || text == "]" || text == "}") --depth;
+  }
+  return std::nullopt;
+}
+
+Place placeOf(const Unit& unit, TokenIndex at) {
+  const Token& token = unit.tokens[at];
+  const SourceFile& file = unit.files[token.file];
+  const std::string_view before = std::string_view(file.text).substr(0, token.bytes.begin);
+  const size_t lineStart = before.rfind('\n') + 1;
+  return {file.path, static_cast<size_t>(std::ranges::count(before, '\n')) + 1,
+          before.size() - lineStart + 1};
+}
+
+}  // namespace foothill::compiler

@@ -1,0 +1,34 @@
+// Questions about a unit's token stream.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "rewriter/unit.h"
+
+namespace foothill::compiler {
+
+/// Empty beyond either end.
+std::string_view textAt(const Unit& unit, TokenIndex at);
+
+std::string textOf(const Unit& unit, TokenRange range);
+
+/// The partner of the `(`, `[` or `{` at `open`.
+std::optional<TokenIndex> closingBracket(const Unit& unit, TokenIndex open);
+
+/// The first of `wanted` from `start` on, outside nested brackets and within the enclosing ones.
+std::optional<TokenIndex> findAtSameDepth(const Unit& unit, TokenIndex start,
+                                          std::initializer_list<std::string_view> wanted);
+
+struct Place {
+  std::string_view path;
+  size_t line;
+  size_t column;
+};
+
+/// For a token from a macro, the place of the invocation.
+Place placeOf(const Unit& unit, TokenIndex at);
+
+}  // namespace foothill::compiler

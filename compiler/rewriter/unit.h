@@ -1,0 +1,127 @@
+// What one parse found, in plain data. Only the front end sees Clang.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace foothill::compiler {
+
+using TokenIndex = size_t;
+
+struct ByteRange {
+  uint32_t begin;
+  uint32_t end;
+};
+
+/// A token of the user's files, after macro expansion.
+struct Token {
+  std::string text;  ///< empty if it only spelled a `Mark`
+  size_t file;
+  ByteRange bytes;  ///< the token, or the whole macro invocation that produced it
+  bool fromMacro;
+};
+
+/// Both ends are included.
+struct TokenRange {
+  TokenIndex first;
+  TokenIndex last;
+};
+
+/// A use of a qualifier, or of another macro that means something only to the rewriter.
+struct Mark {
+  std::string name;
+  std::string arguments;
+  TokenIndex at;
+};
+
+struct Inclusion {
+  ByteRange directive;
+  std::optional<size_t> file;  ///< empty if an include guard made it a no-op
+};
+
+/// One reading of a file of the user's. System headers and Foothill's are never rewritten.
+struct SourceFile {
+  std::string path;
+  std::string text;
+  std::vector<Inclusion> inclusions;  ///< of the user's files only
+};
+
+/// A header named by -include.
+struct ForcedInclude {
+  std::string name;
+  std::optional<size_t> file;  ///< empty for a system header
+};
+
+/// The name of a parameter. One that the user left out is made up, and goes before `insertAt`.
+struct Name {
+  std::string text;
+  std::optional<TokenIndex> insertAt;
+  bool pack = false;
+};
+
+/// How an aclrtlaunch function takes a kernel's parameter.
+struct HostParameter {
+  enum class Passing : uint8_t { Value, Address, Struct };
+
+  std::string name;
+  Passing passing;
+  std::string type;         ///< without the `*` for a struct; empty if the host cannot name it
+  std::string kernelType;   ///< as the kernel declares it
+  std::string declaration;  ///< declares `type` ahead of its definition; may be empty
+};
+
+struct KernelParameter {
+  Name name;
+  TokenIndex at;
+  HostParameter host;
+};
+
+struct KernelDefinition {
+  std::string name;
+  std::string qualifiedName;  ///< with the arguments of an explicit specialisation
+  TokenIndex nameAt;
+  std::vector<TokenIndex> declarations;  ///< the name in each, the definition included
+  TokenIndex parametersEnd;
+  std::vector<KernelParameter> parameters;
+  std::vector<Name> templateParameters;
+  std::string templateHead;  ///< `template <...>`, if it needs none of the user's types
+  bool hasStub;              ///< one function, with a name that is unique in a library
+};
+
+/// A launch whose callee Clang could resolve, at least to a set of overloads.
+struct LaunchExpression {
+  enum class Callee : uint8_t { KernelWithStub, OtherKernel, NotAKernel };
+
+  TokenRange tokens;  ///< from the callee to the closing parenthesis
+  Callee callee;
+};
+
+/// An error at a token.
+struct Problem {
+  TokenIndex at;
+  std::string message;
+};
+
+struct Dependency {
+  std::string path;
+  bool system;
+};
+
+struct Unit {
+  std::vector<SourceFile> files;  ///< the first is the main file
+  std::vector<ForcedInclude> forcedIncludes;
+  std::vector<Dependency> dependencies;
+  std::vector<Token> tokens;
+  std::vector<Mark> marks;  ///< in order
+  std::vector<KernelDefinition> kernels;
+  std::vector<LaunchExpression> launches;
+  std::vector<Problem> problems;
+  /// Clang's errors. Most do not matter, since the back end judges the code.
+  std::vector<std::string> parseErrors;
+  bool testsCoreKind = false;  ///< it uses a macro that tells cube cores from vector cores
+};
+
+}  // namespace foothill::compiler

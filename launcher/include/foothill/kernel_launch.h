@@ -1,0 +1,101 @@
+// What rewritten launches and generated stubs call. Users compile this as C++17.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <type_traits>
+
+#include "foothill/compiled_kernel.h"
+#include "foothill/isa/run_mode.h"
+
+namespace foothill {
+
+/// The second chevron argument: a size in newer programs, and a reserved pointer in older ones.
+struct DynamicUb {
+  uint64_t bytes = 0;
+
+  DynamicUb(const void* /*reserved*/ = nullptr) {}
+  template <class Size, class = std::enable_if_t<std::is_integral_v<Size> || std::is_enum_v<Size>>>
+  DynamicUb(Size size) : bytes(static_cast<uint64_t>(size)) {}
+};
+
+/// What stood between `<<<` and `>>>`.
+inline LaunchConfig chevrons(uint64_t blocks, DynamicUb ub = {}, void* stream = nullptr,
+                             isa::Site site = isa::Site::here()) {
+  return {blocks, stream, ub.bytes, site};
+}
+
+/// While one exists, the next kernel that its thread calls queues itself and returns.
+class PendingLaunch {
+ public:
+  explicit PendingLaunch(const LaunchConfig& config);
+  PendingLaunch(const PendingLaunch&) = delete;
+  PendingLaunch& operator=(const PendingLaunch&) = delete;
+  /// Reports an error if the callee turned out not to be a rewritten kernel.
+  ~PendingLaunch();
+
+  /// A kernel's first step. Null if it is to run: on a core, or called as a plain function.
+  static PendingLaunch* take();
+
+  template <class... Values>
+  void submit(const CompiledKernel& kernel, Values... values) {
+    submitAddresses(kernel, {__builtin_addressof(values)...});
+  }
+
+  uint32_t status() const { return status_; }
+
+ private:
+  void submitAddresses(const CompiledKernel& kernel, std::initializer_list<const void*> arguments);
+
+  LaunchConfig config_;
+  PendingLaunch* outer_;  ///< the launch whose arguments are being evaluated
+  int exceptions_;
+  bool taken_ = false;
+  uint32_t status_ = 0;
+};
+
+/// A library's rewritten files define one of these for each kernel.
+using KernelDescriber = void (*)(CompiledKernel*);
+
+/// The body of an aclrtlaunch function. `arguments` holds the address of each value.
+uint32_t submitFromStub(KernelDescriber describe, uint32_t blockDim, void* stream,
+                        std::initializer_list<const void*> arguments);
+
+/// While one exists, the stub that its thread calls learns what its parameters cannot say, such as
+/// the line of the chevrons.
+class StubLaunch {
+ public:
+  explicit StubLaunch(const LaunchConfig& config);
+  StubLaunch(const StubLaunch&) = delete;
+  StubLaunch& operator=(const StubLaunch&) = delete;
+  ~StubLaunch();
+};
+
+/// Chevrons in a library take a struct by value, or by its host address as the stub does.
+template <class Struct>
+struct StructArgument {
+  Struct* address;
+
+  StructArgument(const Struct& value) : address(const_cast<Struct*>(__builtin_addressof(value))) {}
+  StructArgument(const Struct* host) : address(const_cast<Struct*>(host)) {}
+};
+
+/// For a struct that cannot be declared ahead of the user's definition.
+template <>
+struct StructArgument<void> {
+  void* address;
+
+  template <class Struct,
+            class = std::enable_if_t<std::is_class_v<Struct> || std::is_union_v<Struct>>>
+  StructArgument(const Struct& value) : address(const_cast<Struct*>(__builtin_addressof(value))) {}
+  StructArgument(const void* host) : address(const_cast<void*>(host)) {}
+};
+
+inline KernelTable::Row tableRow(KernelDescriber describe) {
+  CompiledKernel compiled{};
+  describe(&compiled);
+  return {compiled.kernel, compiled.argumentBytes};
+}
+
+}  // namespace foothill
