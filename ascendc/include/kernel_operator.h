@@ -32,6 +32,7 @@
 #include "foothill/ascendc/basic/sync.h"
 #include "foothill/ascendc/basic/tensor.h"
 #include "foothill/ascendc/qualifiers.h"
+#include "securec.h"
 
 /// The namespace's name in 2023.
 namespace tik2 = AscendC;

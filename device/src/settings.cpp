@@ -72,6 +72,13 @@ uint64_t numberSetting(const char* variable, uint64_t fallback, uint64_t least, 
   return value;
 }
 
+uint64_t deviceMemoryBytes() {
+  constexpr uint64_t kDefaultMib = 32 << 10;
+  constexpr uint64_t kMostMib = 256 << 10;
+  static const uint64_t mib = numberSetting("FOOTHILL_MEMORY_MIB", kDefaultMib, 1, kMostMib);
+  return mib << 20;
+}
+
 const Chip& processChip() {
   if (const Chip* forced = settings().forcedChip) return *forced;
   if (const Chip* built = buildChip) return *built;

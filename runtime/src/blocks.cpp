@@ -103,7 +103,7 @@ Block::~Block() {
 
 void* allocateDevice(uint64_t bytes, uint64_t slack) {
   Device& owner = currentDevice();
-  const uint64_t limit = registry().deviceMemoryBytes;
+  const uint64_t limit = device::deviceMemoryBytes();
   const uint64_t usable = device::alignUp(std::min(bytes, limit + 1), device::kBlockBytes) + slack;
   if (usable > limit - owner.allocatedBytes) {
     reject(ACL_ERROR_RT_MEMORY_ALLOCATION,

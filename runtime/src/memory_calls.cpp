@@ -57,7 +57,7 @@ aclError aclrtFreeWithDevSync(void* devPtr) {
 aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
   return apiCall([&] {
     const Lock lock;
-    *required(total, "total") = registry().deviceMemoryBytes;
+    *required(total, "total") = foothill::device::deviceMemoryBytes();
     *required(free, "free") = *total - currentDevice().allocatedBytes;
   });
 }

@@ -35,7 +35,7 @@ int64_t deviceAttribute(int64_t deviceId, aclrtDevAttr attribute) {
     case ACL_DEV_ATTR_CUBE_CORE_NUM: return chip.cubeCores;
     case ACL_DEV_ATTR_VECTOR_CORE_NUM: return chip.vectorCores;
     case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE: return chip.capacity(device::Space::Ub);
-    case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: return registry().deviceMemoryBytes;
+    case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: return device::deviceMemoryBytes();
     case ACL_DEV_ATTR_PHY_CHIP_ID: return deviceId;
     case ACL_DEV_ATTR_IS_VIRTUAL: return 0;
     case ACL_DEV_ATTR_NPU_ARCH: return chip.family.npuArch;

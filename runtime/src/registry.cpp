@@ -7,8 +7,6 @@ namespace foothill::runtime {
 namespace {
 
 constexpr uint64_t kDefaultDevices = 8;
-constexpr uint64_t kDefaultMemoryMib = 32 << 10;
-constexpr uint64_t kMostMemoryMib = 256 << 10;
 
 thread_local aclrtContext contextOfThisThread = nullptr;
 thread_local std::optional<int32_t> deviceOfThisThread;
@@ -16,10 +14,7 @@ thread_local std::optional<int32_t> deviceOfThisThread;
 }  // namespace
 
 Registry::Registry()
-    : devices(device::numberSetting("FOOTHILL_DEVICES", kDefaultDevices, 1, kMostDevices)),
-      deviceMemoryBytes(
-          device::numberSetting("FOOTHILL_MEMORY_MIB", kDefaultMemoryMib, 1, kMostMemoryMib)
-          << 20) {
+    : devices(device::numberSetting("FOOTHILL_DEVICES", kDefaultDevices, 1, kMostDevices)) {
   for (int32_t id = 0; Device & device : devices) device.id = id++;
 }
 

@@ -42,7 +42,6 @@ struct Registry {
   Registry();
 
   std::vector<Device> devices;
-  uint64_t deviceMemoryBytes;  ///< of each
   HandleTable<Context> contexts{"context"};
   HandleTable<Stream> streams{"stream"};
   std::map<std::string, StreamCallback> streamCallbacks;

@@ -24,6 +24,9 @@ std::string_view textSetting(const char* variable);
 /// A whole number from the environment, or `fallback` if the variable is unset or empty.
 uint64_t numberSetting(const char* variable, uint64_t fallback, uint64_t least, uint64_t most);
 
+/// The size of each device's global memory, from FOOTHILL_MEMORY_MIB.
+uint64_t deviceMemoryBytes();
+
 /// FOOTHILL_SOC, or else the chip that the program was built for, or else Ascend910B1.
 const Chip& processChip();
 

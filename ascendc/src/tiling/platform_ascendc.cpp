@@ -1,0 +1,126 @@
+#include "tiling/platform/platform_ascendc.h"
+
+#include <fmt/core.h>
+
+#include "foothill/device/align.h"
+#include "foothill/device/finding.h"
+#include "foothill/device/settings.h"
+
+namespace platform_ascendc {
+namespace {
+
+using namespace foothill::device;
+
+constexpr uint32_t kMiB = 1 << 20;
+
+/// What the library tells tiling code about a family. Zero marks a figure that is not published.
+struct Answers {
+  SocVersion version;
+  uint32_t libraryWorkspace;
+  uint32_t heldBack;  ///< of UB and of L1
+  uint32_t vectorRegister;
+  uint32_t l2Bytes;
+  uint32_t l2Bandwidth;
+  uint32_t gmBandwidth;
+};
+
+// By `Arch`.
+constexpr Answers kAnswers[kArchCount] = {
+    {SocVersion::ASCEND910, 2 * kMiB, 0, 0, 32 * kMiB, 0, 0},
+    {SocVersion::ASCEND310P, 2 * kMiB, 0, 0, 16 * kMiB, 114, 17},
+    {SocVersion::ASCEND310B, 2 * kMiB, 0, 0, 4 * kMiB, 256, 17},
+    {SocVersion::ASCEND910B, 16 * kMiB, 256, 0, 192 * kMiB, 110, 32},
+    {SocVersion::ASCEND950, 16 * kMiB, 0, 256, 0, 0, 0},
+};
+
+Answers answersFor(const Chip& chip) {
+  Answers answers = kAnswers[static_cast<size_t>(chip.family.arch)];
+  if (chip.name == "Ascend910B4") answers.l2Bytes /= 2;
+  if (chip.name == "Ascend310B4") answers.gmBandwidth = 8;
+  return answers;
+}
+
+uint64_t sizeOf(CoreMemType type, const Chip& chip, uint32_t reservedUbBytes) {
+  const Answers answers = answersFor(chip);
+  switch (type) {
+    case CoreMemType::L0_A: return chip.capacity(Space::L0A);
+    case CoreMemType::L0_B: return chip.capacity(Space::L0B);
+    case CoreMemType::L0_C: return chip.capacity(Space::L0C);
+    case CoreMemType::L1: return chip.capacity(Space::L1) - answers.heldBack;
+    case CoreMemType::L2: return answers.l2Bytes;
+    case CoreMemType::UB: return chip.capacity(Space::Ub) - answers.heldBack - reservedUbBytes;
+    case CoreMemType::HBM: return deviceMemoryBytes();
+    case CoreMemType::FB: return chip.capacity(Space::FixpipeBuffer);
+    case CoreMemType::BT: return chip.capacity(Space::BiasTable);
+    default: return 0;
+  }
+}
+
+void reportNoFigure(const char* call, CoreMemType type, const Chip& chip) {
+  publish({Kind::UnsupportedOnSoc,
+           {},
+           fmt::format("'{}' has no figure for memory type {} on {}", call, static_cast<int>(type),
+                       chip.name)});
+}
+
+fe::PlatFormInfos describe(const char* name) {
+  if (name == nullptr) return {};
+  if (const Chip* chip = findChip(name)) return {chip->name.begin()};
+  publish({Kind::BadParameter, {}, "'PlatformAscendCManager' got an " + unknownChipMessage(name)});
+  return {};
+}
+
+}  // namespace
+
+uint32_t PlatformAscendC::GetCoreNumAic() const { return chipFor(socName_).cubeCores; }
+
+uint32_t PlatformAscendC::GetCoreNumAiv() const {
+  const Chip& chip = chipFor(socName_);
+  return chip.family.splitCores ? chip.vectorCores : chip.cubeCores;
+}
+
+uint32_t PlatformAscendC::GetCoreNumVector() const {
+  const Chip& chip = chipFor(socName_);
+  return chip.family.arch == Arch::Dav2002 ? chip.vectorCores : 0;
+}
+
+SocVersion PlatformAscendC::GetSocVersion() const { return answersFor(chipFor(socName_)).version; }
+
+NpuArch PlatformAscendC::GetCurNpuArch() const { return NpuArch{chipFor(socName_).family.npuArch}; }
+
+uint32_t PlatformAscendC::GetVecRegLen() const {
+  return answersFor(chipFor(socName_)).vectorRegister;
+}
+
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {
+  return answersFor(chipFor(socName_)).libraryWorkspace;
+}
+
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {
+  const Chip& chip = chipFor(socName_);
+  size = sizeOf(memType, chip, reservedUbBytes_);
+  const bool mayBeAbsent = memType == CoreMemType::FB || memType == CoreMemType::BT;
+  if (size == 0 && !mayBeAbsent) reportNoFigure("GetCoreMemSize", memType, chip);
+}
+
+void PlatformAscendC::GetCoreMemBw(const CoreMemType& memType, uint64_t& bwSize) const {
+  const Chip& chip = chipFor(socName_);
+  bwSize = 0;
+  if (memType == CoreMemType::L2) bwSize = answersFor(chip).l2Bandwidth;
+  if (memType == CoreMemType::HBM) bwSize = answersFor(chip).gmBandwidth;
+  if (bwSize == 0) reportNoFigure("GetCoreMemBw", memType, chip);
+}
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum,
+                                            uint32_t aivCoreNum) const {
+  if (aicCoreNum == 0 || aivCoreNum < aicCoreNum) return sliceNum;
+  return divideUp(sliceNum, aivCoreNum / aicCoreNum);
+}
+
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char* customSocVersion) {
+  static fe::PlatFormInfos chosen = describe(customSocVersion);
+  static PlatformAscendC platform(&chosen);
+  return &platform;
+}
+
+}  // namespace platform_ascendc
