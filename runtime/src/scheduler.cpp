@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "foothill/device/core.h"
+
 namespace foothill::runtime {
 namespace {
 
@@ -34,6 +36,12 @@ bool needsPolling(const StreamPointer& stream) {
 
 bool isWorking(const StreamPointer& stream) {
   return stream->phase == Phase::Ready || stream->phase == Phase::Running;
+}
+
+bool isInsideTask() {
+  const device::Core* core = device::Core::currentOrNull();
+  return streamOfThisTask != nullptr ||
+         (core != nullptr && core->info().entry == device::Entry::Stream);
 }
 
 class Scheduler {
@@ -252,7 +260,7 @@ class Scheduler {
   /// Lets queued kernels run and print, in a program that ends without waiting for them.
   void finishAtExit() {
     // A forked child has none of the threads, and a task that calls `exit` never ends.
-    if (getpid() != process_ || streamOfThisTask != nullptr) return;
+    if (getpid() != process_ || isInsideTask()) return;
     Lock lock;
     exiting_ = true;
     std::unordered_set<StreamPointer> stuck;
