@@ -14,6 +14,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "foothill/ascendc/basic/allocator.h"
 #include "foothill/ascendc/basic/arithmetic.h"
 #include "foothill/ascendc/basic/atomic.h"
 #include "foothill/ascendc/basic/constants.h"

@@ -16,6 +16,7 @@ namespace foothill::device {
 namespace {
 
 constexpr uint64_t kMostThreads = 1024;
+constexpr uint64_t kWatchdogSeconds = 10;
 
 std::atomic<const Chip*> buildChip = nullptr;
 
@@ -38,7 +39,8 @@ Settings readSettings() {
   }
   const std::string_view soc = textSetting("FOOTHILL_SOC");
   return {static_cast<uint32_t>(numberSetting("FOOTHILL_THREADS", usableCpus(), 1, kMostThreads)),
-          check != "off", soc.empty() ? nullptr : &requireChip("FOOTHILL_SOC", soc)};
+          check != "off", soc.empty() ? nullptr : &requireChip("FOOTHILL_SOC", soc),
+          1000 * numberSetting("FOOTHILL_WATCHDOG", kWatchdogSeconds, 0, UINT32_MAX)};
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ class CoreRunner final : public device::Scheduler {
 
   void waitUntil(const std::function<bool()>& ready, std::string_view what, isa::Site at) override;
   void notify() override { progress_->notify(); }
-  void yield() override { fiber_.suspend(); }
+  void yield(isa::Site /*at*/) override { fiber_.suspend(); }
   [[noreturn]] void stop(device::Kind kind, std::string message) override;
 
  private:

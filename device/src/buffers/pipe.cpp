@@ -90,6 +90,7 @@ using namespace device;
 
 const Operation kTPipe{"TPipe"};
 const Operation kInitBuffer{"InitBuffer"};
+const Operation kAlloc{"Alloc"};
 
 }  // namespace
 
@@ -131,6 +132,26 @@ void* currentPipe() { return Core::current().state<BufferTable>().pipe; }
 void reserveBuffer(Position position, uint64_t bytes, LocalAddress& buffer, Site at) {
   const Call call(kInitBuffer, at);
   buffer = call.core().state<BufferTable>().reserve(call, position, bytes).address;
+}
+
+LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, uint64_t bytes,
+                           Site at) {
+  const Call call(kAlloc, at);
+  const Chip& chip = call.core().chip();
+  const Space space = spaceOf(chip.family, usual);
+  if (space == Space::Global || space != spaceOf(chip.family, position)) {
+    call.fault(Kind::BadParameter, "cannot place a tensor at {} in {}", nameOf(position),
+               nameOf(space));
+  }
+  if (bytes > chip.capacity(space) - next) {
+    call.fault(Kind::BufferOverflow,
+               "asks for {} bytes of {}, but only {} of its {} are left on {}", bytes,
+               nameOf(space), chip.capacity(space) - next, chip.capacity(space), chip.name);
+  }
+  LocalAddress address(position, next, static_cast<uint32_t>(bytes));
+  next += alignUp(bytes, kBlockBytes);
+  address.bufferEnd = next;
+  return address;
 }
 
 }  // namespace foothill::isa

@@ -35,6 +35,10 @@ void Core::resetModes() {
   states_.forEach([](CoreState& state) { state.resetModes(); });
 }
 
+void Core::addObserver(std::unique_ptr<CoreObserver> observer) {
+  observers_.push_back(std::move(observer));
+}
+
 void Core::report(Finding finding) {
   if (!settings().check) return;
   launch_.report(id_, std::move(finding));

@@ -33,7 +33,7 @@ class ImplicitCore final : public Scheduler {
     core_.fault({Kind::Deadlock, at, "the only core waits " + std::string(what)});
   }
   void notify() override {}  // there is no other core to wake or to make way for
-  void yield() override {}
+  void yield(Site /*at*/) override {}
 
   [[noreturn]] void stop(Kind /*kind*/, std::string /*message*/) override {
     stopped_ = true;

@@ -9,8 +9,6 @@ namespace {
 
 // No host maps anything this low, so a smaller address is a null pointer plus an offset.
 constexpr uintptr_t kLowestAddress = 0x10000;
-// A core that polls global memory must let the core that will write it run.
-constexpr uint32_t kReadsPerTurn = 1024;
 
 /// The ranges that this core used last, so that most accesses take no lock.
 struct GlobalView : CoreState {
@@ -23,7 +21,6 @@ struct GlobalView : CoreState {
   uint64_t generation = 0;
   std::array<Range, 16> known{};
   uint32_t knownCount = 0;
-  uint32_t reads = 0;
 
   bool knows(uintptr_t address, uint64_t bytes) const {
     if (generation != memory.generation()) return false;
@@ -112,8 +109,11 @@ Access Call::global(const void* address, Role role, const Footprint& footprint) 
                       role.name};
   if (footprint.bytes() == 0) return access;
   auto& view = core_.state<GlobalView>();
-  const bool mayBePolling = role.kind == AccessKind::Read || role.kind == AccessKind::Reference;
-  if (mayBePolling && ++view.reads % kReadsPerTurn == 0) core_.scheduler().yield();
+  if (role.kind == AccessKind::Read || role.kind == AccessKind::Reference) {
+    core_.notePoll(1, at_);
+  } else {
+    ++core_.globalWrites;
+  }
   if (!view.knows(access.address, footprint.extent())) checkUnknownRange(*this, view, access);
   return access;
 }

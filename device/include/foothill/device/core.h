@@ -21,8 +21,8 @@ class Scheduler {
   virtual void waitUntil(const std::function<bool()>& ready, std::string_view what, Site at) = 0;
   /// Call this after changing anything that another core may be waiting for.
   virtual void notify() = 0;
-  /// Lets other cores run for a turn.
-  virtual void yield() = 0;
+  /// Lets other cores run for a turn. `at` is where this one may be polling.
+  virtual void yield(Site at) = 0;
   /// Ends the launch. The core's stack is abandoned, not unwound.
   [[noreturn]] virtual void stop(Kind kind, std::string message) = 0;
 };
@@ -64,6 +64,7 @@ class Core {
   }
   void resetModes();
 
+  void addObserver(std::unique_ptr<CoreObserver> observer);
   bool isObserved() const { return !observers_.empty(); }
   void emit(const Instruction& instruction) const {
     for (const auto& observer : observers_) observer->onInstruction(instruction);
@@ -75,6 +76,15 @@ class Core {
   void order(Event event, Site at) const {
     emit(FlagSet{event, kImmediateFlag}, at);
     emit(FlagWaited{event, kImmediateFlag}, at);
+  }
+
+  /// For a step that a loop polling global memory may repeat. Such a core must now and then let
+  /// the writer run; a greater `weight` makes that sooner.
+  void notePoll(uint32_t weight, Site at) {
+    pollWeight_ += weight;
+    if (pollWeight_ < kPollWeightPerTurn) return;
+    pollWeight_ = 0;
+    scheduler_.yield(at);
   }
 
   /// A hazard, after which the kernel goes on. FOOTHILL_CHECK=off drops it.
@@ -89,8 +99,12 @@ class Core {
 
   /// How much of the scratch memory is taken. `Call` manages it.
   size_t scratchUsed = 0;
+  /// Operands in global memory written so far, which tell a working core from a polling one.
+  uint64_t globalWrites = 0;
 
  private:
+  static constexpr uint32_t kPollWeightPerTurn = 1024;
+
   static Core& startImplicit();
 
   [[gnu::tls_model("initial-exec")]] static constinit thread_local Core* running_;
@@ -103,6 +117,7 @@ class Core {
   StateSet<CoreState> states_;
   std::vector<std::unique_ptr<CoreObserver>> observers_;
   std::string output_;
+  uint32_t pollWeight_ = 0;
 };
 
 }  // namespace foothill::device

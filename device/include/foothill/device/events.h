@@ -61,6 +61,8 @@ struct Instruction {
   std::span<const Access> accesses;
   /// For a scalar store, the value, which memory does not hold yet.
   const void* storedValue = nullptr;
+  /// For a scalar access to global memory: it neither uses nor fills the core's data cache.
+  bool bypassesCache = false;
 };
 
 /// Flag ids from here up belong to queues and library calls, so they never alias a kernel's own.

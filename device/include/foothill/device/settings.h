@@ -12,6 +12,7 @@ struct Settings {
   uint32_t threads;        ///< FOOTHILL_THREADS; by default the CPUs that the process may use
   bool check;              ///< FOOTHILL_CHECK
   const Chip* forcedChip;  ///< FOOTHILL_SOC, or null
+  uint64_t watchdogMilliseconds;  ///< FOOTHILL_WATCHDOG, which is in seconds; zero for none
 };
 
 /// Read from the environment once. Tests may change it while no kernel runs.

@@ -32,6 +32,9 @@ void* currentPipe();
 
 void reserveBuffer(Position position, uint64_t bytes, LocalAddress& buffer, Site at);
 Handle reserveQueue(const QueueSpec& spec, Site at);
+/// Takes `bytes` at offset `next` of the memory that holds `usual`, and moves `next` past them.
+LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, uint64_t bytes,
+                           Site at);
 
 void allocateTensor(Handle queue, LocalAddress& tensor, Site at);
 void freeTensor(Handle queue, const LocalAddress& tensor, Site at);

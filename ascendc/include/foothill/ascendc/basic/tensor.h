@@ -3,10 +3,29 @@
 #include <cstdint>
 
 #include "foothill/ascendc/basic/types.h"
+#include "foothill/isa/tensor_notes.h"
 
 namespace AscendC {
 
 using TBuffAddr = detail::LocalAddress;
+using TTagType = int32_t;
+using detail::DataFormat;
+using detail::ShapeInfo;
+
+inline constexpr int32_t K_MAX_DIM = detail::kMostDimensions;
+
+enum class CacheMode : uint8_t {
+  CACHE_MODE_DISABLE = 0,
+  CACHE_MODE_NORMAL = 1,
+  CACHE_MODE_PERSISTENT = 4,
+};
+enum class CacheRwMode : uint8_t { READ = 1, WRITE = 2, RW = 3 };
+
+inline int GetShapeSize(const ShapeInfo& info) {
+  uint32_t elements = 1;
+  for (int axis = 0; axis < info.shapeDim; ++axis) elements *= info.shape[axis];
+  return static_cast<int>(elements);
+}
 
 /// A view of on-chip memory. Copies share the memory.
 template <class T>
@@ -21,6 +40,9 @@ class LocalTensor {
       : address_(position, address, bytesOf(elements)) {
     address_.bufferEnd = address + ((address_.dataLen + 31) & ~31U);
   }
+  /// The same for a TensorTrait, which has a position and a size of its own.
+  explicit LocalTensor(uint32_t address)
+      : LocalTensor(T::tPos, address, detail::Primitive<T>::elements()) {}
 
   FOOTHILL_INLINE PrimType GetValue(uint32_t index, FOOTHILL_AT) const {
     if constexpr (kPacked) {
@@ -82,9 +104,26 @@ class LocalTensor {
     address_ = source[offset].address_;
   }
 
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = detail::storeShape(shape); }
+  ShapeInfo GetShapeInfo() const { return detail::loadShape(shape_); }
+  void SetUserTag(TTagType tag) const { detail::setUserTag(address_, tag); }
+  TTagType GetUserTag() const { return detail::userTag(address_); }
+
+  void Print(FOOTHILL_AT) const { Print(GetSize(), at); }
+  void Print(uint32_t count, FOOTHILL_AT) const {
+    detail::printTensor(address_, detail::kElementType<PrimType>, count, at);
+  }
+  /// `path` is a C string or a std::string.
+  template <class String>
+  int32_t ToFile(const String& path, FOOTHILL_AT) const {
+    return detail::saveTensor(address_, &path[0], at);
+  }
+
   TBuffAddr address_;
 
  private:
+  detail::ShapeId shape_ = 0;
+
   static constexpr uint32_t kBytes = sizeof(PrimType);
   static constexpr bool kPacked = detail::kElementBits<PrimType> == 4;
 
@@ -142,10 +181,19 @@ class GlobalTensor {
   }
   FOOTHILL_INLINE uint64_t GetSize() const { return bufferSize_; }
 
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = detail::storeShape(shape); }
+  ShapeInfo GetShapeInfo() const { return detail::loadShape(shape_); }
+
+  /// The L2 cache is coherent, so a hint changes no result.
+  template <CacheRwMode accesses = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode /*mode*/) {}
+
   PrimType* address_ = nullptr;
   uint64_t bufferSize_ = 0;
 
  private:
+  detail::ShapeId shape_ = 0;
+
   static constexpr uint32_t kBits = detail::kElementBits<PrimType>;
 };
 
