@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 #include <set>
 
 #include "rewriter/manifest.h"
@@ -91,7 +92,10 @@ void writeDependencies(const DependencyRule& rule, const std::vector<Version>& v
   std::set<std::string> headers;
   for (const Version& version : versions) {
     for (const auto& [path, system] : version.unit.dependencies) {
-      if (!system || rule.systemHeaders) headers.insert(escapeForMake(path));
+      if (system && !rule.systemHeaders) continue;
+      // Clang reaches system headers through links and "..", which build tools would collapse.
+      headers.insert(
+          escapeForMake(system ? std::filesystem::weakly_canonical(path).string() : path));
     }
   }
   const std::string source = escapeForMake(versions.front().unit.files.front().path);
