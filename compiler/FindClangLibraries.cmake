@@ -26,6 +26,7 @@ foreach(root IN LISTS roots)
     # Needed if LLVM was built so, and harmless if not.
     target_compile_options(clang_libraries INTERFACE -fno-rtti)
     message(STATUS "Found Clang's libraries: ${root}")
+    set(FOOTHILL_FOUND_LLVM ${root} CACHE INTERNAL "For the dependencies of the packages")
     break()
   endif()
 endforeach()

@@ -5,5 +5,5 @@ install(DIRECTORY . DESTINATION share/foothill/samples
         PATTERN FoothillSampleConfig.cmake EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES common/FoothillSampleConfig.cmake DESTINATION lib64/cmake)
 install(PROGRAMS ../run.sh DESTINATION share/foothill)
-install(FILES ../scripts/common.sh ../scripts/packages.txt ../scripts/requirements.txt
-              ../scripts/venv.sh DESTINATION share/foothill/scripts)
+install(FILES ../scripts/common.sh ../scripts/requirements.txt ../scripts/venv.sh
+        DESTINATION share/foothill/scripts)

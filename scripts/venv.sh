@@ -17,8 +17,12 @@ if ! is_ready; then
     flock 9
     is_ready && exit
     say "Installing the Python packages of $(basename "$requirements") into $venv"
-    [[ -x $venv/bin/python3 && -x $venv/bin/pip ]] || python3 -m venv --clear "$venv"
-    "$venv/bin/python3" -m pip install --quiet --disable-pip-version-check -r "$requirements"
+    if [[ ! -x $venv/bin/python3 || ! -x $venv/bin/pip ]]; then
+      python3 -c 'import ensurepip' 2>/dev/null || install_packages venv
+      python3 -m venv --clear "$venv"
+    fi
+    "$venv/bin/python3" -m pip install --quiet --disable-pip-version-check -r "$requirements" ||
+      fail "cannot install these Python packages: $(xargs <"$requirements")"
     cp "$requirements" "$stamp"
   ) 9>"$venv.lock" >&2
 fi

@@ -134,7 +134,9 @@ enter_work_folder() {
 
 build_sample() {
   say "Building $(basename "$sample") for $chip in $mode mode"
-  local configure=(cmake -S "$sample" -B "$PWD/build" -G Ninja "-DRUN_MODE=$mode"
+  local generator="Unix Makefiles"
+  if command -v ninja >/dev/null; then generator=Ninja; fi
+  local configure=(cmake -S "$sample" -B "$PWD/build" -G "$generator" "-DRUN_MODE=$mode"
     "-DSOC_VERSION=$chip" "-DCMAKE_BUILD_TYPE=$build_type" "-DCMAKE_INSTALL_PREFIX=$out"
     "-DASCEND_CANN_PACKAGE_PATH=$toolkit" "${cmake_options[@]}")
   if [[ ! -f build/configured-by || $(<build/configured-by) != "${configure[*]}" ]]; then
