@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "foothill/device/align.h"
+#include "foothill/device/cross_core_flags.h"
 #include "foothill/device/settings.h"
 #include "helper_pool.h"
 #include "worker.h"
@@ -83,6 +84,7 @@ std::optional<Fault> execute(const Job& job) {
 
   std::optional<Fault> fault =
       progress.isDeadlocked() ? reportDeadlock(launch, std::move(waits)) : progress.fault();
+  if (!fault && device::settings().check) device::reportUntakenFlags(launch);
   launch.finish();
   return fault;
 }

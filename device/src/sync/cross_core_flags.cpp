@@ -1,0 +1,144 @@
+// The hardware's flags between cores. Each core has a counter for each id.
+#include "foothill/device/cross_core_flags.h"
+
+#include "foothill/isa/cross_core.h"
+#include "sync/signals.h"
+
+namespace foothill::device {
+namespace {
+
+constexpr uint32_t kFlagCount = 16;
+constexpr size_t kHighestCount = 15;
+
+/// Who uses each id on this core.
+struct FlagUsers : CoreState {
+  struct Use {
+    const Operation* operation = nullptr;
+    Site at;
+  };
+
+  std::array<Use, kFlagCount> kernel;
+  std::array<Use, kFlagCount> library;
+
+  void add(const Call& call, Use& use, uint32_t id) {
+    if (use.operation != nullptr) return;
+    use = {&call.operation(), call.site()};
+    if (kernel[id].operation == nullptr || library[id].operation == nullptr) return;
+    call.core().report(
+        {Kind::FragileSync,
+         kernel[id].at,
+         fmt::format("'{}' uses cross-core flag {}, which '{}' also uses",
+                     kernel[id].operation->name, id, library[id].operation->name),
+         {{library[id].at, "the other call is here"},
+          {{}, "on a device either can take the other's signal; choose another id"}}});
+  }
+};
+
+}  // namespace
+
+void occupyCrossCoreFlags(const Call& call, uint32_t first, uint32_t count) {
+  auto& users = call.core().state<FlagUsers>();
+  for (uint32_t id = first; id < std::min(first + count, kFlagCount); ++id) {
+    users.add(call, users.library[id], id);
+  }
+}
+
+void reportUntakenFlags(Launch& launch) {
+  launch.shared<Signals>().forEachUntaken([&](Place counter, const std::vector<Signal>& left) {
+    if (counter.use != Place::Use::Flag) return;
+    const CoreId core = launch.info().core(counter.scope);
+    const bool overflowed = left.size() > kHighestCount;
+    const char* effect = overflowed ? "a device counts to 15 and then faults"
+                                    : "a device keeps the count, which can upset the next kernel";
+    launch.report(core, {overflowed ? Kind::EventMismatch : Kind::FragileSync,
+                         left.front().sentAt,
+                         fmt::format("cross-core flag {} is left at {} on {}, for lack of a wait",
+                                     counter.index, left.size(), launch.info().describe(core)),
+                         {{{}, effect}}});
+  });
+}
+
+}  // namespace foothill::device
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+constexpr Support kSplitCoresOnly{kNoType, kNoType, kNoType, kAnyType};
+const Operation kSetFlag{"CrossCoreSetFlag", kSplitCoresOnly};
+const Operation kWaitFlag{"CrossCoreWaitFlag", kSplitCoresOnly};
+
+enum Mode : uint8_t { kAllOfAKind = 0, kVectorPair = 1, kCubeAndVectors = 2 };
+
+// A core that sets flags far ahead of their waits lets the other cores catch up.
+constexpr uint32_t kPollWeightOfASet = 256;
+
+Place counterOf(uint32_t core, uint32_t id) { return {Place::Use::Flag, core, id}; }
+
+/// A device ignores the high bits of an id.
+uint32_t useFlag(const Call& call, uint32_t id) {
+  call.requireSupport();
+  id %= kFlagCount;
+  auto& users = call.core().state<FlagUsers>();
+  users.add(call, users.kernel[id], id);
+  return id;
+}
+
+void checkKernelType(const Call& call) {
+  const LaunchInfo& launch = call.core().info();
+  if (!launch.typeDeclared) return;
+  if (launch.type != KernelType::Vector && launch.type != KernelType::Cube) return;
+  Finding finding =
+      call.finding(Kind::UnsupportedOnSoc, "needs the scheduler that only a mixed kernel turns on");
+  finding.notes.push_back({launch.kernelSite, launch.type == KernelType::Vector
+                                                  ? "declare the kernel __mix__(0, 1)"
+                                                  : "declare the kernel __mix__(1, 0)"});
+  call.core().report(std::move(finding));
+}
+
+}  // namespace
+
+void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
+  const Call call(kSetFlag, at);
+  id = useFlag(call, id);
+  call.requireRange("modeId", mode, kAllOfAKind, kCubeAndVectors);
+  if (pipe == Pipe::S || pipe == Pipe::All) {
+    call.fault(Kind::BadParameter, "does not take PIPE_{}", pipe == Pipe::S ? "S" : "ALL");
+  }
+  checkKernelType(call);
+  Core& core = call.core();
+  const CoreId& self = core.id();
+  if (mode == kVectorPair && self.type == AIC) return;
+  if (mode == kAllOfAKind) requireOneWave(call);
+
+  const Peers own(core.info(), self.type);
+  const Peers others(core.info(), self.type == AIC ? AIV : AIC);
+  const Peers& receivers = mode == kCubeAndVectors ? others : own;
+  const auto countOf = [&](const Peers& peers) {
+    return mode == kAllOfAKind ? peers.count : peers.perBlock;
+  };
+  const uint32_t block = mode == kAllOfAKind ? 0 : self.block;
+  const auto counter = [&](uint32_t index) {
+    return counterOf(receivers.coreIndex((block * receivers.perBlock) + index), id);
+  };
+  const Place group{Place::Use::Flag, own.coreIndex(block * own.perBlock),
+                    (mode * kFlagCount) + id};
+  Signals::of(call).send(call, pipe, {group, countOf(own), self.index}, countOf(receivers),
+                         std::ref(counter));
+  core.notePoll(kPollWeightOfASet, at);
+}
+
+void waitCrossCoreFlag(uint32_t id, Site at) {
+  static const auto descriptions = [] {
+    std::array<std::string, kFlagCount> texts;
+    for (size_t id = 0; id < texts.size(); ++id)
+      texts[id] = fmt::format("on cross-core flag {}", id);
+    return texts;
+  }();
+  const Call call(kWaitFlag, at);
+  id = useFlag(call, id);
+  Signals::of(call).take(call, counterOf(call.core().id().index, id), descriptions[id]);
+}
+
+}  // namespace foothill::isa

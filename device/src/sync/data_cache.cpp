@@ -1,0 +1,71 @@
+// The scalar unit's data cache. Memory is coherent here, so only observers model the cache.
+#include <atomic>
+
+#include "foothill/device/call.h"
+#include "foothill/isa/cross_core.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+constexpr Support kNotOn910{kNoType, kAnyType, kAnyType, kAnyType};
+constexpr TypeSet kIntegers = kInteger8 | kInteger16 | kInteger32 | kInt64 | kUInt64;
+
+const Operation kFlush{"DataCacheCleanAndInvalid", kNotOn910};
+const Operation kPreload{"DataCachePreload", kNotOn910};
+const Operation kBarrier{"DataSyncBarrier", {kNoType, kNoType, kAnyType, kAnyType}};
+const Operation kRead{"ReadGmByPassDCache", {kNoType, kNoType, kNoType, kIntegers}};
+const Operation kWrite{"WriteGmByPassDCache", {kNoType, kNoType, kNoType, kIntegers}};
+
+// Kernels make these calls mostly in order to poll.
+constexpr uint32_t kPollWeight = 32;
+
+Access element(const Call& call, const void* address, ElementType type, AccessKind kind) {
+  call.requireSupport(type);
+  return call.global(address, {"addr", kind, static_cast<uint16_t>(bitsOf(type))},
+                     Footprint::contiguous(bitsOf(type) / 8));
+}
+
+void announce(const Call& call, const Access& access, const void* stored) {
+  call.core().emit(Instruction{
+      call.operation(), Pipe::S, Flow::InOrder, call.site(), {&access, 1}, stored, true});
+}
+
+void order(const Call& call) {
+  call.requireSupport();
+  call.core().notePoll(kPollWeight, call.site());
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+}
+
+}  // namespace
+
+void flushDataCache(const void* address, bool allLines, Site at) {
+  const Call call(kFlush, at);
+  order(call);
+  call.core().emit(CacheFlushed{reinterpret_cast<uintptr_t>(address), allLines}, at);
+}
+
+void preloadDataCache(Site at) { Call(kPreload, at).requireSupport(); }
+
+void dataSyncBarrier(Site at) { order({kBarrier, at}); }
+
+uint64_t readPastCache(const void* address, ElementType type, Site at) {
+  const Call call(kRead, at);
+  call.core().notePoll(kPollWeight, at);
+  const Access access = element(call, address, type, AccessKind::Read);
+  // Loading first means that observers have seen the store of whatever value this returns.
+  uint64_t value = 0;
+  std::memcpy(&value, access.data, access.footprint.bytes());
+  announce(call, access, nullptr);
+  return value;
+}
+
+void writePastCache(void* address, ElementType type, uint64_t value, Site at) {
+  const Call call(kWrite, at);
+  const Access access = element(call, address, type, AccessKind::Write);
+  announce(call, access, &value);
+  std::memcpy(access.data, &value, access.footprint.bytes());
+}
+
+}  // namespace foothill::isa
