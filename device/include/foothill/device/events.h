@@ -63,6 +63,8 @@ struct Instruction {
   const void* storedValue = nullptr;
   /// For a scalar access to global memory: it neither uses nor fills the core's data cache.
   bool bypassesCache = false;
+  /// The work of a matrix product, with its operands padded to whole fractals.
+  uint64_t multiplyAdds = 0;
 };
 
 /// Flag ids from here up belong to queues and library calls, so they never alias a kernel's own.

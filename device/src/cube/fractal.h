@@ -1,0 +1,70 @@
+// What the cube's instructions share. A fractal is 16 rows of 32 bytes; in L0C, of 16 sums.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "foothill/device/call.h"
+
+namespace foothill::device {
+
+inline constexpr uint64_t kFractalRows = 16;
+inline constexpr uint64_t kFractalBytes = kFractalRows * kBlockBytes;
+inline constexpr uint64_t kSumBytes = 4;
+inline constexpr uint64_t kSumRowBytes = kFractalRows * kSumBytes;
+inline constexpr uint64_t kSumFractalBytes = kFractalRows * kSumRowBytes;
+
+inline constexpr Support kWithFixpipe{kNoType, kNoType, kAnyType, kAnyType};
+
+/// How many elements make a row of a fractal.
+constexpr uint32_t fractalColumns(ElementType type) { return kBlockBytes * 8 / bitsOf(type); }
+
+constexpr Role roleOf(const char* name, AccessKind kind, ElementType type) {
+  return {name, kind, static_cast<uint16_t>(bitsOf(type))};
+}
+
+inline LocalAddress advanced(LocalAddress address, uint64_t bytes) {
+  // Far past any memory, but short of wrapping round.
+  address.advance(static_cast<uint32_t>(std::min<uint64_t>(bytes, INT32_MAX)));
+  return address;
+}
+
+/// For a call that only sets a register.
+template <class Registers>
+Registers& registersOf(const Operation& setter, Site at) {
+  const Call call(setter, at);
+  call.requireSupport();
+  return call.core().state<Registers>();
+}
+
+/// Transposes as many rows of 32 bytes as a row has elements.
+void transposeSquare(ElementType type, const std::byte* from, std::byte* to);
+
+/// `memory` holds whole words of 4 bytes.
+void fillWith(ElementType type, uint64_t value, std::span<std::byte> memory);
+
+/// Stops the kernel unless `tensor` is in L0A or L0B.
+Space requireOperandSpace(const Call& call, const LocalAddress& tensor);
+
+/// Collects the runs of an irregular footprint in scratch memory, and joins neighbours.
+class RunList {
+ public:
+  RunList(const Call& call, size_t mostRuns) : runs_(call.scratch<Run>(mostRuns)) {}
+
+  void add(uint64_t offset, uint64_t bytes) {
+    if (count_ != 0 && runs_[count_ - 1].offset + runs_[count_ - 1].bytes == offset) {
+      runs_[count_ - 1].bytes += bytes;
+    } else {
+      runs_[count_++] = {offset, bytes};
+    }
+  }
+
+  Footprint footprint() const { return Footprint::listed(runs_.first(count_)); }
+
+ private:
+  std::span<Run> runs_;
+  size_t count_ = 0;
+};
+
+}  // namespace foothill::device

@@ -1,0 +1,175 @@
+// Loads and fills of whole fractals.
+#include "cube/fractal.h"
+#include "cube/sparse_indices.h"
+#include "foothill/isa/cube.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+constexpr TypeSet kNarrow = kInteger8 | kInteger16 | kHalf;
+constexpr TypeSet kWide = kInteger8 | kAny16Or32;
+constexpr TypeSet kSquares = kInt4 | kInteger8 | kReal | kBFloat16 | kInteger32;
+
+const Operation kLoadData{"LoadData", {kNarrow, kNarrow | kInt4, kWide, kWide | kInt4}};
+const Operation kLoadTransposed{"LoadDataWithTranspose", {kNoType, kNoType, kSquares, kSquares}};
+const Operation kLoadSparse{"LoadDataWithSparse", {kNoType, kNoType, kNoType, kInt8}};
+const Operation kFill{"Fill (L1, L0A, L0B)", {kHalf, kHalf | kInteger16, kAny16Or32, kAny16Or32}};
+
+constexpr int64_t kMostRepeats = 255;
+
+/// Reads `load.repeats` units of `unitBytes`.
+Access readUnits(const Call& call, CopyEnd source, ElementType type, const FractalLoad& load,
+                 uint64_t unitBytes) {
+  const uint64_t stride = load.sourceStride * unitBytes;
+  uint64_t lowest = load.first * unitBytes;
+  Footprint footprint = Footprint::rows(unitBytes, stride, load.repeats * unitBytes);
+  if (load.backwards) {
+    const uint64_t descent = (load.repeats - 1) * stride;
+    if (descent > lowest) call.fault(Kind::BadParameter, "steps back past the start of 'src'");
+    lowest -= descent;
+    RunList runs(call, load.repeats);
+    for (uint64_t left = load.repeats; left > 0; --left) runs.add((left - 1) * stride, unitBytes);
+    footprint = runs.footprint();
+  }
+  const Role role = roleOf("src", AccessKind::Read, type);
+  if (source.local == nullptr) {
+    return call.global(static_cast<const std::byte*>(source.global) + lowest, role, footprint);
+  }
+  call.requireSpace(*source.local, "src", Space::L1);
+  return call.local(advanced(*source.local, lowest), role, footprint);
+}
+
+/// Two fractals of 32-bit elements stand side by side. Those of narrower ones are stacked.
+void transposeFractals(ElementType type, const std::byte* from, std::byte* to) {
+  if (bitsOf(type) != 32) {
+    transposeSquare(type, from, to);
+    return;
+  }
+  constexpr size_t kQuarterBytes = kFractalBytes / 2;
+  for (size_t quarter = 0; quarter < 4; ++quarter) {
+    const size_t mirrored = (quarter % 2 * 2) + (quarter / 2);
+    transposeSquare(type, from + (quarter * kQuarterBytes), to + (mirrored * kQuarterBytes));
+  }
+}
+
+void moveTransposed(const Access& target, const Access& source, ElementType type,
+                    uint64_t squareBytes) {
+  alignas(64) std::byte square[4 * kFractalBytes];
+  uint64_t done = 0;
+  source.footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
+    for (uint64_t at = 0; at < bytes; at += squareBytes, done += squareBytes) {
+      transposeFractals(type, source.data + offset + at, square);
+      unpack(target, square, done, squareBytes);
+    }
+  });
+}
+
+}  // namespace
+
+void loadFractals(TypedAddress target, CopyEnd source, const FractalLoad& load, bool transposeEach,
+                  Site at) {
+  const Call call(kLoadData, at);
+  if (!call.runsOn(Unit::Cube)) return;
+  call.requireSupport(target.type);
+  call.requireRange("repeatTimes", load.repeats, 0, kMostRepeats);
+  if (load.repeats == 0) return;
+  const bool fromGlobal = source.local == nullptr;
+  if (!fromGlobal || call.spaceOf(target.address, "dst") != Space::L1) {
+    requireOperandSpace(call, target.address);
+  }
+  if (transposeEach && (fromGlobal || bitsOf(target.type) != 16)) {
+    call.fault(Kind::BadParameter, "transposes only 16-bit elements that come from L1");
+  }
+  const Footprint written = Footprint::rows(kFractalBytes, (load.targetGap + 1) * kFractalBytes,
+                                            load.repeats * kFractalBytes);
+  const Access accesses[] = {
+      call.local(target.address, roleOf("dst", AccessKind::Write, target.type), written),
+      readUnits(call, source, target.type, load, kFractalBytes)};
+  call.issue(fromGlobal ? Pipe::Mte2 : Pipe::Mte1, transposeEach ? Flow::Mixed : Flow::InOrder,
+             accesses);
+  if (transposeEach) {
+    moveTransposed(accesses[0], accesses[1], target.type, kFractalBytes);
+  } else if (written.isContiguous()) {
+    pack(accesses[1], accesses[0].data, 0, written.bytes());
+  } else {
+    unpack(accesses[0], call.packed(accesses[1]));
+  }
+}
+
+void loadTransposedSquares(TypedAddress target, const LocalAddress& source, const FractalLoad& load,
+                           uint32_t gapWithinSquare, Site at) {
+  const Call call(kLoadTransposed, at);
+  if (!call.runsOn(Unit::Cube)) return;
+  call.requireSupport(target.type);
+  call.requireRange("repeatTimes", load.repeats, 0, kMostRepeats);
+  if (load.repeats == 0) return;
+  if (target.type == ElementType::Int4) call.requireSpace(target.address, "dst", Space::L0B);
+  requireOperandSpace(call, target.address);
+
+  const uint64_t columns = fractalColumns(target.type);
+  const uint64_t fractals = std::max(columns / kFractalRows, kFractalRows / columns);
+  RunList written(call, load.repeats * fractals);
+  for (uint64_t repeat = 0; repeat < load.repeats; ++repeat) {
+    for (uint64_t part = 0; part < fractals; ++part) {
+      const uint64_t place = (repeat * (load.targetGap + 1)) + (part * (gapWithinSquare + 1));
+      written.add(place * kFractalBytes, kFractalBytes);
+    }
+  }
+  const Access accesses[] = {
+      call.local(target.address, roleOf("dst", AccessKind::Write, target.type),
+                 written.footprint()),
+      readUnits(call, {&source, nullptr}, target.type, load, fractals * kFractalBytes)};
+  call.issue(Pipe::Mte1, Flow::Mixed, accesses);
+  moveTransposed(accesses[0], accesses[1], target.type, fractals * kFractalBytes);
+}
+
+void loadSparseFractals(const LocalAddress& target, const LocalAddress& source,
+                        const LocalAddress& indices, uint32_t first, uint32_t count, Site at) {
+  const Call call(kLoadSparse, at);
+  if (!call.runsOn(Unit::Cube)) return;
+  call.requireSupport();
+  call.requireRange("repeatTimes", count, 0, kMostRepeats);
+  if (count == 0) return;
+  call.requireSpace(target, "dst", Space::L0B);
+  call.requireSpace(indices, "idx", Space::L1);
+  constexpr uint64_t kIndexBytes = kFractalBytes / SparseIndices::kPerByte;
+  const Footprint written = Footprint::contiguous(count * kFractalBytes);
+  const Access accesses[] = {
+      call.local(target, {"dst", AccessKind::Write, 8}, written),
+      readUnits(call, {&source, nullptr}, ElementType::Int8, {first, count, 1}, kFractalBytes),
+      call.local(advanced(indices, first * kIndexBytes), {"idx", AccessKind::Read, 8},
+                 Footprint::contiguous(count * kIndexBytes))};
+  call.issue(Pipe::Mte1, Flow::InOrder, accesses);
+  unpack(accesses[0], accesses[1].data);
+  call.core().state<SparseIndices>().store(target.bufferAddr,
+                                           {accesses[2].data, count * kIndexBytes});
+}
+
+void fillBlocks(TypedAddress target, uint32_t repeats, uint32_t length, uint32_t gap,
+                uint64_t value, Site at) {
+  const Call call(kFill, at);
+  if (!call.runsOn(Unit::Cube)) return;
+  call.requireSupport(target.type);
+  call.requireRange("repeatTimes", repeats, 0, INT16_MAX);
+  call.requireRange("blockNum", length, 0, INT16_MAX);
+  call.requireRange("dstGap", gap, 0, INT16_MAX);
+  const bool inL1 = call.spaceOf(target.address, "dst") == Space::L1;
+  if (!inL1) requireOperandSpace(call, target.address);
+  const uint64_t unit = inL1 ? kBlockBytes : kFractalBytes;
+  // The older chips fill one fractal in each repeat, whatever the length and the gap.
+  const Footprint written =
+      kWithFixpipe.on(call.arch()) == kNoType
+          ? Footprint::contiguous(repeats * kFractalBytes)
+          : Footprint::rows(length * unit, (length + gap) * unit, unit * repeats * length);
+  if (written.bytes() == 0) return;
+  const Access access =
+      call.local(target.address, roleOf("dst", AccessKind::Write, target.type), written);
+  call.issue(inL1 ? Pipe::Mte2 : Pipe::Mte1, Flow::InOrder, {&access, 1});
+  written.forEachRun([&](uint64_t offset, uint64_t bytes) {
+    fillWith(target.type, value, {access.data + offset, bytes});
+  });
+}
+
+}  // namespace foothill::isa

@@ -1,0 +1,106 @@
+#include "foothill/device/sum_conversion.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace foothill::device {
+namespace {
+
+constexpr float kLargestHalf = 65504;
+constexpr float kLargestBFloat16 = 0x1.FEp127F;
+
+struct ModeRow {
+  std::string_view name;
+  TypeSet from;
+  TypeSet to;
+};
+
+// By QuantMode_t.
+constexpr ModeRow kModes[] = {
+    {"NoQuant", kFloat | kInt32, kFloat | kInt32},
+    {"F322F16", kFloat, kHalf},
+    {"F322BF16", kFloat, kBFloat16},
+    {"DEQF16", kInt32, kHalf},
+    {"VDEQF16", kInt32, kHalf},
+    {"QF322B8_PRE", kFloat, kInteger8},
+    {"VQF322B8_PRE", kFloat, kInteger8},
+    {"REQ8", kInt32, kInteger8},
+    {"VREQ8", kInt32, kInteger8},
+};
+
+bool converts(size_t mode, ElementType from, ElementType to) {
+  return kModes[mode].from.has(from) && kModes[mode].to.has(to) && (mode != NoQuant || from == to);
+}
+
+template <class T>
+void applyRelu(std::byte* sums, size_t count) {
+  for (T& sum : std::span(reinterpret_cast<T*>(sums), count)) sum = sum <= 0 ? 0 : sum;
+}
+
+template <class T>
+void narrow(std::span<const float> values, std::byte* out) {
+  std::ranges::copy(values, reinterpret_cast<T*>(out));
+}
+
+}  // namespace
+
+void saturate(std::span<float> values, float largest) {
+  for (float& value : values) value = std::isnan(value) ? 0 : std::clamp(value, -largest, largest);
+}
+
+float Scale::prepare(int32_t sum) const {
+  return static_cast<float>(shiftsFirst() ? std::clamp(sum >> shift(), INT16_MIN, INT16_MAX) : sum);
+}
+
+uint8_t Scale::toByte(float scaled) const {
+  const float bounded = std::isnan(scaled) ? 0 : std::clamp(scaled, -256.0F, 255.0F);
+  const int value = static_cast<int>(std::rint(bounded)) + offset();
+  return static_cast<uint8_t>(isSigned() ? std::clamp(value, INT8_MIN, INT8_MAX)
+                                         : std::clamp(value, 0, UINT8_MAX));
+}
+
+void SumConversion::require(const Call& call) const {
+  call.requireRange("quantPre", mode, 0, std::ssize(kModes) - 1);
+  if (converts(mode, from, to)) return;
+  Finding finding = call.finding(Kind::BadParameter, "cannot turn {} into {} with the mode {}",
+                                 nameOf(from), nameOf(to), kModes[mode].name);
+  for (size_t other = 0; other < std::size(kModes); ++other) {
+    if (!converts(other, from, to)) continue;
+    finding.notes.push_back({{}, fmt::format("set quantPre to {}", kModes[other].name)});
+    break;
+  }
+  call.core().fault(std::move(finding));
+}
+
+void SumConversion::run(std::byte* sums, size_t rows, size_t firstColumn, size_t columns,
+                        std::byte* out) const {
+  const size_t count = rows * columns;
+  if (relu) (from == ElementType::Float ? applyRelu<float> : applyRelu<int32_t>)(sums, count);
+  if (mode == NoQuant) {
+    std::memmove(out, sums, count * sizeof(float));
+    return;
+  }
+  const std::span values(reinterpret_cast<float*>(sums), count);
+  const bool isScaled = mode != F322F16 && mode != F322BF16;
+  for (size_t column = 0; isScaled && column < columns; ++column) {
+    Scale own = scale;
+    if (scalesEachColumn(mode)) {
+      std::memcpy(&own, scales + ((firstColumn + column) * sizeof(own)), sizeof(own));
+    }
+    for (size_t at = column; at < count; at += columns) {
+      float& value = values[at];
+      if (from == ElementType::Int32) value = own.prepare(isa::bitCast<int32_t>(value));
+      value *= own.factor();
+      if (to != ElementType::Half) out[at] = std::byte{own.toByte(value)};
+    }
+  }
+  if (to == ElementType::Half) {
+    if (isScaled || saturates) saturate(values, kLargestHalf);
+    narrow<isa::Half>(values, out);
+  } else if (to == ElementType::BFloat16) {
+    if (saturates) saturate(values, kLargestBFloat16);
+    narrow<isa::BFloat16>(values, out);
+  }
+}
+
+}  // namespace foothill::device

@@ -1,0 +1,279 @@
+// Both operands are widened to float, a block at a time, so that one tile kernel serves all types.
+#include "foothill/device/matrix_product.h"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <memory>
+
+#include "simd/transpose.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "simd/matrix_product.cpp"
+#include <hwy/foreach_target.h>
+
+#include "simd/elements-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::device::simd::HWY_NAMESPACE {
+namespace {
+
+using isa::ElementType;
+
+constexpr uint32_t kLanes = hn::MaxLanes(FloatTag());
+constexpr size_t kSumBytes = 4;
+
+// A tile of sums stays in registers.
+constexpr uint32_t kTileRows = kLanes < 16 ? 6 : 8;
+constexpr uint32_t kTileVectors = kLanes < 4 ? 4 : 2;
+constexpr uint32_t kTileColumns = kTileVectors * kLanes;
+
+// A panel of b stays in the first cache, and a block of a in the second. Up to this depth, sums of
+// 8-bit products are exact in float.
+constexpr uint32_t kDepth = 256;
+constexpr uint32_t kBlockRows = 264;
+// Rows that are a power of two apart would compete for the same cache sets.
+constexpr uint32_t kRowStride = kDepth + 16;
+constexpr uint32_t kStripRows = 16;
+
+struct alignas(64) Workspace {
+  float block[kBlockRows * kRowStride];
+  float panel[kDepth * kTileColumns];
+  float strip[kStripRows * kRowStride];
+};
+
+struct Range {
+  uint32_t first;
+  uint32_t count;
+};
+
+template <class T>
+HWY_INLINE void widenRun(const std::byte* data, size_t offset, uint32_t count, float* out) {
+  uint32_t at = 0;
+  if constexpr (std::is_same_v<T, isa::Int4>) {
+    for (; at < count; ++at, ++offset) {
+      out[at] = static_cast<float>(T(static_cast<int>(data[offset / 2]) >> (4 * (offset % 2))));
+    }
+  } else {
+    const std::byte* from = data + (offset * sizeof(T));
+    for (; at + kLanes <= count; at += kLanes) {
+      if constexpr (std::is_integral_v<T>) {
+        const auto bytes =
+            hn::LoadU(hn::Rebind<T, IntTag>(), reinterpret_cast<const T*>(from + at));
+        hn::StoreU(hn::ConvertTo(FloatTag(), hn::PromoteTo(IntTag(), bytes)), FloatTag(), out + at);
+      } else {
+        hn::StoreU(Elements<T>::load(from + (at * sizeof(T))), FloatTag(), out + at);
+      }
+    }
+    for (; at < count; ++at) {
+      T element;
+      std::memcpy(&element, from + (at * sizeof(T)), sizeof(T));
+      out[at] = static_cast<float>(element);
+    }
+  }
+}
+
+template <class T>
+void widenRowsOf(const InputMatrix matrix, Range rows, Range columns, float* out, size_t stride) {
+  for (uint32_t row = 0; row < rows.count; ++row, out += stride) {
+    const size_t origin = matrix.rows.offsetOf(rows.first + row);
+    for (uint32_t done = 0; done < columns.count;) {
+      const uint32_t column = columns.first + done;
+      const uint32_t run = std::min(matrix.columns.runFrom(column), columns.count - done);
+      widenRun<T>(matrix.data, origin + matrix.columns.offsetOf(column), run, out + done);
+      done += run;
+    }
+  }
+}
+
+auto rowWidenerFor(ElementType type) {
+  switch (type) {
+    case ElementType::Int4: return widenRowsOf<isa::Int4>;
+    case ElementType::Int8: return widenRowsOf<int8_t>;
+    case ElementType::UInt8: return widenRowsOf<uint8_t>;
+    case ElementType::Half: return widenRowsOf<isa::Half>;
+    case ElementType::BFloat16: return widenRowsOf<isa::BFloat16>;
+    default: return widenRowsOf<float>;
+  }
+}
+
+/// Writes part of `matrix` as rows of floats. It may fill up to the next multiple of four rows and
+/// columns with values that mean nothing.
+void widen(const InputMatrix& matrix, Range rows, Range columns, float* out, size_t stride,
+           float* strip) {
+  const auto widenRows = rowWidenerFor(matrix.type);
+  if (matrix.columns.isDense()) {
+    widenRows(matrix, rows, columns, out, stride);
+    return;
+  }
+  for (uint32_t done = 0; done < columns.count; done += kStripRows) {
+    const Range some{columns.first + done, std::min(kStripRows, columns.count - done)};
+    widenRows(matrix.transposed(), some, rows, strip, kRowStride);
+    transpose<uint32_t>(strip, kRowStride * sizeof(float), out + done, stride * sizeof(float),
+                        some.count, rows.count);
+  }
+}
+
+/// HF32 has the exponent of a float and 11 bits of fraction.
+void roundToHf32(Hf32 mode, float* values, size_t rows, size_t columns, size_t stride) {
+  if (mode == Hf32::Off) return;
+  const Words belowHalf = word(mode == Hf32::TiesAway ? 0x800 : 0x7FF);
+  const Words oddBit = word(mode == Hf32::TiesToEven ? 1 : 0);
+  for (size_t row = 0; row < rows; ++row, values += stride) {
+    for (size_t at = 0; at < columns; at += kLanes) {
+      const Floats exact = hn::LoadU(FloatTag(), values + at);
+      const Words bits = bitsOf(exact);
+      const Words carry = hn::Add(belowHalf, hn::And(hn::ShiftRight<12>(bits), oddBit));
+      const Floats rounded = fromBits(hn::AndNot(word(0xFFF), hn::Add(bits, carry)));
+      hn::StoreU(hn::IfThenElse(hn::Eq(exact, exact), rounded, exact), FloatTag(), values + at);
+    }
+  }
+}
+
+/// Where each vector of a tile is.
+using TilePlaces = std::byte* [kTileRows][kTileVectors];
+
+/// Where products are exact, a fused multiply-add gives the same bits as the two steps.
+template <bool productsAreExact>
+void addProducts(const float* a, const float* b, uint32_t depth, const TilePlaces& places) {
+  Floats sums[kTileRows][kTileVectors];
+#pragma GCC unroll 32
+  for (uint32_t at = 0; at < kTileRows * kTileVectors; ++at) {
+    const uint32_t row = at / kTileVectors;
+    sums[row][at % kTileVectors] = Elements<float>::load(places[row][at % kTileVectors]);
+  }
+#pragma GCC unroll 2
+  for (const float* end = a + depth; a != end; ++a, b += kTileColumns) {
+#pragma GCC unroll 32
+    for (size_t at = 0; at < size_t{kTileRows} * kTileVectors; ++at) {
+      const Floats left = splat(a[at / kTileVectors * kRowStride]);
+      const Floats right = hn::Load(FloatTag(), b + (at % kTileVectors * kLanes));
+      Floats& sum = sums[at / kTileVectors][at % kTileVectors];
+      sum = productsAreExact ? hn::MulAdd(left, right, sum) : hn::Add(hn::Mul(left, right), sum);
+    }
+  }
+#pragma GCC unroll 32
+  for (uint32_t at = 0; at < kTileRows * kTileVectors; ++at) {
+    const uint32_t row = at / kTileVectors;
+    Elements<float>::store(sums[row][at % kTileVectors], places[row][at % kTileVectors]);
+  }
+}
+
+template <class T>
+HWY_INLINE void addSaturating(std::byte* place, float addend) {
+  using Limits = std::numeric_limits<T>;
+  T sum;
+  std::memcpy(&sum, place, sizeof(sum));
+  sum = static_cast<T>(
+      std::clamp<int64_t>(sum + static_cast<int64_t>(addend), Limits::min(), Limits::max()));
+  std::memcpy(place, &sum, sizeof(sum));
+}
+
+/// Adds the product of some rows of the block, from `a` on, and the panel `b` to a tile of `c`.
+void addTile(const MatrixProduct& product, Range rows, Range columns, const float* a,
+             const float* b, uint32_t depth) {
+  const OutputMatrix c = product.c;
+  const ElementType input = product.a.type;
+  const auto add = input == ElementType::Float || input == ElementType::BFloat16
+                       ? addProducts<false>
+                       : addProducts<true>;
+  const auto placeOf = [&](uint32_t row, uint32_t column) {
+    return c.data + (c.offsetOf(rows.first + row, columns.first + column) * kSumBytes);
+  };
+  const bool inPlace = c.type == ElementType::Float && columns.count == kTileColumns &&
+                       c.columns.runFrom(columns.first) >= kLanes;
+  // Takes what cannot be summed in place, and the rows past the end of `c`.
+  alignas(64) float spare[kTileRows][kTileColumns];
+  if (!inPlace || rows.count != kTileRows) std::memset(spare, 0, sizeof(spare));
+  TilePlaces places;
+  for (uint32_t row = 0; row < kTileRows; ++row) {
+    for (uint32_t vector = 0; vector < kTileVectors; ++vector) {
+      const uint32_t column = vector * kLanes;
+      places[row][vector] = inPlace && row < rows.count
+                                ? placeOf(row, column)
+                                : reinterpret_cast<std::byte*>(&spare[row][column]);
+    }
+  }
+  const auto forEachSpare = [&](auto visit) {
+    for (uint32_t row = 0; !inPlace && row < rows.count; ++row) {
+      for (uint32_t column = 0; column < columns.count; ++column) {
+        visit(placeOf(row, column), spare[row][column]);
+      }
+    }
+  };
+
+  if (c.type == ElementType::Float) {
+    forEachSpare([](std::byte* place, float& sum) { std::memcpy(&sum, place, kSumBytes); });
+  }
+  add(a, b, depth, places);
+  if (c.type == ElementType::Float) {
+    forEachSpare([](std::byte* place, float sum) { std::memcpy(place, &sum, kSumBytes); });
+  } else if (c.type == ElementType::Int32) {
+    forEachSpare([](std::byte* place, float sum) { addSaturating<int32_t>(place, sum); });
+  } else {
+    forEachSpare([](std::byte* place, float sum) { addSaturating<uint32_t>(place, sum); });
+  }
+}
+
+void addProduct(const MatrixProduct& product) {
+  // A core never yields in here, so the cores of a thread can share this.
+  thread_local const auto workspace = std::make_unique<Workspace>();
+  auto& [block, panel, strip] = *workspace;
+  const Hf32 hf32 = product.a.type == ElementType::Float ? product.hf32 : Hf32::Off;
+  for (uint32_t top = 0; top < product.m; top += kBlockRows) {
+    const Range rows{top, std::min(kBlockRows, product.m - top)};
+    for (uint32_t done = 0; done < product.k; done += kDepth) {
+      const Range depth{done, std::min(kDepth, product.k - done)};
+      widen(product.a, rows, depth, block, kRowStride, strip);
+      roundToHf32(hf32, block, rows.count, depth.count, kRowStride);
+      for (uint32_t left = 0; left < product.n; left += kTileColumns) {
+        const Range columns{left, std::min(kTileColumns, product.n - left)};
+        widen(product.b, depth, columns, panel, kTileColumns, strip);
+        roundToHf32(hf32, panel, depth.count, columns.count, kTileColumns);
+        for (uint32_t row = 0; row < rows.count; row += kTileRows) {
+          addTile(product, {top + row, std::min(kTileRows, rows.count - row)}, columns,
+                  block + (size_t{row} * kRowStride), panel, depth.count);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace foothill::device::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::device {
+namespace simd {
+namespace {
+
+HWY_EXPORT(addProduct);
+
+void startSums(const MatrixProduct& product) {
+  const OutputMatrix& c = product.c;
+  for (uint32_t column = 0; column < product.n;) {
+    const uint32_t run = std::min(c.columns.runFrom(column), product.n - column);
+    for (uint32_t row = 0; row < product.m; ++row) {
+      std::byte* sums = c.data + (c.offsetOf(row, column) * sizeof(float));
+      if (product.bias == nullptr) {
+        std::memset(sums, 0, run * sizeof(float));
+      } else {
+        std::memcpy(sums, product.bias + (column * sizeof(float)), run * sizeof(float));
+      }
+    }
+    column += run;
+  }
+}
+
+}  // namespace
+}  // namespace simd
+
+void multiply(const MatrixProduct& product) {
+  using namespace simd;
+  if (!product.accumulate) startSums(product);
+  HWY_DYNAMIC_DISPATCH(addProduct)(product);
+}
+
+}  // namespace foothill::device
+#endif
