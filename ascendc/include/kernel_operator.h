@@ -33,10 +33,12 @@
 #include "foothill/ascendc/basic/mmad.h"
 #include "foothill/ascendc/basic/pipe.h"
 #include "foothill/ascendc/basic/queue.h"
+#include "foothill/ascendc/basic/scalar.h"
 #include "foothill/ascendc/basic/state.h"
 #include "foothill/ascendc/basic/std.h"
 #include "foothill/ascendc/basic/sync.h"
 #include "foothill/ascendc/basic/tensor.h"
+#include "foothill/ascendc/basic/utilities.h"
 #include "foothill/ascendc/qualifiers.h"
 #include "securec.h"
 

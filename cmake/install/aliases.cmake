@@ -22,7 +22,23 @@ foreach(chip IN LISTS FOOTHILL_CHIPS)
   links(lib64 tools/simulator/${chip}/lib tools/tikicpulib/lib/${chip})
 endforeach()
 
-headers(kernel_operator.h basic_api/kernel_basic_intf.h kernel_basic_intf.h)
+# The headers by topic. Projects name each with and without its folder.
+set(topics atomic block_sync cache common data_copy determine_compute_sync dump_tensor fixpipe
+    list_tensor mm proposal scalar set_atomic sys_var utils vec_bilinearinterpolation vec_binary
+    vec_binary_scalar vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather
+    vec_gather_mask vec_mulcast vec_reduce vec_scatter vec_ternary_scalar vec_transpose vec_unary
+    vec_vconv)
+list(TRANSFORM topics REPLACE ".+" "operator_\\0_intf")
+foreach(name IN LISTS topics ITEMS basic_intf common cube_intf macros operator_intf operator_layout
+        operator_tensor_trait prof_trace_intf struct_binary struct_data_copy struct_fixpipe
+        struct_mm struct_proposal struct_unary tensor tpipe type utils vec_intf)
+  headers(kernel_operator.h kernel_${name}.h basic_api/kernel_${name}.h
+          basic_api/interface/kernel_${name}.h)
+endforeach()
+headers(kernel_operator.h utils/debug/asc_assert.h utils/debug/asc_dump.h utils/debug/asc_printf.h
+        utils/debug/asc_time.h)
+headers(foothill/ascendc/basic/std.h utils/std/algorithm.h utils/std/cmath.h utils/std/tuple.h
+        utils/std/type_traits.h utils/std/utility.h)
 
 libraries(ascendcl acl_rt runtime c_sec register platform graph graph_base ascendalog unified_dlog)
 libraries(error_manager profapi ge_common_base mmpa ascend_dump ascendc_acl_stub)

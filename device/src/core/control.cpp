@@ -28,11 +28,17 @@ constexpr Support kOn310PAnd910B{kNoType, kAnyType, kNoType, kAnyType};
 
 const Operation kGetCtrlSpr{"GetCtrlSpr", kOn910B};
 const Operation kSetCtrlSpr{"SetCtrlSpr", kOn910B};
+const Operation kGetStoreAtomicConfig{"GetStoreAtomicConfig", kOn910B};
+const Operation kSetStoreAtomicConfig{"SetStoreAtomicConfig", kOn910B};
 const Operation kGetArchVersion{"GetArchVersion", kOn310PAnd910B};
 const Operation kGetSystemCycle{"GetSystemCycle", kOn910B};
 const Operation kGetProgramCounter{"GetProgramCounter", kOn310PAnd910B};
 const Operation kICachePreLoad{"ICachePreLoad", kOn310PAnd910B};
 const Operation kGetICachePreloadStatus{"GetICachePreloadStatus", kOn910B};
+
+struct ScalarAtomicRegister : CoreState {
+  ScalarAtomics config{};
+};
 
 const Family& requireOnChip(const Operation& operation, Site at) {
   const Call call(operation, at);
@@ -71,6 +77,16 @@ void setControlField(ControlField field, int64_t value, Site at) {
   }
   call.requireRange("value", value, 0, static_cast<int64_t>(field.of(UINT64_MAX) & INT64_MAX));
   writeControl(field, value, at);
+}
+
+void setScalarAtomics(ScalarAtomics config, Site at) {
+  requireOnChip(kSetStoreAtomicConfig, at);
+  Core::current().state<ScalarAtomicRegister>().config = config;
+}
+
+ScalarAtomics scalarAtomics(Site at) {
+  requireOnChip(kGetStoreAtomicConfig, at);
+  return Core::current().state<ScalarAtomicRegister>().config;
 }
 
 uint32_t archVersion(Site at) {

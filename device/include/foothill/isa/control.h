@@ -40,6 +40,14 @@ void setAtomicMode(AtomicKind kind, ElementType type, Site at);
 void setAtomicType(ElementType type, Site at);
 void clearAtomicMode();
 
+struct ScalarAtomics {
+  uint16_t type;
+  uint16_t operation;
+};
+
+void setScalarAtomics(ScalarAtomics config, Site at);
+ScalarAtomics scalarAtomics(Site at);
+
 uint32_t archVersion(Site at);
 /// The host's steady clock, at the rate of the chip's system counter.
 int64_t systemCycle(Site at);

@@ -1,6 +1,8 @@
 // The atomic mode, in which transfers into global memory combine with what is there.
 #pragma once
 
+#include <cstdint>
+
 #include "foothill/ascendc/basic/types.h"
 #include "foothill/isa/control.h"
 
@@ -28,5 +30,28 @@ FOOTHILL_INLINE void SetAtomicType(FOOTHILL_AT) {
 
 inline void DisableDmaAtomic() { detail::clearAtomicMode(); }
 inline void SetAtomicNone() { detail::clearAtomicMode(); }
+
+enum class AtomicDtype : uint8_t {
+  ATOMIC_NONE,
+  ATOMIC_F32,
+  ATOMIC_F16,
+  ATOMIC_S16,
+  ATOMIC_S32,
+  ATOMIC_S8,
+  ATOMIC_BF16
+};
+enum class AtomicOp : uint8_t { ATOMIC_SUM };
+
+/// A register of its own, for the scalar unit's atomic store. Copies and SetValue ignore it.
+template <AtomicDtype type, AtomicOp operation>
+void SetStoreAtomicConfig(FOOTHILL_AT) {
+  detail::setScalarAtomics({static_cast<uint16_t>(type), static_cast<uint16_t>(operation)}, at);
+}
+
+inline void GetStoreAtomicConfig(uint16_t& type, uint16_t& operation, FOOTHILL_AT) {
+  const detail::ScalarAtomics config = detail::scalarAtomics(at);
+  type = config.type;
+  operation = config.operation;
+}
 
 }  // namespace AscendC
