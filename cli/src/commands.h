@@ -6,6 +6,7 @@
 
 namespace foothill::cli {
 
+void addApiCommand(CLI::App& app);
 void addExplainCommand(CLI::App& app);
 void addNewCommand(CLI::App& app);
 void addSocsCommand(CLI::App& app);

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   CLI::App app("Builds, runs and checks Ascend C kernels on a CPU.", "foothill");
   app.set_version_flag("--version", "foothill " FOOTHILL_VERSION);
   app.require_subcommand(0, 1);
+  foothill::cli::addApiCommand(app);
   foothill::cli::addExplainCommand(app);
   foothill::cli::addNewCommand(app);
   foothill::cli::addSocsCommand(app);

@@ -1,0 +1,89 @@
+// foothill api: the support table, in Markdown. docs/api-support.md is its output.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <memory>
+#include <stdexcept>
+
+#include "commands.h"
+#include "foothill/device/operation.h"
+
+namespace foothill::cli {
+namespace {
+
+using device::Arch;
+using device::TypeSet;
+
+constexpr std::array kColumns = {Arch::Dav2201, Arch::Dav3002, Arch::Dav2002, Arch::Dav1001};
+using Row = std::array<TypeSet, kColumns.size()>;
+
+constexpr std::string_view kIntroduction = R"(# API support
+
+The calls that Foothill checks against the chip, with the element types that each family takes. "yes" means any type, or
+a call that has none. A call with several forms lists every type that one of them takes. A call or type that the chip
+lacks stops the kernel with [`unsupported-on-soc`](checks.md#unsupported-on-soc). The 950 is given whatever an older
+family has. Helpers that need no instruction, such as `DivCeil`, are not listed; [what is missing](missing.md) has a page.
+
+This page is the output of `foothill api`. `bash scripts/update_api_support.sh` rewrites it.
+
+)";
+
+/// The forms of one call are separate operations with the same name.
+std::map<std::string_view, Row> collectRows() {
+  std::map<std::string_view, Row> rows;
+  for (const device::Operation* operation : device::allOperations()) {
+    Row& row = rows[operation->name];
+    for (size_t column = 0; column < row.size(); ++column) {
+      row[column] = row[column] | operation->support.on(kColumns[column]);
+    }
+  }
+  return rows;
+}
+
+std::string describe(TypeSet types) {
+  if (types == device::kNoType) return "no";
+  return types == device::kAnyType ? "yes" : namesOf(types);
+}
+
+void printTable(const std::map<std::string_view, Row>& rows) {
+  std::string rule = "|---|";
+  fmt::print("| Call |");
+  for (const Arch arch : kColumns) {
+    const auto family = std::ranges::find(device::allFamilies(), arch, &device::Family::arch);
+    fmt::print(" {} (dav-{}) |", family->productName, family->npuArch);
+    rule += "---|";
+  }
+  fmt::print("\n{}\n", rule);
+  for (const auto& [name, row] : rows) {
+    fmt::print("| `{}` |", name);
+    for (const TypeSet types : row) fmt::print(" {} |", describe(types));
+    fmt::print("\n");
+  }
+}
+
+void showSupport(const std::string& name) {
+  const std::map<std::string_view, Row> rows = collectRows();
+  if (name.empty()) {
+    fmt::print("{}", kIntroduction);
+    return printTable(rows);
+  }
+  const auto row = rows.find(name);
+  if (row == rows.end()) {
+    throw std::runtime_error(fmt::format("no call is named '{}'; 'foothill api' lists them", name));
+  }
+  printTable({*row});
+}
+
+}  // namespace
+
+void addApiCommand(CLI::App& app) {
+  const auto name = std::make_shared<std::string>();
+  CLI::App* command =
+      app.add_subcommand("api", "List the calls and element types of each chip family");
+  command->add_option("CALL", *name, "Show only this call, such as DataCopyPad");
+  command->callback([name] { showSupport(*name); });
+}
+
+}  // namespace foothill::cli
