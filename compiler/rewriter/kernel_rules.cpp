@@ -113,20 +113,11 @@ class KernelRewriter {
     return fmt::format(", {}, ::foothill::{}", index, use);
   }
 
-  /// The qualifiers before a declaration's name.
-  std::span<const Mark> marksBefore(TokenIndex name) const {
-    TokenIndex first = name;
-    const auto endsDeclaration = [](std::string_view text) {
-      return text == ";" || text == "{" || text == "}";
-    };
-    while (first > 0 && !endsDeclaration(textAt(unit_, first - 1))) --first;
-    return marksWithin(unit_, {first, name});
-  }
-
   /// An expression for the kernel's type, or nothing if that is left to inference.
   std::string typeOf(TokenRange body) {
     for (const TokenIndex declaration : kernel_.declarations) {
-      for (const Mark& mark : marksBefore(declaration)) {
+      const TokenRange head{statementStart(unit_, declaration), declaration};
+      for (const Mark& mark : marksWithin(unit_, head)) {
         if (mark.name == "vector") return typeNamed("Vector");
         if (mark.name == "cube") return typeNamed("Cube");
         if (mark.name == "mix") return fmt::format("::foothill::mixType<{}>()", mark.arguments);

@@ -8,11 +8,12 @@ namespace foothill::compiler {
 
 const std::string_view kParsePrelude = R"(
 #define FOOTHILL_MARK(name, extra, ...) __attribute__((foothill_mark(#name, #__VA_ARGS__), extra))
-#define __global__ FOOTHILL_MARK(global, global)
+#define __global__ FOOTHILL_MARK(global, global) FOOTHILL_MARK(global, annotate("global"))
 #define __aicore__ FOOTHILL_MARK(aicore, annotate("aicore"))
 #define __vector__ FOOTHILL_MARK(vector, )
 #define __cube__ FOOTHILL_MARK(cube, )
 #define __mix__(cubes, vectors) FOOTHILL_MARK(mix, , cubes, vectors)
+#define __ubuf__ FOOTHILL_MARK(ubuf, )
 #define __kfc_workspace__ FOOTHILL_MARK(workspace, )
 #define KERNEL_TASK_TYPE_DEFAULT(type) FOOTHILL_MARK(task_type, , type)
 int cudaConfigureCall(...);

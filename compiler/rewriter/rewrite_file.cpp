@@ -93,9 +93,9 @@ void writeDependencies(const DependencyRule& rule, const std::vector<Version>& v
   for (const Version& version : versions) {
     for (const auto& [path, system] : version.unit.dependencies) {
       if (system && !rule.systemHeaders) continue;
-      // Clang reaches system headers through links and "..", which build tools would collapse.
-      headers.insert(
-          escapeForMake(system ? std::filesystem::weakly_canonical(path).string() : path));
+      // Build tools drop ".." without a look at symbolic links.
+      const bool climbs = path.find("/../") != std::string::npos;
+      headers.insert(escapeForMake(climbs ? fs::weakly_canonical(path).string() : path));
     }
   }
   const std::string source = escapeForMake(versions.front().unit.files.front().path);

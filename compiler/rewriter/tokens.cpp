@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace foothill::compiler {
+namespace {
+
+int depthChange(std::string_view text) {
+  if (text == "(" || text == "[" || text == "{") return 1;
+  return text == ")" || text == "]" || text == "}" ? -1 : 0;
+}
+
+}  // namespace
 
 std::string_view textAt(const Unit& unit, TokenIndex at) {
   return at < unit.tokens.size() ? unit.tokens[at].text : std::string_view();
@@ -27,10 +35,25 @@ std::optional<TokenIndex> findAtSameDepth(const Unit& unit, TokenIndex start,
   for (TokenIndex at = start; at < unit.tokens.size() && depth >= 0; ++at) {
     const std::string_view text = textAt(unit, at);
     if (depth == 0 && std::ranges::find(wanted, text) != wanted.end()) return at;
-    if (text == "(" || text == "[" || text == "{") ++depth;
-    if (text == ")" || text == "]" || text == "}") --depth;
+    depth += depthChange(text);
   }
   return std::nullopt;
+}
+
+std::optional<TokenIndex> enclosingBracket(const Unit& unit, TokenIndex at) {
+  for (int depth = 0; at-- > 0;) {
+    depth += depthChange(textAt(unit, at));
+    if (depth > 0) return at;
+  }
+  return std::nullopt;
+}
+
+TokenIndex statementStart(const Unit& unit, TokenIndex at) {
+  const auto endsStatement = [](std::string_view text) {
+    return text == ";" || text == "{" || text == "}";
+  };
+  while (at > 0 && !endsStatement(textAt(unit, at - 1))) --at;
+  return at;
 }
 
 Place placeOf(const Unit& unit, TokenIndex at) {

@@ -22,6 +22,12 @@ std::optional<TokenIndex> closingBracket(const Unit& unit, TokenIndex open);
 std::optional<TokenIndex> findAtSameDepth(const Unit& unit, TokenIndex start,
                                           std::initializer_list<std::string_view> wanted);
 
+/// The bracket that is open at `at`.
+std::optional<TokenIndex> enclosingBracket(const Unit& unit, TokenIndex at);
+
+/// The first token of the statement or declaration that holds `at`.
+TokenIndex statementStart(const Unit& unit, TokenIndex at);
+
 struct Place {
   std::string_view path;
   size_t line;

@@ -14,9 +14,15 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
+bool isAnnotated(const clang::FunctionDecl& function, llvm::StringRef text) {
+  return llvm::any_of(function.specific_attrs<clang::AnnotateAttr>(),
+                      [&](const auto* note) { return note->getAnnotation() == text; });
+}
+
+/// Clang drops its own attribute from a kernel that breaks CUDA's rules, but keeps the annotation.
 bool isKernel(const clang::NamedDecl* declaration) {
   const clang::FunctionDecl* function = declaration->getUnderlyingDecl()->getAsFunction();
-  return function != nullptr && function->hasAttr<clang::CUDAGlobalAttr>();
+  return function != nullptr && isAnnotated(*function, "global");
 }
 
 /// Whether it is the only kernel of its name, and other files can link to it.
@@ -127,9 +133,8 @@ class Scanner : public clang::ASTConsumer, public clang::RecursiveASTVisitor<Sca
   /// Only the user's host code can launch.
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
     const clang::FunctionDecl* function = declaration->getAsFunction();
-    if (function == nullptr || !tokenAt(function->getLocation()) || isKernel(function)) return true;
-    return llvm::any_of(function->specific_attrs<clang::AnnotateAttr>(),
-                        [](const auto* note) { return note->getAnnotation() == "aicore"; });
+    return function == nullptr || !tokenAt(function->getLocation()) || isKernel(function) ||
+           isAnnotated(*function, "aicore");
   }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
@@ -194,6 +199,7 @@ class Scanner : public clang::ASTConsumer, public clang::RecursiveASTVisitor<Sca
       return;
     }
     const clang::FunctionTypeLoc type = function.getFunctionTypeLoc();
+    if (!type) return;  // a declarator that the back end will reject too
     KernelDefinition kernel{.name = function.getNameAsString(),
                             .qualifiedName = qualifiedName(function),
                             .nameAt = nameAt,

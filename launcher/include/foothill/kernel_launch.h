@@ -8,6 +8,7 @@
 
 #include "foothill/compiled_kernel.h"
 #include "foothill/isa/run_mode.h"
+#include "foothill/isa/ub_arrays.h"
 
 namespace foothill {
 

@@ -1,0 +1,87 @@
+"""What the rewriter makes of Ascend C, judged by compiling and running the result."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).parent / "cases"
+CLANG = shutil.which("clang++-19") or shutil.which("clang++")
+BACK_ENDS = ["g++", pytest.param(CLANG, marks=pytest.mark.skipif(not CLANG, reason="no Clang"))]
+KERNEL = "__global__ __aicore__ void kernel(int) {}\n"
+
+
+@pytest.mark.parametrize("back_end", BACK_ENDS)
+@pytest.mark.parametrize("case", sorted(path.name for path in CASES.glob("*.asc")))
+def test_case_runs(run, case, back_end):
+    strict = ["-Wall", "-Wextra", "-Werror", "-Wno-literal-conversion"]
+    run("bisheng", f"--foothill-cxx={back_end}", *strict, CASES / case, "-o", "case")
+    assert "all checks held" in run("./case").stdout
+
+
+def test_files_as_windows_saves_them(run, tmp_path):
+    folder = tmp_path / "算子 (copy) #1"
+    folder.mkdir()
+    # The second byte of the last character is that of a backslash.
+    header = "// 核函数 誠\n__global__ __aicore__ void line(int* out)\n{\n*out = __LINE__; }"
+    (folder / "核 k.h").write_bytes(header.replace("\n", "\r\n").encode("gbk"))
+    source = """#include "核 k.h"
+        #include "check.h"
+        #define LAUNCH(k) \\
+            k<<<1, nullptr, device.stream>>>(device.out)
+        int main() {
+            Device device;
+            LAUNCH(
+                line);
+            CHECK(device.take() == 4 && __LINE__ == 9);
+        }"""
+    (folder / "主 a.asc").write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))
+    run("bisheng", folder / "主 a.asc", "-I", CASES, "-o", folder / "a b")
+    assert "all checks held" in run(folder / "a b").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("void f() { kernel<<<1, 0, 0>>>(); }", "too few arguments"),
+        ('void f() { kernel<<<1, 0, 0>>>("text"); }', "conversion"),
+        ("void f() { kernel<<<1, 0, 0, 0>>>(1); }", "convert"),
+        ("void f() { kernel<<<1, 0, 0>>(1); }", "a launch has the form"),
+        ("void f() { missing<<<1, 0, 0>>>(1); }", "undeclared identifier 'missing'"),
+        ("void f() { kernel<<<blocks, 0, 0>>>(1); }", "undeclared identifier 'blocks'"),
+        ("void f() { f<<<1, 0, 0>>>(); }", "'f' is launched, but is not a kernel"),
+        ("__global__ void f() { kernel<<<1, 0, 0>>>(1); }", "from host code"),
+        ("__global__ void f() { KERNEL_TASK_TYPE_DEFAULT(FAST); }", "not a kernel type"),
+        ("__global__ void f() { undeclared(); }", "undeclared"),
+        ("__global__ int f() { return 0; }", "returns void"),
+        ("__global__ void f() { __ubuf__ int a[8] = {}; }", "initialiser"),
+        ("namespace n { __ubuf__ int a[8]; }", "inside a function"),
+    ],
+)
+def test_mistake_is_an_error_at_its_line(run, tmp_path, line, message):
+    (tmp_path / "wrong.h").write_text(f"{KERNEL}\n{line}\n")
+    (tmp_path / "main.asc").write_text('#include "wrong.h"\n')
+    result = run("bisheng", "--foothill-cxx=g++", "-c", "main.asc", check=False)
+    assert result.returncode == 1
+    assert re.search(rf"wrong\.h:3:\d+: error: .*{re.escape(message)}", result.stdout)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["main.asc", "wrong.h"]
+
+
+def test_launch_that_cannot_happen_is_reported(run, tmp_path):
+    (tmp_path / "plain.cpp").write_text("void elsewhere() {}\n")
+    (tmp_path / "main.asc").write_text(f"""{KERNEL}#include "check.h"
+        __global__ __aicore__ void elsewhere();
+        __global__ __aicore__ void greedy() {{ __ubuf__ char all[200 << 10]; }}
+        int main() {{
+            Device device;
+            kernel<<<0, nullptr, device.stream>>>(1);
+            elsewhere<<<1, nullptr, device.stream>>>();
+            greedy<<<1, nullptr, device.stream>>>();
+        }}""")
+    run("bisheng", "main.asc", "plain.cpp", "-I", CASES)
+    result = run("./a.out", check=False)
+    assert result.returncode != 0
+    assert re.search(r"main\.asc:7: error: .*blockDim is 0", result.stdout)
+    assert re.search(r"main\.asc:8: error: .*not a kernel", result.stdout)
+    assert re.search(r"main\.asc:4: error: .*\[buffer-overflow\]", result.stdout)
