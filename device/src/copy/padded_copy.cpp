@@ -1,4 +1,7 @@
 // DataCopyPad: rows of any length between global memory and UB.
+#include <array>
+#include <numeric>
+
 #include "copy/path.h"
 
 namespace foothill::isa {
@@ -44,10 +47,12 @@ bool loadPadRegister(const Call& call, uint32_t elementBytes, const RowPadding& 
   return chosen;
 }
 
-void repeatElement(std::byte* target, uint64_t bytes, const void* element, uint32_t elementBytes) {
-  for (uint64_t done = 0; done < bytes; done += elementBytes) {
-    std::memcpy(target + done, element, std::min<uint64_t>(elementBytes, bytes - done));
-  }
+/// The low `bytes` of `element` over and over, for the most filler that one side of a row has.
+std::array<uint64_t, 8> repeated(uint64_t element, uint32_t bytes) {
+  const uint64_t mask = UINT64_MAX >> (64 - (8 * bytes));
+  std::array<uint64_t, 8> words{};
+  words.fill((element & mask) * (UINT64_MAX / mask));
+  return words;
 }
 
 }  // namespace
@@ -83,16 +88,14 @@ void loadPadded(const Transfer& transfer, const CopyRows& rows, const RowPadding
   call.issue(path->pipe, Flow::InOrder, std::span(accesses).first(filler.empty() ? 2 : 3));
 
   moveElements(call, target, accesses[1]);
-  const uint64_t value = call.core().state<PadRegister>().value;
+  if (filler.empty()) return;
+  const uint32_t period = std::gcd(size, 8U);
+  uint64_t element = call.core().state<PadRegister>().value;
   for (int64_t index = 0; index < rows.count; ++index) {
     std::byte* row = target.data + (index * stride);
-    for (const Run& run : filler) {
-      if (repeatsFirst) {
-        repeatElement(row + run.offset, run.bytes, row, size);
-      } else {
-        repeatElement(row + run.offset, run.bytes, &value, std::min<uint32_t>(size, sizeof(value)));
-      }
-    }
+    if (repeatsFirst) std::memcpy(&element, row, sizeof(element));
+    const auto words = repeated(element, period);
+    for (const Run& run : filler) std::memcpy(row + run.offset, words.data(), run.bytes);
   }
 }
 

@@ -54,6 +54,8 @@ Access bindTarget(const Call& call, const Transfer& transfer, const Footprint& f
 
 void moveElements(const Call& call, const Access& target, const Access& source) {
   if (target.kind == AccessKind::Atomic) return storeGlobal(call, target, call.packed(source));
+  // Finding a place in a patterned row takes a search, which is too slow to repeat for each run.
+  if (!target.footprint.pattern().empty()) return unpack(target, call.packed(source));
   uint64_t done = 0;
   source.footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
     unpack(target, source.data + offset, done, bytes);
