@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "common/files.h"
 #include "rewriter/frontend/ast_scan.h"
 #include "rewriter/frontend/clang_compat.h"
 #include "rewriter/frontend/clean_text.h"
@@ -174,10 +175,13 @@ class ErrorCollector : public clang::DiagnosticConsumer {
   std::vector<std::string>& errors_;
 };
 
+enum class Depth : uint8_t { Tokens, Ast };
+
 /// Parses C++ with CUDA's launch syntax, but without its rules on who may call whom.
 class ParseAction : public clang::ASTFrontendAction {
  public:
-  ParseAction(const ParseRequest& request, Unit& unit) : request_(request), unit_(unit) {}
+  ParseAction(const ParseRequest& request, Depth depth, Unit& unit)
+      : request_(request), depth_(depth), unit_(unit) {}
 
  private:
   bool BeginInvocation(clang::CompilerInstance& compiler) override {
@@ -199,14 +203,23 @@ class ParseAction : public clang::ASTFrontendAction {
     return makeAstScanner(unit_, locations_);
   }
 
+  void ExecuteAction() override {
+    if (depth_ == Depth::Ast) return ASTFrontendAction::ExecuteAction();
+    clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+    preprocessor.EnterMainSourceFile();
+    clang::Token token;
+    do {
+      preprocessor.Lex(token);
+    } while (token.isNot(clang::tok::eof));
+  }
+
   const ParseRequest& request_;
+  Depth depth_;
   Unit& unit_;
   TokenLocations locations_;
 };
 
-}  // namespace
-
-Unit parse(const ParseRequest& request) {
+Unit read(const ParseRequest& request, Depth depth) {
   std::vector<std::string> command = {
       "clang++",         "-fsyntax-only",          "-w",
       "-ferror-limit=0", "-fno-caret-diagnostics", "-resource-dir=" FOOTHILL_CLANG_RESOURCES,
@@ -218,8 +231,8 @@ Unit parse(const ParseRequest& request) {
   ErrorCollector errors(unit.parseErrors);
   const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(),
                                                                    makeCleaningFileSystem());
-  clang::tooling::ToolInvocation invocation(command, std::make_unique<ParseAction>(request, unit),
-                                            files.get());
+  clang::tooling::ToolInvocation invocation(
+      command, std::make_unique<ParseAction>(request, depth, unit), files.get());
   invocation.setDiagnosticConsumer(&errors);
   invocation.run();
   if (unit.files.empty()) {
@@ -228,6 +241,24 @@ Unit parse(const ParseRequest& request) {
   }
   extractMarks(unit);
   return unit;
+}
+
+bool hasKernelOrLaunch(const Unit& unit) {
+  return std::ranges::count(unit.marks, "global", &Mark::name) != 0 ||
+         std::ranges::count(unit.tokens, "<<<", &Token::text) != 0;
+}
+
+}  // namespace
+
+Unit parse(const ParseRequest& request) {
+  // Projects compile plain host files as Ascend C too, and those need no AST. The search of the
+  // text only guesses which reading to try first.
+  const std::string text = readFile(request.source);
+  if (text.find("__global__") == std::string::npos && text.find("<<<") == std::string::npos) {
+    Unit unit = read(request, Depth::Tokens);
+    if (!hasKernelOrLaunch(unit)) return unit;
+  }
+  return read(request, Depth::Ast);
 }
 
 }  // namespace foothill::compiler
