@@ -1,0 +1,227 @@
+#include "foothill/analysis/checker.h"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "checker/core_races.h"
+#include "checker/definedness.h"
+#include "checker/scalar_cache.h"
+#include "foothill/device/control.h"
+#include "foothill/device/settings.h"
+
+namespace foothill::checker {
+namespace {
+
+using device::Access;
+using device::AccessKind;
+using device::Core;
+using device::Instruction;
+using device::Site;
+using device::Space;
+
+/// What the cores of a launch share, if there are several.
+struct Board {
+  alignas(64) std::atomic<uint64_t> time = 0;
+  alignas(64) std::vector<std::unique_ptr<CoreTrace>> traces;  ///< each core fills its own
+};
+
+class CoreChecker final : public device::CoreObserver {
+ public:
+  CoreChecker(Core& core, Board& board)
+      : core_(core), board_(board), isDirect_(core.info().entry == device::Entry::Direct) {
+    // Unit tests expect fresh memory to read as zero.
+    if (!isDirect_) definedness_.emplace(reports_);
+    if (!board.traces.empty()) recorder_.emplace(core, clocks_, board.time);
+  }
+
+  void onInstruction(const Instruction& instruction) override {
+    if (deferred_) settle();
+    if (instruction.pipe == Pipe::S && mustDefer(instruction)) return defer(instruction);
+    check(instruction);
+  }
+
+  void onSync(const device::Sync& sync, Site /*at*/) override {
+    if (deferred_) settle();
+    std::visit([this](const auto& event) { on(event); }, sync);
+  }
+
+  void onKernelEnd() override {
+    if (deferred_) settle();
+    if (recorder_) board_.traces[core_.id().index] = recorder_->finish(hazards_);
+  }
+
+ private:
+  /// A scalar access that can be judged only once it has taken place.
+  struct Deferred {
+    Instruction instruction;
+    Access access;
+    std::array<std::byte, 32> before;
+
+    size_t comparedBytes() const {
+      return std::min<size_t>(access.footprint.bytes(), before.size());
+    }
+  };
+
+  void on(const device::FlagSet& flag) { clocks_.set(flag.event, flag.id); }
+  void on(const device::FlagWaited& flag) { clocks_.wait(flag.event, flag.id); }
+  void on(const device::PipeDrained& barrier) { clocks_.drain(barrier.pipe); }
+  void on(const device::SignalSent& signal) {
+    if (recorder_) recorder_->send(signal);
+  }
+  void on(const device::SignalAwaited& signal) {
+    if (recorder_) recorder_->await(signal);
+  }
+  void on(const device::CacheFlushed& flush) {
+    const Range lines =
+        flush.allLines ? kEveryAddress : linesOf({flush.address, flush.address + 1});
+    const bool wroteBack = cache_.flush(lines);
+    if (recorder_)
+      recorder_->flush(flush.allLines ? WriteBack::kEveryLine : lines.begin, wroteBack);
+  }
+  void on(const device::PointerTaken& taken) {
+    if (definedness_) definedness_->expose(taken.space, {taken.offset, taken.offset + taken.bytes});
+  }
+
+  void check(const Instruction& instruction) {
+    const std::span<Operand> operands = operandsOf(instruction);
+    hazards_.check(instruction.pipe, operands);
+    for (Operand& operand : operands) {
+      if (operand.access->space != Space::Global) continue;
+      Touch& touch = operand.touch;
+      if (recorder_) touch.phase = touch.fetched = recorder_->phase();
+      if (touch.origin->cached) {
+        touch.fetched = cache_.access(touch);
+      } else {
+        cache_.bypass(touch);
+      }
+    }
+    hazards_.record(operands);
+    if (definedness_) definedness_->follow(instruction.flow, operands);
+    if (recorder_) recorder_->observe(instruction, operands);
+  }
+
+  std::span<Operand> operandsOf(const Instruction& instruction) {
+    if (operands_.size() < instruction.accesses.size())
+      operands_.resize(instruction.accesses.size());
+    const Epoch epoch = clocks_.issuing(instruction.pipe);
+    const bool usesCache = usesScalarCache(instruction);
+    Operand* operand = operands_.data();
+    for (const Access& access : instruction.accesses) {
+      if (access.footprint.bytes() == 0) continue;
+      const Origin& origin =
+          origins_.intern({&instruction.operation, access.role, instruction.site, instruction.pipe,
+                           useOf(access), usesCache && access.space == Space::Global});
+      *operand++ = {&access, {hazards_.regionOf(access), &origin, epoch}};
+    }
+    return {operands_.data(), operand};
+  }
+
+  /// Nothing tells where one direct call ends, so no line could ever leave the cache.
+  bool usesScalarCache(const Instruction& instruction) const {
+    return instruction.pipe == Pipe::S && !instruction.bypassesCache && !isDirect_;
+  }
+
+  Use useOf(const Access& access) const {
+    if (access.kind == AccessKind::Read || access.kind == AccessKind::Reference) return Use::Read;
+    if (access.kind != AccessKind::Atomic) return Use::Write;
+    switch (isa::AtomicKind(isa::kAtomicKind.of(core_.state<device::ControlRegister>().bits))) {
+      case isa::AtomicKind::Max: return Use::AtomicMax;
+      case isa::AtomicKind::Min: return Use::AtomicMin;
+      default: return Use::AtomicAdd;
+    }
+  }
+
+  bool mayPoll(const Instruction& instruction, const Access& access) const {
+    return access.space == Space::Global && access.kind == AccessKind::Read && recorder_ &&
+           recorder_->mayPoll(usesScalarCache(instruction));
+  }
+
+  bool mustDefer(const Instruction& instruction) const {
+    if (instruction.accesses.size() != 1) return false;
+    const Access& access = instruction.accesses.front();
+    // The host's arrays may be gone by the next event of a direct call.
+    if (access.kind == AccessKind::Reference) return !isDirect_ || access.space != Space::Global;
+    return mayPoll(instruction, access);
+  }
+
+  void defer(const Instruction& instruction) {
+    deferred_.emplace(Deferred{instruction, instruction.accesses.front(), {}});
+    deferred_->instruction.accesses = {&deferred_->access, 1};
+    std::memcpy(deferred_->before.data(), deferred_->access.data, deferred_->comparedBytes());
+  }
+
+  [[gnu::noinline]] void settle() {
+    Instruction& instruction = deferred_->instruction;
+    Access& access = deferred_->access;
+    if (access.kind == AccessKind::Reference) resolveReference(*deferred_);
+    if (mayPoll(instruction, access)) recorder_->poll(access, usesScalarCache(instruction));
+    check(instruction);
+    deferred_.reset();
+  }
+
+  void resolveReference(Deferred& reference) {
+    Access& access = reference.access;
+    // In a loop that polls, a change is another core's doing.
+    const std::pair place(access.address, reference.instruction.site.line);
+    const bool polls = access.space == Space::Global && recorder_ && recorder_->mayPoll(true) &&
+                       place == lastReferenceRead_;
+    const bool written =
+        !polls && std::memcmp(reference.before.data(), access.data, reference.comparedBytes()) != 0;
+    access.kind = written ? AccessKind::Write : AccessKind::Read;
+    if (written) reference.instruction.storedValue = access.data;
+    lastReferenceRead_ = written ? decltype(place){} : place;
+    // A store of the value that the bytes held already looks like a read.
+    if (definedness_ && access.space != Space::Global) {
+      definedness_->define(access.space, hullOf(access));
+    }
+  }
+
+  Core& core_;
+  Board& board_;
+  bool isDirect_;
+  OriginCache& origins_ = OriginCache::ofThisThread();
+  PipeClocks clocks_;
+  Reports reports_{core_};
+  PipeHazards hazards_{clocks_, reports_};
+  ScalarCache cache_{hazards_, reports_};
+  std::optional<Definedness> definedness_;
+  std::optional<TraceRecorder> recorder_;
+  std::vector<Operand> operands_;
+  std::optional<Deferred> deferred_;
+  std::pair<uint64_t, uint32_t> lastReferenceRead_;  ///< its address and line
+};
+
+class LaunchChecker final : public device::LaunchObserver {
+ public:
+  explicit LaunchChecker(device::Launch& launch) : launch_(launch) {
+    const uint32_t cores = launch.info().blocks * launch.info().coresPerBlock();
+    if (cores > 1) board_.traces.resize(cores);
+  }
+
+  std::unique_ptr<device::CoreObserver> observe(Core& core) override {
+    return std::make_unique<CoreChecker>(core, board_);
+  }
+
+  void onLaunchEnd() override {
+    // Without the signals of a core that was stopped, the others would seem to race.
+    const auto ended = [](const std::unique_ptr<CoreTrace>& trace) { return trace != nullptr; };
+    if (std::ranges::all_of(board_.traces, ended)) findCoreRaces(launch_, board_.traces);
+  }
+
+ private:
+  device::Launch& launch_;
+  Board board_;
+};
+
+const device::ObserverRegistration kRegistration([](device::Launch& launch) {
+  return device::settings().check ? observe(launch) : nullptr;
+});
+
+}  // namespace
+
+std::unique_ptr<device::LaunchObserver> observe(device::Launch& launch) {
+  return std::make_unique<LaunchChecker>(launch);
+}
+
+}  // namespace foothill::checker

@@ -1,0 +1,163 @@
+#include "checker/core_trace.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace foothill::checker {
+namespace {
+
+using device::Access;
+using device::Space;
+
+constexpr uint64_t kMostFlagBytes = 64;
+constexpr uint32_t kMostPolledCores = 72;
+constexpr size_t kMostFetches = 4;
+constexpr size_t kMostPolledValues = 1024;
+
+bool holdsSmallInteger(const Access& target, const WriteSource& source) {
+  int32_t word = 0;
+  source.read(target, 0, std::min<uint64_t>(sizeof(word), target.footprint.bytes()),
+              reinterpret_cast<std::byte*>(&word));
+  return word > -(1 << 16) && word < (1 << 23);
+}
+
+}  // namespace
+
+TraceRecorder::TraceRecorder(const device::Core& core, PipeClocks& clocks,
+                             std::atomic<uint64_t>& time)
+    : clocks_(clocks), time_(time) {
+  const uint32_t cores = core.info().blocks * core.info().coresPerBlock();
+  mostPolls_ = std::min(cores, kMostPolledCores) + 4;
+  trace_ = std::make_unique<CoreTrace>(CoreTrace{core.id(), WrittenValues(cores)});
+}
+
+void TraceRecorder::send(const device::SignalSent& signal) {
+  Clock clock = clocks_.release(signal.pipe);
+  // The scalar unit issues the signal after its own accesses.
+  clock.join(clocks_.release(Pipe::S));
+  trace_->steps.push_back({Step::Kind::Send, 0, indexOf(clock), time_, {signal.token, 0}});
+}
+
+void TraceRecorder::await(const device::SignalAwaited& signal) {
+  learn({Step::Kind::Await, 0, signal.waiters, 0, {signal.token, 0}});
+}
+
+void TraceRecorder::flush(uint64_t line, bool wroteBack) {
+  hasFlushed_ = true;
+  pollsLeft_ = mostPolls_;
+  if (!wroteBack) return;
+  hasWrittenBack_ = true;
+  trace_->writeBacks.push_back({line, clocks_.release(Pipe::S)[Pipe::S]});
+}
+
+void TraceRecorder::observe(const device::Instruction& instruction,
+                            std::span<const Operand> operands) {
+  const Operand* target = nullptr;
+  const Access* source = nullptr;
+  for (const Operand& operand : operands) {
+    if (operand.touch.origin->use == Use::Read) {
+      if (source == nullptr) source = operand.access;
+    } else if (target == nullptr || operand.access->space == Space::Global) {
+      target = &operand;
+    }
+  }
+  if (target == nullptr) {
+    if (source != nullptr && source->space == Space::Ub) noteLocalRead(*source);
+  } else if (target->access->space == Space::Global) {
+    if (source != nullptr || instruction.storedValue != nullptr) {
+      noteWrite(*target, {source, instruction.storedValue});
+    }
+  } else if (source != nullptr && source->space == Space::Global) {
+    noteFetch(*target->access, *source);
+  } else if (instruction.pipe != Pipe::S) {
+    fetches_.clear();
+  }
+}
+
+void TraceRecorder::noteWrite(const Operand& target, const WriteSource& source) {
+  const Touch& touch = target.touch;
+  trace_->values.add(*target.access, touch, source);
+  if (touch.region.hull.size() <= kMostFlagBytes) noteFlagWrite(target, source);
+  if (!polledValues_.empty()) polledValues_ = {};
+  if (touch.origin->cached) return;
+  lastOutput_ = touch.origin;
+  lastOutputEpoch_ = touch.epoch;
+}
+
+void TraceRecorder::noteFlagWrite(const Operand& target, const WriteSource& source) {
+  const Origin& origin = *target.touch.origin;
+  Clock clock = clocks_.completeFor(origin.pipe);
+  clock[Pipe::S] = clocks_.issuing(Pipe::S);
+  const bool followsOutput =
+      hasWrittenBack_ || (lastOutput_ != nullptr && clock[lastOutput_->pipe] >= lastOutputEpoch_);
+  const bool counts = isAtomic(origin.use) || holdsSmallInteger(*target.access, source);
+  const auto signs = static_cast<uint8_t>(int{followsOutput} + int{counts});
+  if (signs == 0) return;
+
+  const Step step{Step::Kind::FlagWrite, signs, indexOf(clock), time_, target.touch.region.hull};
+  Step* last = trace_->steps.empty() ? nullptr : &trace_->steps.back();
+  if (last != nullptr && last->kind == step.kind && last->signs == signs &&
+      last->operand == step.operand && last->time == step.time &&
+      last->where.end == step.where.begin) {
+    last->where.end = step.where.end;
+  } else {
+    trace_->steps.push_back(step);
+  }
+}
+
+void TraceRecorder::noteFetch(const Access& target, const Access& source) {
+  const Range local = hullOf(target);
+  std::erase_if(fetches_, [&](const Fetch& fetch) { return fetch.local.overlaps(local); });
+  if (local.size() > kMostFlagBytes * mostPolls_ || target.space != Space::Ub ||
+      !source.footprint.isContiguous() || !target.footprint.isContiguous()) {
+    return;
+  }
+  if (fetches_.size() == kMostFetches) fetches_.erase(fetches_.begin());
+  fetches_.push_back({local, source.address, mostPolls_});
+}
+
+void TraceRecorder::noteLocalRead(const Access& access) {
+  for (Fetch& fetch : fetches_) {
+    if (fetch.pollsLeft == 0 || !fetch.local.overlaps(hullOf(access))) continue;
+    --fetch.pollsLeft;
+    addPoll(fetch.global + (access.address - fetch.local.begin), access, true);
+  }
+}
+
+void TraceRecorder::poll(const Access& access, bool cached) {
+  if (cached) --pollsLeft_;
+  addPoll(access.address, access, hasFlushed_ || !cached);
+}
+
+void TraceRecorder::addPoll(uint64_t address, const Access& seen, bool fresh) {
+  // A core may spin for a long time, and learns nothing until the value changes.
+  if (fresh) {
+    uint64_t value = 0;
+    std::memcpy(&value, seen.data, std::min<uint64_t>(sizeof(value), seen.footprint.bytes()));
+    if (polledValues_.size() == kMostPolledValues) polledValues_.clear();
+    const auto [entry, isNew] = polledValues_.try_emplace(address, value);
+    if (!isNew && std::exchange(entry->second, value) == value) return;
+  }
+  learn({Step::Kind::Poll, fresh, 0, 0, {address, address + 1}});
+}
+
+void TraceRecorder::learn(Step step) {
+  step.time = time_++;
+  trace_->steps.push_back(step);
+  ++phase_;
+}
+
+uint32_t TraceRecorder::indexOf(const Clock& clock) {
+  std::vector<Clock>& clocks = trace_->clocks;
+  if (clocks.empty() || clocks.back() != clock) clocks.push_back(clock);
+  return clocks.size() - 1;
+}
+
+std::unique_ptr<CoreTrace> TraceRecorder::finish(PipeHazards& hazards) {
+  hazards.takeGlobal(trace_->sweeps, trace_->shapes);
+  trace_->values.close();
+  std::ranges::sort(trace_->writeBacks);
+  return std::move(trace_);
+}
+
+}  // namespace foothill::checker

@@ -1,0 +1,192 @@
+#include "checker/pipe_hazards.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "foothill/device/call.h"
+
+namespace foothill::checker {
+namespace {
+
+using device::Arch;
+using device::Finding;
+using device::Kind;
+using device::nameOf;
+using device::Space;
+
+// Gathers can bring a new shape with every instruction.
+constexpr size_t kMostLocalShapeRuns = size_t{1} << 20;
+
+/// The steps of a queue that raise and await one kind of flag, if any queue's do.
+const char* queueCureFor(Event event, Use earlier) {
+  constexpr Event kForward[] = {{Pipe::Mte2, Pipe::V},
+                                {Pipe::V, Pipe::Mte3},
+                                {Pipe::Mte2, Pipe::Mte1},
+                                {Pipe::Mte1, Pipe::M},
+                                {Pipe::M, Pipe::Fix}};
+  for (const Event& forward : kForward) {
+    if (earlier != Use::Read && forward.from == event.from && forward.to == event.to) {
+      return "pass the tensor through EnQue and DeQue, or ";
+    }
+    if (earlier == Use::Read && forward.from == event.to && forward.to == event.from) {
+      return "give the tensor back with FreeTensor and take it again with AllocTensor, or ";
+    }
+  }
+  return "";
+}
+
+const char* outcomeOf(Use earlier, Use later) {
+  if (later == Use::Read) return "a device can read the old contents";
+  if (earlier == Use::Read) return "a device can overwrite the data while it is still needed";
+  return "on a device either write can land last";
+}
+
+/// The documentation leaves open whether the compiler orders this against copies.
+bool isGlobalStore(const Origin& origin, Space space) {
+  return space == Space::Global && origin.pipe == Pipe::S && origin.use != Use::Read;
+}
+
+}  // namespace
+
+PipeHazards::PipeHazards(PipeClocks& clocks, Reports& reports)
+    : clocks_(clocks),
+      reports_(reports),
+      autoSync_(reports.core().info().autoSync),
+      vectorPipeIsInOrder_(reports.core().chip().family.arch == Arch::Dav3002 ||
+                           reports.core().chip().family.arch == Arch::Dav3510),
+      isCubeCore_(reports.core().id().type == isa::AIC) {}
+
+template <class Visit>
+inline void PipeHazards::forEachConflict(Pipe pipe, std::span<const Operand> operands,
+                                         Visit&& visit) {
+  const Clock& complete = clocks_.completeFor(pipe);
+  const bool inOrder = pipe == Pipe::S || (pipe == Pipe::V && vectorPipeIsInOrder_);
+  for (const Operand& operand : operands) {
+    const Region& region = operand.touch.region;
+    const Use use = operand.touch.origin->use;
+    for (AccessLog& log : logsOf(operand.access->space)) {
+      const Epoch done = complete[log.pipe()];
+      if (!conflict(use, log.use()) || !log.mayHoldAfter(done, region.hull)) continue;
+      if (inOrder && log.pipe() == pipe) continue;
+      if (const auto earlier = log.findAfter(done, region)) visit(operand, *earlier);
+    }
+  }
+}
+
+void PipeHazards::check(Pipe pipe, std::span<const Operand> operands) {
+  uint32_t awaitedPipes = 0;
+  bool anyLeft = false;
+  forEachConflict(pipe, operands, [&](const Operand& operand, const Conflict& earlier) {
+    const Space space = operand.access->space;
+    if (autoSync_ && compilerCanOrder(earlier.origin->pipe, pipe) &&
+        !isGlobalStore(*earlier.origin, space) && !isGlobalStore(*operand.touch.origin, space)) {
+      awaitedPipes |= 1U << static_cast<uint32_t>(earlier.origin->pipe);
+    } else {
+      anyLeft = true;
+    }
+  });
+  for (; awaitedPipes != 0; awaitedPipes &= awaitedPipes - 1) {
+    clocks_.order({static_cast<Pipe>(std::countr_zero(awaitedPipes)), pipe});
+  }
+  // Those edges may have settled the other conflicts too.
+  if (anyLeft) reportAll(pipe, operands);
+}
+
+void PipeHazards::reportAll(Pipe pipe, std::span<const Operand> operands) {
+  forEachConflict(pipe, operands, [&](const Operand& operand, const Conflict& earlier) {
+    report(operand, earlier);
+  });
+}
+
+bool PipeHazards::compilerCanOrder(Pipe one, Pipe other) const {
+  if (isCubeCore_) return false;
+  if (one == Pipe::S) std::swap(one, other);
+  if (other == Pipe::S) return one == Pipe::V || one == Pipe::Mte2 || one == Pipe::Mte3;
+  return one == Pipe::V && other == Pipe::V;
+}
+
+void PipeHazards::record(std::span<const Operand> operands) {
+  for (const auto& [access, touch] : operands) {
+    const Origin& origin = *touch.origin;
+    std::vector<AccessLog>& logs = logsOf(access->space);
+    auto log = logs.begin();
+    while (log != logs.end() && (log->pipe() != origin.pipe || log->use() != origin.use)) ++log;
+    if (log == logs.end()) [[unlikely]] {
+      log = logs.emplace(log, origin.pipe, origin.use, access->space != Space::Global);
+    }
+    log->add(touch);
+  }
+  if (localShapes_.runCount() > kMostLocalShapeRuns) [[unlikely]] {
+    for (size_t space = 0; space < device::kLocalSpaceCount; ++space) {
+      for (AccessLog& log : logs_[space]) log.forgetShapes();
+    }
+    localShapes_ = {};
+  }
+}
+
+std::optional<Conflict> PipeHazards::findRunningCopyInto(Range range) {
+  for (AccessLog& log : logsOf(Space::Global)) {
+    const Epoch done = clocks_.completeFor(Pipe::S)[log.pipe()];
+    if (log.pipe() == Pipe::S || log.use() == Use::Read || !log.mayHoldAfter(done, range)) continue;
+    if (auto found = log.findAfter(done, {range})) return found;
+  }
+  return std::nullopt;
+}
+
+void PipeHazards::takeGlobal(std::vector<Sweep>& sweeps, ShapeTable& shapes) {
+  for (AccessLog& log : logsOf(Space::Global)) {
+    std::vector<Sweep> taken = log.takeSweeps();
+    if (taken.size() > sweeps.size()) taken.swap(sweeps);
+    sweeps.insert(sweeps.end(), taken.begin(), taken.end());
+  }
+  logsOf(Space::Global).clear();
+  shapes = std::move(globalShapes_);
+}
+
+void PipeHazards::report(const Operand& operand, const Conflict& earlier) {
+  const Origin& origin = *operand.touch.origin;
+  const Origin& other = *earlier.origin;
+  const device::Access& access = *operand.access;
+  const bool uncertain = autoSync_ && compilerCanOrder(other.pipe, origin.pipe);
+  const Kind kind = uncertain ? Kind::FragileSync : Kind::PipeHazard;
+  reports_.add(kind, origin, &other, [&](Finding& finding) {
+    finding.message = fmt::format(
+        "{} may {} '{}' before {} has {} it", origin.nameAndPipe(), origin.verb(), origin.role,
+        other.pipe == origin.pipe ? "an earlier call on that pipe"
+                                  : fmt::format("pipe {}", nameOf(other.pipe)),
+        other.participle());
+    finding.notes.push_back(
+        {other.site,
+         fmt::format("{} {}s the same {}", other.nameAndPipe(), other.verb(),
+                     device::describeBytes(access.space, earlier.bytes.begin, earlier.bytes.end))});
+    if (auto note = device::describeBuffer(reports_.core(), access.buffer, origin.role)) {
+      finding.notes.push_back(std::move(*note));
+    }
+    const char* cause =
+        other.pipe == origin.pipe ? "a pipe overlaps its instructions" : "pipes run independently";
+    if (uncertain) cause = "the compiler may not order a global tensor's SetValue against a copy";
+    finding.notes.push_back(
+        {{}, fmt::format("{}, so {}", cause, outcomeOf(other.use, origin.use))});
+    finding.notes.push_back({{}, cureFor(operand, other)});
+  });
+}
+
+std::string PipeHazards::cureFor(const Operand& operand, const Origin& earlier) const {
+  const Event event{earlier.pipe, operand.touch.origin->pipe};
+  std::string cure = "between the two calls, ";
+  if (event.from == event.to) {
+    cure += fmt::format("add PipeBarrier<PIPE_{}>()", nameOf(event.to));
+  } else {
+    if (operand.access->buffer != 0) cure += queueCureFor(event, earlier.use);
+    cure += fmt::format("add SetFlag<HardEvent::{0}_{1}>(id) and WaitFlag<HardEvent::{0}_{1}>(id)",
+                        nameOf(event.from), nameOf(event.to));
+  }
+  if (!autoSync_ && compilerCanOrder(event.from, event.to)) {
+    cure += "; this build has automatic synchronisation off";
+  }
+  return cure;
+}
+
+}  // namespace foothill::checker

@@ -1,0 +1,58 @@
+// One core's write-back cache of global memory, which only its scalar unit uses.
+#pragma once
+
+#include "checker/pipe_hazards.h"
+#include "foothill/device/align.h"
+
+namespace foothill::checker {
+
+inline constexpr uint64_t kLineBytes = 64;
+
+inline Range linesOf(Range bytes) {
+  return {device::alignDown(bytes.begin, kLineBytes), device::alignUp(bytes.end, kLineBytes)};
+}
+
+enum class CacheFault : uint8_t {
+  UnpublishedStore,  ///< a read of memory, while newer bytes sit in a cache
+  StaleLoad,         ///< a read of the cache, while newer bytes are in memory
+  LostUpdate,        ///< the write-back of a line over bytes that someone else wrote
+};
+
+device::Kind kindOf(CacheFault fault);
+
+/// Fills in the message and the notes. `whose` is empty, or such as " of block 3".
+void describe(CacheFault fault, device::Finding& finding, const Origin& origin, const Origin& other,
+              const std::string& whose, Range otherBytes);
+
+/// Finds where the cache disagrees with the same core's copies. A device may evict a line at any
+/// time, or never, so here a line stays until it is flushed.
+class ScalarCache {
+ public:
+  ScalarCache(PipeHazards& hazards, Reports& reports) : hazards_(hazards), reports_(reports) {}
+
+  /// Returns the phase in which the bytes entered the cache.
+  Phase access(const Touch& touch);
+  /// An access that goes straight to memory.
+  void bypass(const Touch& touch) {
+    if (touch.region.hull.overlaps(hull_)) checkBypass(touch);
+  }
+  /// Returns whether there was anything to write back.
+  bool flush(Range lines);
+
+ private:
+  using Writers = IntervalMap<const Origin*>;
+
+  Phase fetch(const Touch& touch);
+  void checkOutdated(const Touch& touch);
+  void checkBypass(const Touch& touch);
+  void report(CacheFault fault, const Origin& origin, const Writers::Segment& earlier);
+
+  PipeHazards& hazards_;
+  Reports& reports_;
+  IntervalMap<Phase> lines_;
+  Range hull_ = kNoRange;
+  Writers dirty_;
+  Writers outdated_;  ///< bytes of cached lines that a copy has changed in memory
+};
+
+}  // namespace foothill::checker

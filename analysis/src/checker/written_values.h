@@ -1,0 +1,66 @@
+// What a core wrote to global memory, as far as is needed to tell harmless races from harmful ones.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "checker/access_log.h"
+
+namespace foothill::checker {
+
+/// Where the bytes of a write come from, before it takes place.
+struct WriteSource {
+  const device::Access* operand = nullptr;
+  const void* value = nullptr;  ///< of a scalar store
+
+  /// Copies bytes of the value, in element order. If the instruction converts its elements, their
+  /// high source bytes stand in for the result: equal sources give equal results.
+  void read(const device::Access& target, uint64_t skipped, uint64_t length, std::byte* into) const;
+};
+
+/// Keeping everything would double the cost of a copy. So a core keeps its first writes whole, then
+/// a sample at addresses that all cores agree on, and always the end of its last write.
+class WrittenValues {
+ public:
+  explicit WrittenValues(uint32_t cores);
+
+  void add(const device::Access& target, const Touch& touch, const WriteSource& source);
+  /// No more writes follow.
+  void close();
+
+  /// Calls `visit(part, bytes)` for what is known of `range`, as `origin` wrote it in `epoch`.
+  template <class Visit>
+  void forEachKnown(const Origin* origin, Epoch epoch, Range range, Visit&& visit) {
+    indexOf(origin, epoch).forEach(range, [&](Range part, uint64_t shift) {
+      visit(part, bytes_.data() + (part.begin + shift));
+    });
+  }
+
+ private:
+  static constexpr uint64_t kSampleBytes = 32;
+  static constexpr uint64_t kSampleSpacing = 4096;
+
+  struct Piece {
+    const Origin* origin;
+    Epoch epoch;
+    Range range;
+  };
+  /// For each address, what to add to it to get its place in `bytes_`.
+  using Index = IntervalMap<uint64_t>;
+
+  std::byte* append(const Piece& piece);
+  const Index& indexOf(const Origin* origin, Epoch epoch);
+
+  uint64_t wholeBudget_;
+  std::vector<Piece> pieces_;
+  std::vector<std::byte> bytes_;  ///< of the pieces, side by side
+  Piece last_{};
+  std::array<std::byte, kSampleBytes> lastBytes_;
+  std::map<std::pair<const Origin*, Epoch>, Index> indices_;  ///< made on the first query
+};
+
+}  // namespace foothill::checker
