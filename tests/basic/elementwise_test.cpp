@@ -51,7 +51,9 @@ Real expected(Elementwise opcode, Real a, Real b) {
     case Elementwise::Mins: return -larger(-a, -b);
     case Elementwise::And: return whole(a) & whole(b);
     case Elementwise::Or: return whole(a) | whole(b);
-    case Elementwise::LeakyRelu: return a < 0 ? a * b : a;
+    case Elementwise::LeakyRelu: return std::signbit(a) ? a * b : a;
+    case Elementwise::ShiftLeft: return std::ldexp(a, static_cast<int>(b));
+    case Elementwise::ShiftRight: return std::floor(std::ldexp(a, -static_cast<int>(b)));
     case Elementwise::Duplicate: return b;
   }
   return NAN;
@@ -117,6 +119,9 @@ void checkRandomCase(Elementwise opcode, isa::ElementwiseForm form, ElementType 
   c.src0 = c.lanes.randomStrides(false, size, random);
   c.src1 = c.lanes.randomStrides(false, size, random);
   fillRandom(type, std::as_writable_bytes(std::span(&c.scalar, 1)), random);
+  if (opcode == Elementwise::ShiftLeft || opcode == Elementwise::ShiftRight) {
+    c.scalar = random() % ((8 * size) + 1);
+  }
   const std::span<std::byte> ub = onChip(device::Space::Ub).first(size_t{3} * kReach);
   std::vector<std::byte> wanted(ub.begin(), ub.end());
   auditFootprints([&] { call(opcode, c); });

@@ -44,7 +44,7 @@ void copyLanes(const VectorOperand& target, const VectorOperand& source, Element
   if (walk.elements() == 0 || lanes.repeats == 0) return;
 
   const auto bind = [&](const VectorOperand& operand, Role role) {
-    return call.core().state<MaskRegister>().counter
+    return walk.registers().mask.counter
                ? bindCounted(call, operand, role, walk.elements() * bits / 8, lanes.repeats)
                : walk.bind(operand, role);
   };

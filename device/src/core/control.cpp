@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-#include "vector/walk.h"
+#include "vector/registers.h"
 
 namespace foothill::device {
 
@@ -50,7 +50,7 @@ const Family& requireOnChip(const Operation& operation, Site at) {
 
 uint64_t readControl(ControlField field) {
   Core& core = Core::current();
-  const bool counter = core.state<MaskRegister>().counter;
+  const bool counter = core.state<VectorRegisters>().mask.counter;
   return field.of(kCountsMask.with(core.state<ControlRegister>().bits, counter ? 1 : 0));
 }
 
@@ -60,7 +60,7 @@ void writeControl(ControlField field, uint64_t value, Site at) {
   const bool wasAtomic = control.isAtomic();
   control.bits = field.with(readControl(kWholeControl), value);
   if (!wasAtomic) control.atomicSetAt = at;
-  core.state<MaskRegister>().counter = kCountsMask.of(control.bits) != 0;
+  if (kCountsMask.of(field.mask()) != 0) setMaskMode(kCountsMask.of(control.bits) != 0, at);
 }
 
 uint64_t getControlField(ControlField field, Site at) {

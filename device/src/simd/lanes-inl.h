@@ -34,6 +34,24 @@ HWY_INLINE V smaller(V a, V b) {
   }
 }
 
+// A shift may be as long as the element, so it takes two steps that CPUs define alike.
+template <class V>
+HWY_INLINE V shiftedLeft(V a, V distance) {
+  const int bits = static_cast<int>(hn::GetLane(distance));
+  return hn::ShiftLeftSame(hn::ShiftLeftSame(a, bits / 2), bits - (bits / 2));
+}
+
+template <class V>
+HWY_INLINE V shiftedRight(V a, V distance) {
+  const int bits = static_cast<int>(hn::GetLane(distance));
+  return hn::ShiftRightSame(hn::ShiftRightSame(a, bits / 2), bits - (bits / 2));
+}
+
+HWY_INLINE Floats leakyRelu(Floats a, Floats slope) {
+  const auto hasSign = hn::Lt(hn::BitCast(IntTag(), a), hn::Zero(IntTag()));
+  return hn::IfThenElse(hn::RebindMask(FloatTag(), hasSign), hn::Mul(a, slope), a);
+}
+
 // `onBits` lanes see elements as unsigned integers of the same size. Unary ones ignore `b`.
 #define FOOTHILL_LANE(Name, onBits, result)                \
   struct Name {                                            \
@@ -57,7 +75,9 @@ FOOTHILL_LANE(Product, false, hn::Mul(a, b))
 FOOTHILL_LANE(Quotient, false, hn::Div(a, b))
 FOOTHILL_LANE(Larger, false, larger(a, b))
 FOOTHILL_LANE(Smaller, false, smaller(a, b))
-FOOTHILL_LANE(LeakyRelu, false, hn::IfThenElse(hn::Lt(a, splat(0)), hn::Mul(a, b), a))
+FOOTHILL_LANE(LeakyRelu, false, leakyRelu(a, b))
+FOOTHILL_LANE(ShiftedRight, false, shiftedRight(a, b))
+FOOTHILL_LANE(ShiftedLeft, true, shiftedLeft(a, b))
 FOOTHILL_LANE(Same, true, a)
 FOOTHILL_LANE(Complement, true, hn::Not(a))
 FOOTHILL_LANE(BothBits, true, hn::And(a, b))

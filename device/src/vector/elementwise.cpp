@@ -1,12 +1,13 @@
 #include "foothill/isa/elementwise.h"
 
 #include "simd/elementwise.h"
-#include "vector/walk.h"
+#include "vector/lanewise.h"
 
 namespace foothill::isa {
 namespace {
 
 using namespace device;
+using enum Elementwise;
 
 struct Row {
   Operation operation;
@@ -19,80 +20,79 @@ const Row kRows[] = {
 #undef ELEMENTWISE
 };
 
-/// Whether a later repeat could read what an earlier one wrote.
-bool feedsBack(const Access& target, const Access& source) {
-  const bool apart = target.address >= source.address + source.footprint.extent() ||
-                     source.address >= target.address + target.footprint.extent();
-  const bool inPlace = target.address == source.address && target.footprint.isContiguous() &&
-                       source.footprint.isContiguous();
-  return !apart && !inPlace;
+/// The 910B takes 32-bit operands for And and Or by count, but counts 16-bit elements.
+ElementType effectiveType(const Call& call, const ElementwiseCall& request) {
+  const bool halved = (request.opcode == And || request.opcode == Or) &&
+                      kInteger32.has(request.type) && request.lanes.form == Lanes::Form::Count &&
+                      call.arch() == Arch::Dav2201;
+  return halved ? ElementType::UInt16 : request.type;
 }
 
-/// Gathers `step` bytes of each source at a time, computes, and scatters the result.
-void runPacked(const Call& call, const simd::ElementwiseKernel& kernel,
-               std::span<const Access> accesses, uint64_t scalar, uint64_t step) {
-  std::byte* packed[3] = {};
-  for (size_t index = 0; index < accesses.size(); ++index)
-    packed[index] = call.scratch(step).data();
-  const uint64_t total = accesses[0].footprint.bytes();
-  for (uint64_t done = 0; done < total; done += step) {
-    const uint64_t bytes = std::min(step, total - done);
-    for (size_t index = 1; index < accesses.size(); ++index) {
-      pack(accesses[index], packed[index], done, bytes);
-    }
-    kernel.run(packed[0], packed[1], packed[2], scalar, bytes);
-    unpack(accesses[0], packed[0], done, bytes);
-  }
+bool canAccumulate(Elementwise opcode) {
+  return opcode == Add || opcode == Sub || opcode == Mul || opcode == Max || opcode == Min;
 }
 
-void execute(const Call& call, const Walk& walk, const ElementwiseCall& request,
-             std::span<const Access> accesses) {
-  call.issue(Pipe::V, Flow::InOrder, accesses);
-  const simd::ElementwiseKernel kernel = simd::findElementwise(request.opcode, request.type);
-  const Access& target = accesses[0];
-  bool contiguous = target.footprint.isContiguous();
-  bool repeatByRepeat = false;
-  std::byte* sources[2] = {};
-  for (size_t index = 1; index < accesses.size(); ++index) {
-    contiguous &= accesses[index].footprint.isContiguous();
-    repeatByRepeat |= feedsBack(target, accesses[index]);
-    sources[index - 1] = accesses[index].data;
+/// `compute(call, type, batch, bytes)` gives the lanes their values.
+template <class Compute>
+void run(const ElementwiseCall& request, Site at, Compute compute) {
+  const Row& row = kRows[static_cast<size_t>(request.opcode)];
+  const Call call(row.operation, at);
+  const ElementType type = effectiveType(call, request);
+  if (!runsOnVector(call, type)) return;
+  const uint32_t bits = bitsOf(type);
+  if (request.opcode == ShiftLeft || request.opcode == ShiftRight) {
+    call.requireRange("scalarValue", static_cast<int64_t>(request.scalar), 0, bits);
   }
-  if (repeatByRepeat) {
-    runPacked(call, kernel, accesses, request.scalar,
-              uint64_t{walk.activePerRepeat()} * target.elementBits / 8);
-  } else if (contiguous) {
-    kernel.run(target.data, sources[0], sources[1], request.scalar, target.footprint.bytes());
+  const Walk walk(call, request.lanes, bits);
+  if (walk.elements() == 0) return;
+
+  const auto execute = [&](std::span<const Access> operands) {
+    call.issue(Pipe::V, Flow::InOrder, operands);
+    const auto computeBatch = [&](const LaneBatch& batch) {
+      compute(call, type, batch, batch.count * bits / 8);
+      if (request.opcode != Duplicate) walk.settle(type, batch.target, batch.count);
+    };
+    mapLanes(call, walk, operands, computeBatch,
+             canAccumulate(request.opcode) && isAccumulation(type, request.operands));
+  };
+  const auto target = [&] { return walk.bind(request.operands[0], writing("dst", type)); };
+  const auto source = [&](size_t index, const char* name) {
+    return walk.bind(request.operands[index], reading(name, type));
+  };
+  if (row.form == ElementwiseForm::Binary) {
+    execute(std::array{target(), source(1, "src0"), source(2, "src1")});
+  } else if (row.form == ElementwiseForm::Fill) {
+    execute(std::array{target()});
   } else {
-    constexpr uint64_t kFitsInCache = 8192;
-    runPacked(call, kernel, accesses, request.scalar, kFitsInCache);
+    execute(std::array{target(), source(1, "src")});
   }
 }
 
 }  // namespace
 
 void runElementwise(const ElementwiseCall& request, Site at) {
-  const Row& row = kRows[static_cast<size_t>(request.opcode)];
-  const Call call(row.operation, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(request.type);
-  const auto bits = static_cast<uint16_t>(bitsOf(request.type));
-  const Walk walk(call, request.lanes, bits);
-  if (walk.elements() == 0) return;
+  run(request, at, [&](const Call&, ElementType type, const LaneBatch& batch, size_t bytes) {
+    simd::findElementwise(request.opcode, type)
+        .run(batch.target, batch.sources[0], batch.sources[1], request.scalar, bytes);
+  });
+}
 
-  const auto target = [&] {
-    return walk.bind(request.operands[0], {"dst", AccessKind::Write, bits});
-  };
-  const auto source = [&](size_t index, const char* name) {
-    return walk.bind(request.operands[index], {name, AccessKind::Read, bits});
-  };
-  if (row.form == ElementwiseForm::Binary) {
-    execute(call, walk, request, std::array{target(), source(1, "src0"), source(2, "src1")});
-  } else if (row.form == ElementwiseForm::Fill) {
-    execute(call, walk, request, std::array{target()});
-  } else {
-    execute(call, walk, request, std::array{target(), source(1, "src")});
+void runRoundingShift(const ElementwiseCall& request, Site at) {
+  if (request.scalar == 0 || !(kInt16 | kInt32).has(request.type)) {
+    runElementwise(request, at);
+    return;
   }
+  run(request, at, [&](const Call& call, ElementType type, const LaneBatch& batch, size_t bytes) {
+    if (call.arch() == Arch::Dav3002) {
+      call.fault(Kind::UnsupportedOnSoc, "cannot round on {}", call.core().chip().name);
+    }
+    // With one bit left to go, x - (x >> 1) is half of x, rounded up.
+    const simd::ElementwiseKernel shift = simd::findElementwise(ShiftRight, type);
+    std::byte* twice = call.scratch(bytes).data();
+    shift.run(twice, batch.sources[0], nullptr, request.scalar - 1, bytes);
+    shift.run(batch.target, twice, nullptr, 1, bytes);
+    simd::findElementwise(Sub, type).run(batch.target, twice, batch.target, 0, bytes);
+  });
 }
 
 }  // namespace foothill::isa

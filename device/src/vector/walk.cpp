@@ -6,7 +6,6 @@ namespace foothill::device {
 namespace {
 
 constexpr uint32_t kMostLanes = 128;
-constexpr uint32_t kBlockBits = 8 * kBlockBytes;
 
 LaneBits firstLanes(uint64_t count) {
   return count >= kMostLanes ? ~LaneBits{0} : (LaneBits{1} << count) - 1;
@@ -24,16 +23,19 @@ uint32_t trailingOnes(LaneBits bits) {
 
 Walk::Walk(const Call& call, const Lanes& lanes, uint32_t widestBits, int64_t mostRepeats)
     : call_(call),
+      registers_(call.core().state<VectorRegisters>()),
+      control_(call.core().state<ControlRegister>()),
       byCount_(lanes.form == Lanes::Form::Count),
       lanesPerRepeat_(std::min(kMostLanes, (8 * kRepeatBytes) >> std::countr_zero(widestBits))) {
-  auto& mask = call.core().state<MaskRegister>();
+  MaskRegister& mask = registers_.mask;
   if (byCount_) {
-    mask.MaskRegister::resetModes();
+    mask = {};
     selectFirst(lanes.low);
     return;
   }
   if (lanes.form == Lanes::Form::Continuous && !mask.counter) {
-    call.requireRange("mask", static_cast<int64_t>(lanes.low), 0, lanesPerRepeat_);
+    // A mask that is too long means every lane.
+    call.requireRange("mask", static_cast<int64_t>(lanes.low), 0, INT64_MAX);
     mask.bits = firstLanes(lanes.low);
   } else if (lanes.form != Lanes::Form::Preset) {
     mask.bits = (LaneBits{lanes.high} << 64) | lanes.low;
@@ -50,39 +52,37 @@ Walk::Walk(const Call& call, const Lanes& lanes, uint32_t widestBits, int64_t mo
 
 void Walk::selectFirst(uint64_t count) {
   call_.requireRange("count", static_cast<int64_t>(count), 0, INT32_MAX);
+  counted_ = true;
   elements_ = count;
   activePerRepeat_ = lanesPerRepeat_;
   mask_ = firstLanes(lanesPerRepeat_);
 }
 
-Footprint Walk::stridedFootprint(const VectorOperand& operand, uint32_t elementBits) const {
-  const uint32_t lanesPerBlock = kBlockBits / elementBits;
+void Walk::ignoreMask(int64_t repeats) {
+  if (counted_) return;
+  mask_ = firstLanes(lanesPerRepeat_);
+  activePerRepeat_ = lanesPerRepeat_;
+  elements_ = uint64_t{lanesPerRepeat_} * repeats;
+}
+
+Access Walk::bindSpread(const VectorOperand& operand, Role role, uint32_t lanesPerBlock) const {
+  const uint32_t elementBits = role.elementBits;
+  const bool blocksTouch =
+      operand.blockStride == 1 && lanesPerBlock * elementBits == 8 * kBlockBytes;
   const std::span<Run> runs = call_.scratch<Run>(kMostLanes);
   size_t count = 0;
   for (uint32_t lane = 0; lane < lanesPerRepeat_ && (mask_ >> lane) != 0;) {
     lane += trailingOnes(~(mask_ >> lane));
     uint32_t length = trailingOnes(mask_ >> lane);
-    if (operand.blockStride != 1) length = std::min(length, lanesPerBlock - (lane % lanesPerBlock));
-    const Run run{(uint64_t{lane / lanesPerBlock} * operand.blockStride * kBlockBytes) +
-                      (lane % lanesPerBlock * elementBits / 8),
-                  divideUp(uint64_t{length} * elementBits, 8)};
-    runs[count++] = run;
+    if (!blocksTouch) length = std::min(length, lanesPerBlock - (lane % lanesPerBlock));
+    runs[count++] = {(uint64_t{lane / lanesPerBlock} * operand.blockStride * kBlockBytes) +
+                         (lane % lanesPerBlock * elementBits / 8),
+                     divideUp(uint64_t{length} * elementBits, 8)};
     lane += length;
   }
-  return Footprint::patterned(runs.first(count), uint64_t{operand.repeatStride} * kBlockBytes,
-                              divideUp(elements_ * elementBits, 8));
+  return inUb(call_, *operand.tensor, role,
+              Footprint::patterned(runs.first(count), uint64_t{operand.repeatStride} * kBlockBytes,
+                                   divideUp(elements_ * elementBits, 8)));
 }
 
 }  // namespace foothill::device
-
-namespace foothill::isa {
-
-void setMaskMode(bool counter) {
-  device::Core::current().state<device::MaskRegister>().counter = counter;
-}
-
-void setMaskBits(uint64_t high, uint64_t low) {
-  device::Core::current().state<device::MaskRegister>().bits = (device::LaneBits{high} << 64) | low;
-}
-
-}  // namespace foothill::isa

@@ -4,7 +4,9 @@
 #include <cstdint>
 
 #include "foothill/device/call.h"
-#include "foothill/isa/vector.h"
+#include "foothill/device/control.h"
+#include "foothill/device/convert.h"
+#include "vector/registers.h"
 
 namespace foothill::device {
 
@@ -12,20 +14,8 @@ using isa::Lanes;
 using isa::VectorOperand;
 
 inline constexpr uint32_t kRepeatBytes = 256;
+inline constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 inline constexpr int64_t kMostRepeats = 255;
-
-/// One bit for each lane of a repeat.
-__extension__ using LaneBits = unsigned __int128;
-
-struct MaskRegister : CoreState {
-  bool counter = false;
-  LaneBits bits = ~LaneBits{0};  ///< in counter mode, the low word is the element count
-
-  void resetModes() override {
-    counter = false;
-    bits = ~LaneBits{0};
-  }
-};
 
 /// The lanes that one instruction works on, in order: repeat by repeat, lane by lane.
 class Walk {
@@ -42,6 +32,31 @@ class Walk {
   uint32_t activePerRepeat() const { return activePerRepeat_; }
   uint64_t repeats() const { return elements_ == 0 ? 0 : divideUp(elements_, activePerRepeat_); }
   LaneBits mask() const { return mask_; }
+  /// Whether the active lanes are the first `elements()` of all, with no gap between repeats.
+  bool isDense() const { return activePerRepeat_ == lanesPerRepeat_; }
+  /// Whether a count chose the lanes, not a mask for each repeat.
+  bool isCounted() const { return counted_; }
+  VectorRegisters& registers() const { return registers_; }
+
+  bool wrapsCasts() const { return !control_.saturatesCasts(); }
+  /// Applies the saturation mode to results that have just been computed.
+  void settle(ElementType type, void* elements, size_t count) const {
+    if (control_.saturatesReals()) saturateReals(type, elements, count);
+  }
+
+  /// For an instruction that works on every lane of `repeats` repeats, unless it has a count.
+  void ignoreMask(int64_t repeats);
+
+  /// Calls `visit(element, position)` for each active lane, where `position` counts all lanes.
+  template <class Visit>
+  void forEachLane(Visit&& visit) const {
+    for (uint64_t element = 0, position = 0; element < elements_; ++position) {
+      if (isDense() || isActive(position)) visit(element++, position);
+    }
+  }
+  bool isActive(uint64_t position) const {
+    return ((mask_ >> (position & (lanesPerRepeat_ - 1))) & 1) != 0;
+  }
 
   /// The active lanes of an operand in UB. The count form ignores the operand's strides.
   Access bind(const VectorOperand& operand, Role role) const {
@@ -50,19 +65,46 @@ class Walk {
       const uint64_t bytes = divideUp(elements_ * role.elementBits, 8);
       return call_.local(*operand.tensor, role, Footprint::contiguous(bytes));
     }
-    return call_.local(*operand.tensor, role, stridedFootprint(operand, role.elementBits));
+    return bindSpread(operand, role, 8 * kBlockBytes / role.elementBits);
   }
+
+  /// The same for an operand that has only `lanesPerBlock` lanes in each of its blocks.
+  Access bindSpread(const VectorOperand& operand, Role role, uint32_t lanesPerBlock) const;
 
  private:
   void selectFirst(uint64_t count);
-  Footprint stridedFootprint(const VectorOperand& operand, uint32_t elementBits) const;
 
   const Call& call_;
+  VectorRegisters& registers_;
+  const ControlRegister& control_;
   bool byCount_;
+  bool counted_ = false;
   uint32_t lanesPerRepeat_;
   uint32_t activePerRepeat_ = 0;
   uint64_t elements_ = 0;
   LaneBits mask_ = 0;
 };
+
+/// An operand in UB that no mask governs.
+inline Access inUb(const Call& call, const LocalAddress& tensor, Role role,
+                   const Footprint& footprint) {
+  call.requireSpace(tensor, role.name, Space::Ub);
+  return call.local(tensor, role, footprint);
+}
+
+/// Whether this core has a vector unit. If so, the chip must have the call for `type`.
+inline bool runsOnVector(const Call& call, ElementType type) {
+  if (!call.runsOn(Unit::Vector)) return false;
+  call.requireSupport(type);
+  return true;
+}
+
+/// The role of an operand whose elements have `type`.
+constexpr Role reading(const char* name, ElementType type, uint16_t alignment = 0) {
+  return {name, AccessKind::Read, static_cast<uint16_t>(bitsOf(type)), alignment};
+}
+constexpr Role writing(const char* name, ElementType type, uint16_t alignment = 0) {
+  return {name, AccessKind::Write, static_cast<uint16_t>(bitsOf(type)), alignment};
+}
 
 }  // namespace foothill::device

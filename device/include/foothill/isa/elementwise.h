@@ -29,4 +29,7 @@ struct ElementwiseCall {
 
 void runElementwise(const ElementwiseCall& request, Site at);
 
+/// A ShiftRight that adds the last bit shifted out of a signed element.
+void runRoundingShift(const ElementwiseCall& request, Site at);
+
 }  // namespace foothill::isa

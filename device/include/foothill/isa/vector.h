@@ -30,7 +30,17 @@ struct VectorOperand {
   uint32_t repeatStride;
 };
 
-void setMaskMode(bool counter);
+void setMaskMode(bool counter, Site at);
 void setMaskBits(uint64_t high, uint64_t low);
+
+/// What the last instruction of a kind left for the scalar unit.
+enum class ResultRegister : uint8_t {
+  Sum,       ///< the bits of a reduction's total
+  Extreme,   ///< the bits of a maximum or minimum, and its index in the upper 32
+  Gathered,  ///< how many elements GatherMask kept
+  Merged,    ///< 16 bits for each list of a merge: how many records it took
+};
+
+uint64_t readResult(ResultRegister which, Site at);
 
 }  // namespace foothill::isa

@@ -7,15 +7,9 @@
 #include "foothill/isa/elementwise.h"
 
 // The operands come last, because their braces hold commas.
-#define FOOTHILL_RUN(name, lanes, scalar, ...)                       \
-  detail::runElementwise({detail::Elementwise::name,                 \
-                          detail::typeOn<detail::Unit::Vector, T>(), \
-                          lanes,                                     \
-                          scalar,                                    \
-                          {__VA_ARGS__}},                            \
-                         at)
-#define FOOTHILL_STRIDED(tensor) \
-  {&tensor.address_, strides.tensor##BlkStride, strides.tensor##RepStride}
+#define FOOTHILL_RUN(name, lanes, scalar, ...) \
+  detail::runElementwise(                      \
+      {detail::Elementwise::name, detail::vectorType<T>(), lanes, scalar, {__VA_ARGS__}}, at)
 #define FOOTHILL_MASKED (mask.template repeated<isSetMask, T>(repeats))
 
 #define FOOTHILL_Unary(name)                                                                      \
@@ -47,20 +41,26 @@
                  FOOTHILL_STRIDED(src1));                                                   \
   }
 
-#define FOOTHILL_Scalar(name)                                                                      \
-  template <class T, bool isSetMask = true>                                                        \
-  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, \
-                            int32_t count, FOOTHILL_AT) {                                          \
-    FOOTHILL_RUN(name, detail::firstElements<isSetMask>(count), detail::scalarBits(scalar),        \
-                 detail::operandOf(dst), detail::operandOf(src), {});                              \
-  }                                                                                                \
-  template <class T, bool isSetMask = true>                                                        \
-  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, \
-                            detail::Mask mask, int64_t repeats, const UnaryRepeatParams& strides,  \
-                            FOOTHILL_AT) {                                                         \
-    FOOTHILL_RUN(name, FOOTHILL_MASKED, detail::scalarBits(scalar), FOOTHILL_STRIDED(dst),         \
-                 FOOTHILL_STRIDED(src), {});                                                       \
+#define FOOTHILL_SCALAR_FORMS(name, Scalar, ...)                                      \
+  template <__VA_ARGS__, bool isSetMask = true>                                       \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,     \
+                            PrimT<Scalar> scalar, int32_t count, FOOTHILL_AT) {       \
+    FOOTHILL_RUN(name, detail::firstElements<isSetMask>(count),                       \
+                 detail::scalarBits<PrimT<T>>(scalar), detail::operandOf(dst),        \
+                 detail::operandOf(src), {});                                         \
+  }                                                                                   \
+  template <__VA_ARGS__, bool isSetMask = true>                                       \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,     \
+                            PrimT<Scalar> scalar, detail::Mask mask, int64_t repeats, \
+                            const UnaryRepeatParams& strides, FOOTHILL_AT) {          \
+    FOOTHILL_RUN(name, FOOTHILL_MASKED, detail::scalarBits<PrimT<T>>(scalar),         \
+                 FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src), {});                   \
   }
+
+// A caller may also spell out the scalar's type, as in Muls<T, U, isSetMask>.
+#define FOOTHILL_Scalar(name)             \
+  FOOTHILL_SCALAR_FORMS(name, T, class T) \
+  FOOTHILL_SCALAR_FORMS(name, U, class T, class U)
 
 #define FOOTHILL_Fill(name)                                                                \
   template <class T>                                                                       \
@@ -83,12 +83,25 @@ namespace AscendC {
 #include "foothill/isa/elementwise.def"
 #undef ELEMENTWISE
 
+template <class T, bool isSetMask = true>
+FOOTHILL_INLINE void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                PrimT<T> scalar, detail::Mask mask, int64_t repeats,
+                                const UnaryRepeatParams& strides, bool roundEn, FOOTHILL_AT) {
+  (roundEn ? detail::runRoundingShift : detail::runElementwise)(
+      {detail::Elementwise::ShiftRight,
+       detail::vectorType<T>(),
+       FOOTHILL_MASKED,
+       detail::scalarBits(scalar),
+       {FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src), {}}},
+      at);
+}
+
 }  // namespace AscendC
 
 #undef FOOTHILL_Fill
 #undef FOOTHILL_Scalar
+#undef FOOTHILL_SCALAR_FORMS
 #undef FOOTHILL_Binary
 #undef FOOTHILL_Unary
 #undef FOOTHILL_MASKED
-#undef FOOTHILL_STRIDED
 #undef FOOTHILL_RUN

@@ -13,6 +13,7 @@ inline constexpr int32_t DEFAULT_BLK_NUM = 8;
 inline constexpr int32_t DEFAULT_BLK_STRIDE = 1;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 inline constexpr uint64_t MASK_PLACEHOLDER = 0;
+inline constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
 
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 
@@ -62,11 +63,12 @@ class Mask {
   FOOTHILL_INLINE Mask(const uint64_t* bits) : bits_(bits), lanes_(0) {}
 
   /// Wide types have at most 64 lanes, and their callers may pass a single word.
-  template <bool isSetMask, class T>
+  template <bool isSetMask, class T, class Other = T>
   FOOTHILL_INLINE Lanes repeated(int64_t repeats) const {
     if (!isSetMask) return {Lanes::Form::Preset, 0, 0, repeats};
     if (bits_ == nullptr) return {Lanes::Form::Continuous, lanes_, 0, repeats};
-    return {Lanes::Form::Bits, bits_[0], sizeof(PrimT<T>) < 4 ? bits_[1] : 0, repeats};
+    constexpr bool kTwoWords = sizeof(PrimT<T>) < 4 && sizeof(PrimT<Other>) < 4;
+    return {Lanes::Form::Bits, bits_[0], kTwoWords ? bits_[1] : 0, repeats};
   }
 
  private:
@@ -79,6 +81,21 @@ FOOTHILL_INLINE Lanes firstElements(int32_t count) {
   return {isSetMask ? Lanes::Form::Count : Lanes::Form::Preset, static_cast<uint64_t>(count), 0, 1};
 }
 
+/// Whatever lanes the mask register chooses.
+FOOTHILL_INLINE Lanes presetLanes(int64_t repeats) { return {Lanes::Form::Preset, 0, 0, repeats}; }
+
+template <class T>
+FOOTHILL_INLINE constexpr ElementType vectorType() {
+  return typeOn<Unit::Vector, T>();
+}
+
+template <class T>
+FOOTHILL_INLINE T fromScalarBits(uint64_t bits) {
+  T value;
+  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
+  return value;
+}
+
 template <class T>
 FOOTHILL_INLINE VectorOperand operandOf(const LocalTensor<T>& tensor, uint32_t blockStride = 1,
                                         uint32_t repeatStride = 8) {
@@ -87,8 +104,8 @@ FOOTHILL_INLINE VectorOperand operandOf(const LocalTensor<T>& tensor, uint32_t b
 
 }  // namespace detail
 
-inline void SetMaskCount() { detail::setMaskMode(true); }
-inline void SetMaskNorm() { detail::setMaskMode(false); }
+FOOTHILL_INLINE void SetMaskCount(FOOTHILL_AT) { detail::setMaskMode(true, at); }
+FOOTHILL_INLINE void SetMaskNorm(FOOTHILL_AT) { detail::setMaskMode(false, at); }
 inline void ResetMask() { detail::setMaskBits(UINT64_MAX, UINT64_MAX); }
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
@@ -109,3 +126,7 @@ FOOTHILL_INLINE void SetVectorMask(int32_t length) {
 }
 
 }  // namespace AscendC
+
+/// In a call with a `strides` parameter: the operand `tensor`, with the strides named after it.
+#define FOOTHILL_STRIDED(tensor) \
+  {&tensor.address_, strides.tensor##BlkStride, strides.tensor##RepStride}

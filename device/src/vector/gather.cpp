@@ -1,0 +1,230 @@
+#include "foothill/isa/gather.h"
+
+#include <algorithm>
+
+#include "vector/integers.h"
+#include "vector/library_scratch.h"
+#include "vector/overlap.h"
+#include "vector/run_list.h"
+#include "vector/walk.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+constexpr TypeSet kWithoutBFloat = kReal | kInteger16 | kInteger32;
+
+const Operation kGather("Gather",
+                        {kNoType, kWithoutBFloat, kWithoutBFloat | kInteger8, kAny16Or32});
+const Operation kScatter("Scatter",
+                         {kNoType, kReal | kUInt16 | kUInt32, kWithoutBFloat | kInteger8, kNoType});
+const Operation kGatherb("Gatherb",
+                         {kNoType, kNoType, kAny16Or32 | kInteger8 | kInt64, kAny16Or32});
+const Operation kGatherMask("GatherMask", {kNoType, kWithoutBFloat, kWithoutBFloat, kAny16Or32});
+const Operation kBrcb("Brcb", {kNoType, kWithoutBFloat, kNoType, kAny16Or32});
+const Operation kCreateVecIndex("CreateVecIndex", {kNoType, kArithmetic, kArithmetic, kArithmetic});
+
+/// The `size` bytes at each of `offsets`.
+Access bindIndexed(const Call& call, const IndexedCall& request, Role role, const Access& offsets,
+                   uint32_t size) {
+  const std::span values(reinterpret_cast<const uint32_t*>(call.packed(offsets)),
+                         offsets.footprint.bytes() / sizeof(uint32_t));
+  RunList runs(call, values.size());
+  for (const uint32_t& value : values) {
+    const uint32_t offset = request.base + value;
+    if ((offset & (size - 1)) != 0) {
+      call.fault(Kind::Misaligned,
+                 "needs byte offsets that are multiples of {}, but entry {} of '{}' gives {}", size,
+                 &value - values.data(), offsets.role, offset);
+    }
+    runs.add(offset, size);
+  }
+  return inUb(call, *request.indexed, role, runs.once());
+}
+
+void moveIndexed(const Operation& operation, const IndexedCall& request, bool gathers, Site at) {
+  const Call call(operation, at);
+  if (!runsOnVector(call, request.type)) return;
+  const Walk walk(call, request.lanes, bitsOf(request.type));
+  if (walk.elements() == 0) return;
+
+  const Role target = writing("dst", request.type);
+  const Role source = reading("src", request.type);
+  const uint32_t offsetBlocks = walk.lanesPerRepeat() * sizeof(uint32_t) / kBlockBytes;
+  const Access offsets =
+      walk.bind({request.offsets, 1, offsetBlocks},
+                reading(gathers ? "srcOffset" : "dstOffset", ElementType::UInt32));
+  const Access inOrder = walk.bind(request.inOrder, gathers ? target : source);
+  const Access indexed =
+      bindIndexed(call, request, gathers ? source : target, offsets, target.elementBits / 8);
+  const Access operands[] = {gathers ? inOrder : indexed, gathers ? indexed : inOrder, offsets};
+  call.issue(Pipe::V, Flow::InOrder, operands);
+  checkApart(call, operands[0], operands[1]);
+  gatherElements(call, operands[0], operands[1]);
+}
+
+/// The part of its source and pattern that a GatherMask looks at.
+struct Sweep {
+  uint64_t perRepeat;
+  uint64_t total;
+};
+
+Sweep sweepOf(const Call& call, const GatherMaskCall& request) {
+  MaskRegister& mask = call.core().state<VectorRegisters>().mask;
+  const bool preset = request.lanes.form == Lanes::Form::Preset;
+  const bool counted = preset ? mask.counter : request.lanes.form == Lanes::Form::Count;
+  const uint64_t count = preset ? static_cast<uint32_t>(mask.bits) : request.lanes.low;
+  if (!preset) mask = {};
+  call.requireRange("repeatTimes", request.lanes.repeats, 0, UINT16_MAX);
+  const uint64_t whole = 8 * kRepeatBytes / bitsOf(request.type);
+  if (counted && call.arch() == Arch::Dav2002) return {whole, count};
+  const uint64_t perRepeat = counted ? count : whole;
+  return {perRepeat, perRepeat * request.lanes.repeats};
+}
+
+/// The source elements whose bits are set. `bits` has a row for each repeat, unless all use one.
+Footprint chosenElements(const Call& call, const GatherMaskCall& request, Sweep sweep,
+                         const uint8_t* bits, uint64_t bitsStride) {
+  const uint32_t size = bitsOf(request.type) / 8;
+  const uint64_t blockStride = uint64_t{request.src.blockStride} * kBlockBytes;
+  const uint64_t repeatStride = uint64_t{request.src.repeatStride} * kBlockBytes;
+  const bool rowsAlike = bitsStride == 0 && sweep.total % sweep.perRepeat == 0;
+  const uint64_t listed = rowsAlike ? sweep.perRepeat : sweep.total;
+  RunList runs(call, listed);
+  for (uint64_t repeat = 0; repeat * sweep.perRepeat < listed; ++repeat) {
+    const uint64_t lanes = std::min(sweep.perRepeat, listed - (repeat * sweep.perRepeat));
+    for (uint64_t lane = 0; lane < lanes; ++lane) {
+      if (((bits[(repeat * bitsStride) + (lane / 8)] >> (lane % 8)) & 1) == 0) continue;
+      const uint64_t byte = lane * size;
+      runs.add((repeat * repeatStride) + (byte / kBlockBytes * blockStride) + (byte % kBlockBytes),
+               size);
+    }
+  }
+  return runs.repeated(repeatStride, runs.bytes() * (sweep.total / listed));
+}
+
+const uint8_t* fixedPattern(const Call& call, uint32_t number, uint64_t bytes) {
+  constexpr uint8_t kPatterns[] = {0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
+  call.requireRange("src1Pattern", number, 1, call.arch() == Arch::Dav2002 ? 6 : 7);
+  const std::span<uint8_t> row = call.scratch<uint8_t>(bytes);
+  std::ranges::fill(row, kPatterns[number - 1]);
+  return row.data();
+}
+
+template <class T>
+void broadcast(std::byte* blocks, const std::byte* elements, uint64_t count) {
+  constexpr size_t kCopies = kBlockBytes / sizeof(T);
+  for (uint64_t at = 0; at < count; ++at) {
+    std::fill_n(reinterpret_cast<T*>(blocks) + (at * kCopies), kCopies,
+                reinterpret_cast<const T*>(elements)[at]);
+  }
+}
+
+}  // namespace
+
+void runGather(const IndexedCall& request, Site at) { moveIndexed(kGather, request, true, at); }
+
+void runScatter(const IndexedCall& request, Site at) { moveIndexed(kScatter, request, false, at); }
+
+void runGatherBlocks(const IndexedCall& request, Site at) {
+  const Call call(kGatherb, at);
+  if (!runsOnVector(call, request.type)) return;
+  const int64_t repeats = request.lanes.repeats;
+  call.requireRange("repeatTime", repeats, 0, kMostRepeats);
+  if (repeats == 0) return;
+  const VectorOperand& dst = request.inOrder;
+  const Access offsets = inUb(call, *request.offsets, reading("offset", ElementType::UInt32),
+                              Footprint::contiguous(repeats * kBlocksPerRepeat * sizeof(uint32_t)));
+  const Access operands[] = {
+      inUb(call, *dst.tensor, writing("dst", request.type),
+           blocksOf(call, std::max(dst.blockStride, 1U), dst.repeatStride, repeats)),
+      bindIndexed(call, request, reading("src", request.type), offsets, kBlockBytes), offsets};
+  call.issue(Pipe::V, Flow::InOrder, operands);
+  checkApart(call, operands[0], operands[1]);
+  gatherElements(call, operands[0], operands[1]);
+}
+
+uint64_t runGatherMask(const GatherMaskCall& request, Site at) {
+  const Call call(kGatherMask, at);
+  if (!runsOnVector(call, request.type)) return 0;
+  const Sweep sweep = sweepOf(call, request);
+  uint64_t& kept = call.core().state<VectorRegisters>().result(ResultRegister::Gathered);
+  kept = 0;
+  if (sweep.total == 0) return 0;
+
+  const bool fixed = request.pattern.tensor == nullptr;
+  const uint64_t rowBytes = divideUp(sweep.perRepeat, 8);
+  const uint64_t stride = fixed ? 0 : uint64_t{request.pattern.repeatStride} * kBlockBytes;
+  Access operands[3] = {};
+  if (!fixed) {
+    const uint64_t bytes =
+        (sweep.total / sweep.perRepeat * rowBytes) + divideUp(sweep.total % sweep.perRepeat, 8);
+    operands[2] = inUb(call, *request.pattern.tensor, {"src1Pattern", AccessKind::Read, 1},
+                       Footprint::rows(rowBytes, stride, bytes));
+  }
+  const uint8_t* bits = fixed ? fixedPattern(call, request.fixedPattern, rowBytes)
+                              : reinterpret_cast<const uint8_t*>(operands[2].data);
+  const Footprint chosen = chosenElements(call, request, sweep, bits, stride);
+  operands[0] =
+      inUb(call, *request.dst, writing("dst", request.type), Footprint::contiguous(chosen.bytes()));
+  operands[1] = inUb(call, *request.src.tensor, reading("src0", request.type), chosen);
+  call.issue(Pipe::V, Flow::InOrder, std::span(operands, fixed ? 2 : 3));
+  const uint64_t perRepeat = std::min<uint64_t>(chosen.rowBytes(), kRepeatBytes);
+  checkOverlap(call, operands[0], operands[1], {perRepeat, perRepeat});
+  gatherElements(call, operands[0], operands[1]);
+  kept = chosen.bytes() * 8 / bitsOf(request.type);
+  return kept;
+}
+
+void runBroadcastBlocks(ElementType type, const VectorOperand& dst, const LocalAddress& src,
+                        int64_t repeats, Site at) {
+  const Call call(kBrcb, at);
+  if (!runsOnVector(call, type)) return;
+  call.requireRange("repeatTime", repeats, 0, kMostRepeats);
+  if (repeats == 0) return;
+  const uint64_t size = bitsOf(type) / 8;
+  const uint64_t count = repeats * kBlocksPerRepeat;
+  const Access operands[] = {
+      inUb(call, *dst.tensor, writing("dst", type),
+           blocksOf(call, std::max(dst.blockStride, 1U), dst.repeatStride, repeats)),
+      inUb(call, src, reading("src", type), Footprint::contiguous(count * size))};
+  if (call.arch() == Arch::Dav2002) useLibraryScratch(call);
+  call.issue(Pipe::V, Flow::InOrder, operands);
+  checkOverlap(call, operands[0], operands[1], {kRepeatBytes, kBlocksPerRepeat * size});
+  std::byte* blocks = call.scratch(count * kBlockBytes).data();
+  (size == 2 ? broadcast<uint16_t> : broadcast<uint32_t>)(blocks, operands[1].data, count);
+  unpack(operands[0], blocks);
+}
+
+void runCreateIndex(ElementType type, const Lanes& lanes, const VectorOperand& dst, uint64_t first,
+                    Site at) {
+  const Call call(kCreateVecIndex, at);
+  if (!runsOnVector(call, type)) return;
+  const Walk walk(call, lanes, bitsOf(type));
+  const uint64_t count = walk.elements();
+  if (count == 0) return;
+  const Access target = walk.bind(dst, writing("dst", type));
+  call.issue(Pipe::V, Flow::InOrder, {&target, 1});
+
+  std::byte* packed = call.scratch(target.footprint.bytes()).data();
+  if (kReal.has(type)) {
+    float start = 0;
+    toFloats(type, &first, &start, 1);
+    const std::span<float> values = call.scratch<float>(count);
+    walk.forEachLane([&](uint64_t index, uint64_t position) {
+      values[index] = start + static_cast<float>(static_cast<int32_t>(position));
+    });
+    fromFloats(type, values.data(), packed, count);
+    walk.settle(type, packed, count);
+  } else {
+    const std::span<int64_t> values = call.scratch<int64_t>(count);
+    walk.forEachLane([&](uint64_t index, uint64_t position) {
+      values[index] = static_cast<int64_t>(first + position);
+    });
+    storeIntegers(type, values.data(), packed, count, true);
+  }
+  unpack(target, packed);
+}
+
+}  // namespace foothill::isa

@@ -1,0 +1,40 @@
+// What it means when an instruction's destination shares bytes with a source.
+#pragma once
+
+#include <cstdint>
+
+#include "foothill/device/call.h"
+
+namespace foothill::device {
+
+enum class Overlap : uint8_t {
+  None,       ///< the operands are apart, or each element only replaces itself
+  ReadFirst,  ///< each byte is read before it is written
+  FeedsBack,  ///< a repeat reads what an earlier one wrote
+};
+
+struct OverlapRule {
+  uint64_t targetBytesPerRepeat;
+  uint64_t sourceBytesPerRepeat;
+  /// Each lane has one element of the same size in both.
+  bool laneForLane = false;
+  /// The one kind of feedback that a device supports.
+  bool accumulates = false;
+};
+
+inline bool spansMeet(const Access& one, const Access& other) {
+  return one.address < other.address + other.footprint.extent() &&
+         other.address < one.address + one.footprint.extent();
+}
+
+/// Whether a footprint may hold a byte twice, in different rows.
+bool rowsMayMeet(const Footprint& footprint);
+
+/// Reports feedback, and lane-for-lane operands that meet within a repeat without coinciding.
+Overlap checkOverlap(const Call& call, const Access& target, const Access& source,
+                     OverlapRule rule);
+
+/// For an instruction whose operands may share no byte at all.
+void checkApart(const Call& call, const Access& target, const Access& source);
+
+}  // namespace foothill::device

@@ -1,0 +1,324 @@
+// Reductions combine neighbours level by level, as a binary tree, and round at every level.
+#include "foothill/isa/reduce.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "simd/pairwise.h"
+#include "vector/overlap.h"
+#include "vector/run_list.h"
+#include "vector/walk.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+using enum ReduceOrder;
+
+constexpr Support kSupport{kHalf, kReal, kReal, kReal};
+
+// By ReduceGroup, and by ReduceType.
+const Operation kByGroup[] = {
+    {"ReducePairElem", kSupport}, {"ReduceDataBlock", kSupport}, {"ReduceRepeat", kSupport}};
+const Operation kOfAll[] = {
+    {"ReduceSum", kSupport}, {"ReduceMax", kSupport}, {"ReduceMin", kSupport}};
+
+constexpr uint64_t kWordLanes = simd::PairwiseLoops::kWordLanes;
+constexpr int64_t kMostStride = UINT16_MAX;
+
+/// The source's repeats, with a neutral element in each inactive lane.
+template <class T>
+class Reduction {
+ public:
+  Reduction(const Call& call, const Walk& walk, ReduceType kind, const Access& source)
+      : call_(call), walk_(walk), kind_(kind) {
+    const uint64_t count = walk.repeats() * walk.lanesPerRepeat();
+    const auto* active = reinterpret_cast<const T*>(call.packed(source));
+    lanes_ = {active, count};
+    if (walk.elements() == count) return;
+    const std::span<T> spread = call.scratch<T>(count);
+    std::ranges::fill(spread, neutral());
+    if ((walk.mask() & (walk.mask() + 1)) == 0) {
+      const uint64_t perRepeat = walk.activePerRepeat();
+      for (uint64_t at = 0, to = 0; at < walk.elements(); at += perRepeat, to += kLanes) {
+        std::copy_n(active + at, std::min(perRepeat, walk.elements() - at), &spread[to]);
+      }
+    } else {
+      walk.forEachLane([&](uint64_t at, uint64_t position) { spread[position] = active[at]; });
+    }
+    lanes_ = spread;
+  }
+
+  T neutral() const {
+    if (kind_ == ReduceType::SUM) return 0;
+    return kind_ == ReduceType::MAX ? -INFINITY : INFINITY;
+  }
+
+  /// One result for each `size` lanes, which is a power of two.
+  std::span<T> ofGroups(uint64_t size) const { return fold(lanes_, size); }
+
+  /// One result for all of `values`.
+  T ofAll(std::span<const T> values) const {
+    if (values.size() == 1) return values[0];
+    const std::span<T> padded =
+        call_.scratch<T>(std::max(kWordLanes, std::bit_ceil(values.size())));
+    std::fill(std::ranges::copy(values, padded.begin()).out, padded.end(), neutral());
+    return fold(padded, std::bit_ceil(values.size()))[0];
+  }
+
+  T sumInOrder(std::span<const T> values) const {
+    T total = values[0];
+    for (const T value : values.subspan(1)) {
+      total = total + value;
+      walk_.settle(kElementType<T>, &total, 1);
+    }
+    return std::isnan(static_cast<float>(total)) ? bitCast<T>(kNaN) : total;
+  }
+
+  /// The first active lane of a repeat that holds its result.
+  uint32_t laneOf(uint64_t repeat, T result) const {
+    const std::span<const T> lanes = lanes_.subspan(repeat * kLanes, kLanes);
+    for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      T value = lanes[lane];
+      walk_.settle(kElementType<T>, &value, 1);
+      if (same(value, result) && walk_.isActive(lane)) return lane;
+    }
+    return 0;
+  }
+
+  struct Extreme {
+    T value;
+    uint64_t repeat;
+    uint32_t lane;
+  };
+
+  /// Finds the extreme of all repeats and its lane, and leaves both in their register.
+  Extreme findExtreme(std::span<const T> ofRepeats) const {
+    const T value = ofAll(ofRepeats);
+    const uint64_t repeat =
+        std::ranges::find_if(ofRepeats, [&](T each) { return same(each, value); }) -
+        ofRepeats.begin();
+    const uint32_t lane = laneOf(repeat, value);
+    walk_.registers().result(ResultRegister::Extreme) =
+        scalarBits(value) | (((repeat * kLanes) + lane) << 32);
+    return {value, repeat, lane};
+  }
+
+ private:
+  using Bits = std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>;
+  static constexpr uint32_t kLanes = kRepeatBytes / sizeof(T);
+  static constexpr Bits kNaN = std::numeric_limits<Bits>::max() / 2;
+
+  static bool same(float one, float other) {
+    return one == other || (std::isnan(one) && std::isnan(other));
+  }
+
+  /// `values` holds whole words. Later levels may run past their data, in the same buffer.
+  std::span<T> fold(std::span<const T> values, uint64_t size) const {
+    const auto loop = simd::pairwiseLoops(kElementType<T>).fold[static_cast<size_t>(kind_)];
+    uint64_t count = values.size();
+    const std::span<T> results = call_.scratch<T>(alignUp(count / 2, kWordLanes));
+    std::fill(results.begin() + (count / 2), results.end(), T(0));
+    for (const T* level = values.data(); size > 1; size /= 2, level = results.data()) {
+      loop(std::as_writable_bytes(results).data(), reinterpret_cast<const std::byte*>(level),
+           divideUp(count, kWordLanes));
+      count /= 2;
+      walk_.settle(kElementType<T>, results.data(), count);
+    }
+    return results.first(count);
+  }
+
+  const Call& call_;
+  const Walk& walk_;
+  ReduceType kind_;
+  std::span<const T> lanes_;
+};
+
+/// The size of one result, which is also its alignment.
+uint16_t resultBytes(const ReduceCall& request) {
+  const auto size = static_cast<uint16_t>(bitsOf(request.type) / 8);
+  if (request.kind == ReduceType::SUM || request.order == ORDER_ONLY_VALUE) return size;
+  return request.order == ORDER_ONLY_INDEX ? sizeof(uint32_t) : 2 * size;
+}
+
+/// An index is stored as an integer as wide as the value.
+template <class T>
+uint64_t encodeResult(ReduceOrder order, T value, uint32_t index) {
+  constexpr int kBits = kElementBits<T>;
+  switch (order) {
+    case ORDER_VALUE_INDEX: return scalarBits(value) | (uint64_t{index} << kBits);
+    case ORDER_INDEX_VALUE: return index | (scalarBits(value) << kBits);
+    case ORDER_ONLY_INDEX: return index;
+    default: return scalarBits(value);
+  }
+}
+
+void requireOrder(const Call& call, ReduceOrder order) {
+  // The last order that each family has, by Arch. The 310B also lacks ORDER_INDEX_VALUE.
+  constexpr ReduceOrder kLast[kArchCount] = {ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE,
+                                             ORDER_ONLY_INDEX, ORDER_ONLY_INDEX};
+  if (order > kLast[static_cast<size_t>(call.arch())] ||
+      (order == ORDER_INDEX_VALUE && call.arch() == Arch::Dav3002)) {
+    call.fault(Kind::UnsupportedOnSoc, "lacks this ReduceOrder on {}", call.core().chip().name);
+  }
+}
+
+Access bindSource(const Call& call, const Walk& walk, const ReduceCall& request) {
+  call.requireRange("srcBlkStride", static_cast<int32_t>(request.src.blockStride), 0, kMostStride);
+  call.requireRange("srcRepStride", static_cast<int32_t>(request.src.repeatStride), 0, kMostStride);
+  return walk.bind(request.src, reading("src", request.type));
+}
+
+/// Which results of each repeat are stored.
+struct Layout {
+  uint32_t groupLanes;
+  uint32_t groups;            ///< in a repeat
+  std::span<uint8_t> stored;  ///< of those groups
+  uint64_t results;           ///< stored in all repeats
+  bool storesEmpty;           ///< even for a group without an active lane
+
+  bool isEmpty(const Walk& walk, uint64_t repeat, uint32_t group) const {
+    const uint64_t first = uint64_t{group} * groupLanes;
+    if (walk.isCounted()) return (repeat * walk.lanesPerRepeat()) + first >= walk.elements();
+    return ((walk.mask() >> first) << (128 - groupLanes)) == 0;
+  }
+};
+
+Layout layOut(const Call& call, const Walk& walk, ReduceGroup group) {
+  const uint32_t lanes = walk.lanesPerRepeat();
+  const uint32_t sizes[] = {2, lanes / kBlocksPerRepeat, lanes};
+  const uint32_t size = sizes[static_cast<size_t>(group)];
+  Layout layout{size, lanes / size, call.scratch<uint8_t>(lanes / size), 0,
+                call.arch() == Arch::Dav3002};
+  size_t count = 0;
+  for (uint32_t each = 0; each < layout.groups; ++each) {
+    if (layout.storesEmpty || !layout.isEmpty(walk, 0, each)) layout.stored[count++] = each;
+  }
+  layout.stored = layout.stored.first(count);
+  layout.results = walk.isCounted() && !layout.storesEmpty ? divideUp(walk.elements(), size)
+                                                           : count * walk.repeats();
+  return layout;
+}
+
+Access bindResults(const Call& call, const ReduceCall& request, const Layout& layout,
+                   int64_t repeatStride) {
+  const uint16_t size = resultBytes(request);
+  RunList runs(call, layout.stored.size());
+  for (const uint64_t group : layout.stored) runs.add(group * size, size);
+  const uint32_t repeatBytes = layout.groups * size;
+  const Role role{"dst", AccessKind::Write, static_cast<uint16_t>(8 * size),
+                  static_cast<uint16_t>(std::min(repeatBytes, kBlockBytes))};
+  return inUb(call, *request.dst, role,
+              runs.repeated(repeatStride * repeatBytes, layout.results * size));
+}
+
+template <class T>
+void computeGroups(const Call& call, const Walk& walk, const ReduceCall& request,
+                   const Layout& layout, const Access& target, const Access& source) {
+  const Reduction<T> reduction(call, walk, request.kind, source);
+  const std::span<T> values = reduction.ofGroups(layout.groupLanes);
+  const bool findsExtreme = layout.groups == 1 && request.kind != ReduceType::SUM;
+  const ReduceOrder order = findsExtreme ? request.order : ORDER_ONLY_VALUE;
+  if (findsExtreme) reduction.findExtreme(values);
+
+  const uint32_t size = target.elementBits / 8;
+  std::byte* const packed = call.scratch((layout.results * size) + sizeof(uint64_t)).data();
+  for (uint64_t at = 0, repeat = 0; at < layout.results; ++repeat) {
+    for (size_t index = 0; index < layout.stored.size() && at < layout.results; ++index, ++at) {
+      const uint32_t group = layout.stored[index];
+      T value = values[(repeat * layout.groups) + group];
+      if (layout.storesEmpty && sizeof(T) == 2 && layout.isEmpty(walk, repeat, group)) {
+        value = std::clamp<float>(value, -65504, 65504);
+      }
+      const uint32_t lane = order == ORDER_ONLY_VALUE ? 0 : reduction.laneOf(repeat, value);
+      const uint64_t result = encodeResult(order, value, lane);
+      std::memcpy(packed + (at * size), &result, sizeof result);
+    }
+  }
+  unpack(target, packed);
+}
+
+template <class T>
+uint64_t computeAll(const Call& call, const Walk& walk, const ReduceCall& request,
+                    const Access& source, bool inOrder) {
+  const Reduction<T> reduction(call, walk, request.kind, source);
+  const std::span<const T> ofRepeats = reduction.ofGroups(walk.lanesPerRepeat());
+  if (request.kind == ReduceType::SUM) {
+    const T total = inOrder ? reduction.sumInOrder(ofRepeats) : reduction.ofAll(ofRepeats);
+    return walk.registers().result(ResultRegister::Sum) = scalarBits(total);
+  }
+  const auto [value, repeat, lane] = reduction.findExtreme(ofRepeats);
+  const uint64_t repeatStart = repeat * request.src.repeatStride * kBlockBytes / sizeof(T);
+  return encodeResult(request.order, value, repeatStart + lane);
+}
+
+}  // namespace
+
+void reduceGroups(const ReduceCall& given, ReduceGroup group, int64_t dstRepeatStride, Site at) {
+  const Call call(kByGroup[static_cast<size_t>(group)], at);
+  if (!runsOnVector(call, given.type)) return;
+  ReduceCall request = given;
+  if (group != ReduceGroup::Repeat) {
+    request.order = ORDER_ONLY_VALUE;
+  } else if (request.kind != ReduceType::SUM) {
+    requireOrder(call, request.order);
+  }
+  call.requireRange("dstRepStride", dstRepeatStride, call.arch() == Arch::Dav1001 ? 1 : 0,
+                    kMostStride);
+  const Walk walk(call, request.lanes, bitsOf(request.type));
+  if (walk.elements() == 0) return;
+
+  const Layout layout = layOut(call, walk, group);
+  const Access operands[] = {bindResults(call, request, layout, dstRepeatStride),
+                             bindSource(call, walk, request)};
+  const auto& [target, source] = operands;
+  call.issue(Pipe::V, Flow::InOrder, operands);
+  checkOverlap(call, target, source,
+               {layout.stored.size() * target.elementBits / 8,
+                uint64_t{walk.activePerRepeat()} * source.elementBits / 8});
+  const auto compute =
+      request.type == ElementType::Half ? computeGroups<Half> : computeGroups<float>;
+  compute(call, walk, request, layout, target, source);
+}
+
+void reduceAll(const ReduceCall& request, const LocalAddress* work, Site at) {
+  const Call call(kOfAll[static_cast<size_t>(request.kind)], at);
+  if (!runsOnVector(call, request.type)) return;
+  const Walk walk(call, request.lanes, bitsOf(request.type), INT32_MAX);
+  if (walk.elements() == 0) return;
+  // Given a count, the 910B adds the repeats up in a register, and its scalar unit stores that.
+  const bool inRegister =
+      request.dst == nullptr ||
+      (request.kind == ReduceType::SUM && call.arch() == Arch::Dav2201 &&
+       (request.lanes.form == Lanes::Form::Count || request.lanes.form == Lanes::Form::Preset));
+
+  Access operands[3] = {bindSource(call, walk, request)};
+  size_t count = 1;
+  if (!inRegister) {
+    const uint64_t elements = walk.repeats() * (request.kind == ReduceType::SUM ? 1 : 2);
+    operands[count++] = inUb(call, *work, {"sharedTmpBuffer", AccessKind::Clobber},
+                             Footprint::contiguous(elements * bitsOf(request.type) / 8));
+  }
+  const uint16_t size = resultBytes(request);
+  if (request.dst != nullptr) {
+    operands[count++] =
+        inUb(call, *request.dst, writing("dst", request.type, size), Footprint::contiguous(size));
+  }
+  call.issue(Pipe::V, Flow::Mixed, {operands, count});
+
+  const auto compute = request.type == ElementType::Half ? computeAll<Half> : computeAll<float>;
+  const uint64_t result = compute(call, walk, request, operands[0], inRegister);
+  if (request.dst == nullptr) return;
+  if (!inRegister) std::memset(operands[1].data, 0xFF, operands[1].footprint.bytes());
+  std::memcpy(operands[count - 1].data, &result, size);
+  // The scalar unit has a part in these, so they wait for it and it waits for them.
+  if (inRegister || (request.kind != ReduceType::SUM && request.order != ORDER_ONLY_VALUE)) {
+    call.core().order({Pipe::V, Pipe::S}, at);
+    call.core().order({Pipe::S, Pipe::V}, at);
+    call.core().order({Pipe::S, Pipe::Mte3}, at);
+  }
+}
+
+}  // namespace foothill::isa
