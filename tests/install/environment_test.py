@@ -40,6 +40,7 @@ def test_no_internal_header_is_installed(prefix):
     [
         ["./program", "7"],
         ["op", "--application=./program 7"],
+        ["--output", "./prof", "--application", "./program 7"],
         ["op", "simulator", "--launch-count=2", "--output=./prof", "program", "7"],
     ],
 )
