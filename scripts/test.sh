@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 cd "$foothill_root"
 
 install_packages run build package test
-bash build.sh -DFOOTHILL_BUILD_TESTS=ON
-say "Building the tests"
+bash build.sh -DFOOTHILL_BUILD_TESTS=ON -DFOOTHILL_BUILD_BENCHMARKS=ON
+say "Building the tests and the benchmarks"
 quietly build/build.log cmake --build build --parallel "$(build_jobs)"
 ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"
