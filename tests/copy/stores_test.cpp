@@ -150,6 +150,22 @@ TEST(Fill, HasOlderNamesAndMayRepeatAValueWithoutAnEvent) {
   EXPECT_EQ(values, (std::vector<float>{0, 0, 1, 0, 0, 1}));
 }
 
+TEST(Fill, RacesWithAFillOfAnotherValue) {
+  const auto fillTwice = [](bool waits) {
+    return tryCopy([waits](auto, auto gm) {
+      const TPipe pipe;
+      Fill(gm, 8, 1);
+      if (waits) {
+        SetFlag<HardEvent::MTE3_V>(0);
+        WaitFlag<HardEvent::MTE3_V>(0);
+      }
+      Fill(gm[8], 8, 2);
+    });
+  };
+  EXPECT_TRUE(found(fillTwice(false), "pipe-hazard", {"spare UB"}));
+  EXPECT_EQ(fillTwice(true).text, "");
+}
+
 TEST(Fill, NeedsSpareUb) {
   const Outcome outcome = tryCopy([](auto, auto gm) {
     TPipe pipe;

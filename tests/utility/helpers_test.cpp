@@ -16,7 +16,6 @@
 #include "foothill/ascendc/basic/std.h"
 #include "foothill/ascendc/basic/utilities.h"
 #include "support/kernels.h"
-#include "support/numbers.h"
 
 // What a project's own code may declare beside `using namespace AscendC`.
 namespace project {
@@ -115,6 +114,36 @@ TEST(Scalar, CountsBits) {
     EXPECT_EQ(CountBitsCntSameAsSignBit(static_cast<int64_t>(value)),
               change == std::string::npos ? -1 : static_cast<int>(change) - 1);
   }
+}
+
+TEST(Scalar, RoundsAsAsked) {
+  struct Row {
+    float value;
+    int32_t even, away, down, up;
+  };
+  const Row rows[] = {{2.5F, 2, 3, 2, 3},
+                      {-2.5F, -2, -3, -3, -2},
+                      {3.5F, 4, 4, 3, 4},
+                      {0.49999997F, 0, 0, 0, 1},
+                      {3e9F, INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX},
+                      {NAN, 0, 0, 0, 0}};
+  runKernel([&] {
+    for (const Row& row : rows) {
+      EXPECT_EQ((Cast<float, int32_t, RoundMode::CAST_RINT>(row.value)), row.even);
+      EXPECT_EQ((Cast<float, int32_t, RoundMode::CAST_ROUND>(row.value)), row.away);
+      EXPECT_EQ((Cast<float, int32_t, RoundMode::CAST_FLOOR>(row.value)), row.down);
+      EXPECT_EQ((ScalarCast<float, int32_t, RoundMode::CAST_CEIL>(row.value)), row.up);
+    }
+    // Halves from 2048 up are even numbers, and 2050 is the first with an odd fraction.
+    const auto toOdd = [](float value) { return Cast<float, half, RoundMode::CAST_ODD>(value); };
+    EXPECT_EQ(toOdd(2048), 2048);
+    EXPECT_EQ(toOdd(2048.25F), 2050);
+    EXPECT_EQ(toOdd(-2051.75F), -2050);
+  });
+  EXPECT_EQ(Cast(257.0F).val, 0x4380);
+  EXPECT_EQ(ToBfloat16(259.0F).val, 0x4382);
+  EXPECT_EQ(ToFloat(bfloat16_t::fromBits(0x4381)), 258);
+  EXPECT_EQ(Cast(bfloat16_t::fromBits(0xC000)), -2);
 }
 
 TEST(Registers, HoldTheModes) {

@@ -1,17 +1,15 @@
 // The atomic mode, and the stores to global memory that obey it.
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <mutex>
 
 #include "foothill/device/control.h"
+#include "foothill/device/convert.h"
 #include "foothill/device/global_store.h"
 #include "simd/elementwise.h"
 
 namespace foothill::device {
 namespace {
-
-using isa::AtomicKind;
 
 constexpr TypeSet kEveryAtomicType = kArithmetic | kInt8 | kBFloat16;
 constexpr Support kAddSupport{kFloat, kReal | kInt16, kArithmetic, kEveryAtomicType};
@@ -41,25 +39,11 @@ struct alignas(64) PageLock {
 constexpr uintptr_t kPageBytes = 4096;
 std::array<PageLock, 256> pageLocks;
 
-/// A NaN wins, and +0 is larger than -0.
-float combineOne(AtomicKind kind, float held, float given) {
-  if (kind == AtomicKind::Add || std::isunordered(held, given)) return held + given;
-  const bool heldIsLess = held == given ? std::signbit(held) : held < given;
-  return heldIsLess == (kind == AtomicKind::Max) ? given : held;
-}
-
-template <class Real>
-Real saturated(Real value) {
-  const uint16_t magnitude = value.val & ~Real::Format::kSign;
-  if (magnitude < Real::Format::kInfinity) return value;
-  return Real::fromBits(magnitude == Real::Format::kInfinity ? value.val - 1 : 0);
-}
-
 /// What the control register says to do with each element.
 class Combiner {
  public:
   explicit Combiner(const ControlRegister& control)
-      : kind_(static_cast<AtomicKind>(isa::kAtomicKind.of(control.bits))),
+      : opcode_(kKinds[isa::kAtomicKind.of(control.bits)].opcode),
         type_(kTypes[isa::kAtomicType.of(control.bits)]),
         saturates_(control.saturatesReals()) {}
 
@@ -67,37 +51,35 @@ class Combiner {
   uint32_t elementBytes() const { return bitsOf(type_) / 8; }
 
   void run(std::byte* target, const std::byte* source, uint64_t bytes) const {
-    if (type_ == ElementType::Int8) {
-      runPlain<int8_t>(target, source, bytes);
-    } else if (type_ == ElementType::BFloat16) {
-      runPlain<isa::BFloat16>(target, source, bytes);
-    } else if (type_ == ElementType::Half && saturates_) {
-      runPlain<isa::Half>(target, source, bytes);
+    const uint64_t count = bytes / elementBytes();
+    if (kArithmetic.has(type_)) {
+      simd::findElementwise(opcode_, type_).run(target, target, source, 0, bytes);
     } else {
-      simd::findElementwise(kKinds[static_cast<size_t>(kind_)].opcode, type_)
-          .run(target, target, source, 0, bytes);
+      runAsFloats(target, source, count);
     }
+    if (saturates_) saturateReals(type_, target, count);
   }
 
  private:
-  template <class T>
-  void runPlain(std::byte* target, const std::byte* source, uint64_t bytes) const {
-    for (uint64_t offset = 0; offset < bytes; offset += sizeof(T)) {
-      T held;
-      T given;
-      std::memcpy(&held, target + offset, sizeof(T));
-      std::memcpy(&given, source + offset, sizeof(T));
-      const float result = combineOne(kind_, held, given);
-      if constexpr (std::is_integral_v<T>) {
-        held = static_cast<T>(static_cast<int32_t>(result));
-      } else {
-        held = saturates_ ? saturated(T(result)) : T(result);
-      }
-      std::memcpy(target + offset, &held, sizeof(T));
+  /// For the types that the vector unit has no arithmetic for.
+  void runAsFloats(std::byte* target, const std::byte* source, uint64_t count) const {
+    constexpr uint64_t kStep = 256;
+    const simd::ElementwiseKernel kernel = simd::findElementwise(opcode_, ElementType::Float);
+    const Conversion back{type_, ElementType::Float, isa::RoundMode::CAST_NONE, true};
+    float held[kStep];
+    float given[kStep];
+    auto* results = reinterpret_cast<std::byte*>(held);
+    for (uint64_t done = 0; done < count; done += kStep) {
+      const uint64_t offset = done * elementBytes();
+      const uint64_t taken = std::min(kStep, count - done);
+      toFloats(type_, target + offset, held, taken);
+      toFloats(type_, source + offset, given, taken);
+      kernel.run(results, results, reinterpret_cast<std::byte*>(given), 0, taken * sizeof(float));
+      convert(back, target + offset, held, taken);
     }
   }
 
-  AtomicKind kind_;
+  isa::Elementwise opcode_;
   ElementType type_;
   bool saturates_;
 };
@@ -106,14 +88,16 @@ void requireWholeElements(const Call& call, const ControlRegister& control,
                           const Footprint& footprint) {
   const Combiner combiner(control);
   const uint32_t size = combiner.elementBytes();
+  uint64_t ragged = 0;
   footprint.forEachRun([&](uint64_t /*offset*/, uint64_t bytes) {
-    if (size != 0 && bytes % size == 0) return;
-    Finding problem = call.finding(Kind::BadParameter,
-                                   "stores {} bytes in a row, but the atomic mode works on {}",
-                                   bytes, nameOf(combiner.type()));
-    problem.notes.push_back({control.atomicSetAt, "the mode was set here"});
-    call.core().fault(std::move(problem));
+    if (size == 0 || bytes % size != 0) ragged = bytes;
   });
+  if (ragged == 0) return;
+  Finding problem =
+      call.finding(Kind::BadParameter, "stores {} bytes in a row, but the atomic mode works on {}",
+                   ragged, nameOf(combiner.type()));
+  problem.notes = {{control.atomicSetAt, "the mode was set here"}};
+  call.core().fault(std::move(problem));
 }
 
 }  // namespace

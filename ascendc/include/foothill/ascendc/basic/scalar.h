@@ -1,11 +1,11 @@
 // The scalar unit's bit counts and conversions, under their current and older names.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
-#include "foothill/ascendc/basic/types.h"
+#include "foothill/ascendc/basic/cast.h"
+#include "foothill/isa/scalar.h"
 
 namespace AscendC {
 
@@ -16,20 +16,6 @@ template <int bit>
 constexpr uint64_t placesOf(uint64_t value) {
   static_assert(bit == 0 || bit == 1, "a bit is 0 or 1");
   return bit == 1 ? value : ~value;
-}
-
-inline half roundToOdd(float value) {
-  const half nearest = value;
-  if (std::isnan(value) || nearest.ToFloat() == value) return nearest;
-  const bool roundedAway = std::fabs(nearest.ToFloat()) > std::fabs(value);
-  return half::fromBits(static_cast<uint16_t>((nearest.val - (roundedAway ? 1 : 0)) | 1));
-}
-
-inline int32_t saturateToInt32(float whole) {
-  constexpr float kLimit = 0x1p31F;
-  if (std::isnan(whole)) return 0;
-  if (whole >= kLimit) return INT32_MAX;
-  return whole < -kLimit ? INT32_MIN : static_cast<int32_t>(whole);
 }
 
 }  // namespace detail
@@ -53,22 +39,16 @@ constexpr int64_t CountBitsCntSameAsSignBit(int64_t value) {
   return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
 }
 
-template <class From, class To, auto mode>
-To Cast(From value) {
-  using Mode = decltype(mode);
+template <class From, class To, RoundMode mode>
+To Cast(From value, FOOTHILL_AT) {
   static_assert(std::is_same_v<From, float>, "the scalar Cast with a rounding mode takes a float");
-  if constexpr (std::is_same_v<To, half>) {
-    static_assert(mode == Mode::CAST_ODD, "a scalar becomes a half only by CAST_ODD");
-    return detail::roundToOdd(value);
-  } else {
-    static_assert(std::is_same_v<To, int32_t>, "the scalar Cast gives a half or an int32_t");
-    static_assert(mode == Mode::CAST_RINT || mode == Mode::CAST_ROUND || mode == Mode::CAST_FLOOR ||
-                      mode == Mode::CAST_CEIL,
-                  "a scalar becomes an int32_t by CAST_RINT, CAST_ROUND, CAST_FLOOR or CAST_CEIL");
-    if (mode == Mode::CAST_RINT) return detail::saturateToInt32(std::nearbyint(value));
-    if (mode == Mode::CAST_ROUND) return detail::saturateToInt32(std::round(value));
-    return detail::saturateToInt32(mode == Mode::CAST_FLOOR ? std::floor(value) : std::ceil(value));
-  }
+  static_assert(std::is_same_v<To, half>
+                    ? mode == RoundMode::CAST_ODD
+                    : mode >= RoundMode::CAST_RINT && mode <= RoundMode::CAST_ROUND,
+                "a scalar becomes a half by CAST_ODD, or an int32_t by RINT, FLOOR, CEIL or ROUND");
+  To result;
+  detail::castScalar(&result, detail::kElementType<To>, value, mode, at);
+  return result;
 }
 
 constexpr bfloat16_t Cast(float value) { return value; }
@@ -86,9 +66,9 @@ constexpr int64_t ScalarGetSFFValue(uint64_t value) {
 
 constexpr int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }
 
-template <class From, class To, auto mode>
-To ScalarCast(From value) {
-  return Cast<From, To, mode>(value);
+template <class From, class To, RoundMode mode>
+To ScalarCast(From value, FOOTHILL_AT) {
+  return Cast<From, To, mode>(value, at);
 }
 
 constexpr bfloat16_t ToBfloat16(float value) { return value; }
