@@ -23,6 +23,8 @@
 #include "foothill/ascendc/basic/copy.h"
 #include "foothill/ascendc/basic/copy_intrinsics.h"
 #include "foothill/ascendc/basic/cross_core.h"
+#include "foothill/ascendc/basic/cube_copy.h"
+#include "foothill/ascendc/basic/cube_intrinsics.h"
 #include "foothill/ascendc/basic/data_cache.h"
 #include "foothill/ascendc/basic/debug.h"
 #include "foothill/ascendc/basic/elementwise.h"

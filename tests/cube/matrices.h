@@ -151,4 +151,17 @@ inline testing::AssertionResult sameBytes(std::span<const std::byte> actual,
          << "byte " << std::ranges::mismatch(actual, expected).in1 - actual.begin() << " differs";
 }
 
+/// Inside a kernel: fills the start of a memory with noise, and returns a copy of that part.
+inline std::vector<std::byte> scramble(Space space, size_t bytes, Random& random) {
+  const std::span<std::byte> part = onChip(space).first(bytes);
+  random.fill(part);
+  return {part.begin(), part.end()};
+}
+
+/// A tensor that only its memory bounds.
+template <class T>
+AscendC::LocalTensor<T> tensorAt(isa::Position position, uint32_t address = 0) {
+  return AscendC::LocalTensor<T>(isa::LocalAddress(position, address, 0));
+}
+
 }  // namespace foothill::test

@@ -62,7 +62,8 @@ template <class Visit>
 inline void PipeHazards::forEachConflict(Pipe pipe, std::span<const Operand> operands,
                                          Visit&& visit) {
   const Clock& complete = clocks_.completeFor(pipe);
-  const bool inOrder = pipe == Pipe::S || (pipe == Pipe::V && vectorPipeIsInOrder_);
+  const bool inOrder =
+      pipe == Pipe::S || pipe == Pipe::Mte1 || (pipe == Pipe::V && vectorPipeIsInOrder_);
   for (const Operand& operand : operands) {
     const Region& region = operand.touch.region;
     const Use use = operand.touch.origin->use;
@@ -150,7 +151,9 @@ void PipeHazards::report(const Operand& operand, const Conflict& earlier) {
   const Origin& other = *earlier.origin;
   const device::Access& access = *operand.access;
   const bool uncertain = autoSync_ && compilerCanOrder(other.pipe, origin.pipe);
-  const Kind kind = uncertain ? Kind::FragileSync : Kind::PipeHazard;
+  // The documentation asks for a barrier between small products, yet its own samples work without.
+  const bool betweenProducts = origin.pipe == Pipe::M && other.pipe == Pipe::M;
+  const Kind kind = uncertain || betweenProducts ? Kind::FragileSync : Kind::PipeHazard;
   reports_.add(kind, origin, &other, [&](Finding& finding) {
     finding.message = fmt::format(
         "{} may {} '{}' before {} has {} it", origin.nameAndPipe(), origin.verb(), origin.role,

@@ -17,6 +17,8 @@ constexpr Path kPaths[] = {
     {Space::Global, Space::L1, Pipe::Mte2, Unit::Cube, everywhere()},
     {Space::L1, Space::Global, Pipe::Mte3, Unit::Cube, {{}, {}, {}, kAnyType}},
     {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, {{}, kAnyType, {}, kAnyType}},
+    {Space::L1, Space::BiasTable, Pipe::Mte1, Unit::Cube, {{}, {}, kAnyType, kAnyType}, 64},
+    {Space::L1, Space::FixpipeBuffer, Pipe::Fix, Unit::Cube, {{}, {}, kAnyType, kAnyType}, 128},
 };
 
 constexpr Support kSliceSupport{kNoType, kInteger8 | kInteger16 | kInteger32 | kReal, kNoType,
@@ -33,9 +35,8 @@ constexpr uint32_t kMostDimensions = 8;
   Finding finding = call.finding(Kind::TruncatedCopy,
                                  "is asked for {} elements ({} bytes), but moves only {} bytes",
                                  count, asked, moved);
-  finding.notes.push_back({{},
-                           "a device rounds the length down to 32 bytes; round the count up, or "
-                           "use DataCopyPad"});
+  finding.notes.emplace_back().message =
+      "a device rounds the length down to 32 bytes; round the count up, or use DataCopyPad";
   call.core().report(std::move(finding));
 }
 
@@ -91,10 +92,11 @@ void copyBlocks(const Transfer& transfer, const CopyRows& rows, Site at) {
   const Path* path = choosePath(call, kPaths, transfer);
   if (path == nullptr) return;
   call.requireRange("blockCount", rows.count, 0, kMostCopyRows);
-  const auto withGap = [&](int64_t gap) {
-    return spacedRows(rows.count, rows.length * kBlockBytes, gap * kBlockBytes);
+  const auto withGap = [&](uint64_t gapBytes) {
+    return spacedRows(rows.count, rows.length * path->blockBytes, gapBytes);
   };
-  runTransfer(call, path->pipe, transfer, withGap(rows.targetGap), withGap(rows.sourceGap));
+  runTransfer(call, path->pipe, transfer, withGap(rows.targetGap * path->blockBytes),
+              withGap(rows.sourceGap * kBlockBytes));
 }
 
 void copySlices(const Transfer& transfer, const Slice* target, const Slice* source,

@@ -20,6 +20,8 @@ struct Path {
   Pipe pipe;
   Unit unit;
   Support support;
+  /// The unit of a row's length, and of the gaps in the target.
+  uint32_t blockBytes = kBlockBytes;
 };
 
 /// The row of `paths` that `transfer` takes, which the chip must have for its element type.

@@ -254,15 +254,17 @@ void copySums(CopyEnd target, ElementType targetType, TypedAddress source, const
   const bool hasExtras = kSetClip.support.on(call.arch()) != kNoType;
   call.requireRange("clipReluPre", clip ? 1 : 0, 0, hasExtras ? 1 : 0);
   call.requireRange("eltWiseOp", elementwise, 0, hasExtras ? 2 : 0);
-  if (scalesEachColumn(store.quantization)) {
-    transfer.readScales(registers.scales, Space::FixpipeBuffer);
-  }
+  const bool usesBuffer = scalesEachColumn(store.quantization);
+  if (usesBuffer) transfer.readScales(registers.scales, Space::FixpipeBuffer);
   if (clip) transfer.clipTo(registers.clipLimit);
   if (elementwise != 0) {
     transfer.combineWith(static_cast<Combine>(elementwise), registers.operand,
                          registers.operandStride);
   }
+  // Pipe FIX also fills the fixpipe buffer, and kernels put no barrier on either side of its use.
+  if (usesBuffer) call.core().emit(PipeDrained{Pipe::Fix}, at);
   transfer.run();
+  if (usesBuffer) call.core().emit(PipeDrained{Pipe::Fix}, at);
 }
 
 void setStoreBatch(const MatrixBatch& batch, Site at) {

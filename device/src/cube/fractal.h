@@ -30,6 +30,13 @@ inline LocalAddress advanced(LocalAddress address, uint64_t bytes) {
   return address;
 }
 
+/// For a target that an instruction pads to whole fractals. Working kernels leave the padding out
+/// of the size of a tensor at a fixed address, so only its memory bounds such a tensor.
+inline LocalAddress withRoomForPadding(LocalAddress address) {
+  if (address.bufferHandle == 0) address.bufferEnd = LocalAddress::kUnbounded;
+  return address;
+}
+
 /// For a call that only sets a register.
 template <class Registers>
 Registers& registersOf(const Operation& setter, Site at) {

@@ -193,7 +193,8 @@ void write(const Call& call, TypedAddress target, const Unfolded& matrix, const 
   RunList runs(call, places.size());
   for (const uint64_t place : places) runs.add(place * blockBytes, blockBytes);
   const Access accesses[] = {
-      call.local(target.address, roleOf("dst", AccessKind::Write, target.type), runs.footprint()),
+      call.local(withRoomForPadding(target.address), roleOf("dst", AccessKind::Write, target.type),
+                 runs.footprint()),
       source};
   call.issue(Pipe::Mte1, Flow::Mixed, accesses);
   for (uint64_t strip = 0; strip < strips; ++strip) {

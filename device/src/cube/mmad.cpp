@@ -1,12 +1,12 @@
 // The matrix product of L0A (layout Zz) and L0B (Zn) into L0C (Nz).
 #include <cfloat>
+#include <cmath>
 
 #include "cube/fractal.h"
 #include "cube/sparse_indices.h"
 #include "cube/unit_flags.h"
 #include "foothill/device/control.h"
 #include "foothill/device/matrix_product.h"
-#include "foothill/device/sum_conversion.h"
 #include "foothill/isa/cube.h"
 
 namespace foothill::isa {
@@ -165,7 +165,8 @@ void run(const Call& call, TypedAddress target, const Access& left, const InputM
   call.requireSpace(target.address, "dst", Space::L0C);
   const Footprint written =
       Footprint::rows(m * rowBytes, paddedRows * rowBytes, m * rowBytes * n / kFractalRows);
-  Access accesses[] = {call.local(target.address, role, written), left, right, {}};
+  Access accesses[] = {
+      call.local(withRoomForPadding(target.address), role, written), left, right, {}};
   if (start == SumStart::Bias) {
     const LocalAddress bias =
         product.bias == nullptr ? LocalAddress(Position::C2, 0, 0) : *product.bias;
@@ -205,7 +206,9 @@ void run(const Call& call, TypedAddress target, const Access& left, const InputM
   }
   if (target.type == ElementType::Float && core.state<ControlRegister>().saturatesReals()) {
     written.forEachRun([&](uint64_t offset, uint64_t bytes) {
-      saturate({reinterpret_cast<float*>(c.data + offset), bytes / kSumBytes}, FLT_MAX);
+      for (float& sum : std::span(reinterpret_cast<float*>(c.data + offset), bytes / kSumBytes)) {
+        sum = std::isnan(sum) ? 0 : std::clamp(sum, -FLT_MAX, FLT_MAX);
+      }
     });
   }
 }

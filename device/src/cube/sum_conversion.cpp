@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foothill/device/convert.h"
+
 namespace foothill::device {
 namespace {
-
-constexpr float kLargestHalf = 65504;
-constexpr float kLargestBFloat16 = 0x1.FEp127F;
 
 struct ModeRow {
   std::string_view name;
@@ -33,19 +32,18 @@ bool converts(size_t mode, ElementType from, ElementType to) {
 }
 
 template <class T>
-void applyRelu(std::byte* sums, size_t count) {
-  for (T& sum : std::span(reinterpret_cast<T*>(sums), count)) sum = sum <= 0 ? 0 : sum;
-}
-
-template <class T>
-void narrow(std::span<const float> values, std::byte* out) {
-  std::ranges::copy(values, reinterpret_cast<T*>(out));
+void zeroNegatives(std::byte* sums, size_t count) {
+  for (T& sum : std::span(reinterpret_cast<T*>(sums), count)) {
+    if (sum <= 0) sum = 0;
+  }
 }
 
 }  // namespace
 
-void saturate(std::span<float> values, float largest) {
-  for (float& value : values) value = std::isnan(value) ? 0 : std::clamp(value, -largest, largest);
+void applyRelu(ElementType type, std::byte* sums, size_t count) {
+  if (type == ElementType::Float) zeroNegatives<float>(sums, count);
+  if (type == ElementType::Half) zeroNegatives<isa::Half>(sums, count);
+  if (type == ElementType::Int32) zeroNegatives<int32_t>(sums, count);
 }
 
 float Scale::prepare(int32_t sum) const {
@@ -75,7 +73,7 @@ void SumConversion::require(const Call& call) const {
 void SumConversion::run(std::byte* sums, size_t rows, size_t firstColumn, size_t columns,
                         std::byte* out) const {
   const size_t count = rows * columns;
-  if (relu) (from == ElementType::Float ? applyRelu<float> : applyRelu<int32_t>)(sums, count);
+  if (relu) applyRelu(from, sums, count);
   if (mode == NoQuant) {
     std::memmove(out, sums, count * sizeof(float));
     return;
@@ -94,13 +92,9 @@ void SumConversion::run(std::byte* sums, size_t rows, size_t firstColumn, size_t
       if (to != ElementType::Half) out[at] = std::byte{own.toByte(value)};
     }
   }
-  if (to == ElementType::Half) {
-    if (isScaled || saturates) saturate(values, kLargestHalf);
-    narrow<isa::Half>(values, out);
-  } else if (to == ElementType::BFloat16) {
-    if (saturates) saturate(values, kLargestBFloat16);
-    narrow<isa::BFloat16>(values, out);
-  }
+  if (bitsOf(to) != 16) return;
+  fromFloats(to, values.data(), out, count);
+  if (isScaled || saturates) saturateReals(to, out, count);
 }
 
 }  // namespace foothill::device

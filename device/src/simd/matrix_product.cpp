@@ -169,51 +169,89 @@ HWY_INLINE void addSaturating(std::byte* place, float addend) {
   std::memcpy(place, &sum, sizeof(sum));
 }
 
-/// Adds the product of some rows of the block, from `a` on, and the panel `b` to a tile of `c`.
-void addTile(const MatrixProduct& product, Range rows, Range columns, const float* a,
-             const float* b, uint32_t depth) {
-  const OutputMatrix c = product.c;
-  const ElementType input = product.a.type;
-  const auto add = input == ElementType::Float || input == ElementType::BFloat16
-                       ? addProducts<false>
-                       : addProducts<true>;
-  const auto placeOf = [&](uint32_t row, uint32_t column) {
-    return c.data + (c.offsetOf(rows.first + row, columns.first + column) * kSumBytes);
-  };
-  const bool inPlace = c.type == ElementType::Float && columns.count == kTileColumns &&
-                       c.columns.runFrom(columns.first) >= kLanes;
-  // Takes what cannot be summed in place, and the rows past the end of `c`.
-  alignas(64) float spare[kTileRows][kTileColumns];
-  if (!inPlace || rows.count != kTileRows) std::memset(spare, 0, sizeof(spare));
-  TilePlaces places;
-  for (uint32_t row = 0; row < kTileRows; ++row) {
-    for (uint32_t vector = 0; vector < kTileVectors; ++vector) {
-      const uint32_t column = vector * kLanes;
-      places[row][vector] = inPlace && row < rows.count
-                                ? placeOf(row, column)
-                                : reinterpret_cast<std::byte*>(&spare[row][column]);
+/// The product of the block of a and a panel of b, which is added to `c` a tile at a time.
+class Panel {
+ public:
+  Panel(const MatrixProduct& product, const float* b, uint32_t depth, Range columns)
+      : c_(product.c), b_(b), depth_(depth), columns_(columns) {
+    const ElementType input = product.a.type;
+    const bool mayRound = input == ElementType::Float || input == ElementType::BFloat16;
+    addProducts_ = mayRound ? addProducts<false> : addProducts<true>;
+    for (uint32_t column = 0; column < columns.count; ++column) {
+      offsets_[column] = c_.columns.offsetOf(columns.first + column) * kSumBytes;
     }
   }
-  const auto forEachSpare = [&](auto visit) {
-    for (uint32_t row = 0; !inPlace && row < rows.count; ++row) {
-      for (uint32_t column = 0; column < columns.count; ++column) {
-        visit(placeOf(row, column), spare[row][column]);
+
+  void addTo(Range rows, const float* a) {
+    const bool holdsVectors = c_.type == ElementType::Float && columns_.count == kTileColumns &&
+                              c_.columns.runFrom(columns_.first) >= kLanes;
+    for (uint32_t done = 0; done < rows.count; done += kTileRows) {
+      const Range tile{rows.first + done, std::min(kTileRows, rows.count - done)};
+      if (holdsVectors) {
+        addInPlace(tile, a + (size_t{done} * kRowStride));
+      } else {
+        addThroughSpare(tile, a + (size_t{done} * kRowStride));
       }
     }
-  };
+  }
 
-  if (c.type == ElementType::Float) {
-    forEachSpare([](std::byte* place, float& sum) { std::memcpy(&sum, place, kSumBytes); });
+ private:
+  std::byte* rowOf(uint32_t row) const { return c_.data + (c_.rows.offsetOf(row) * kSumBytes); }
+  std::byte* spareAt(size_t row, size_t vector) {
+    return reinterpret_cast<std::byte*>(&spare_[row][vector * kLanes]);
   }
-  add(a, b, depth, places);
-  if (c.type == ElementType::Float) {
-    forEachSpare([](std::byte* place, float sum) { std::memcpy(place, &sum, kSumBytes); });
-  } else if (c.type == ElementType::Int32) {
-    forEachSpare([](std::byte* place, float sum) { addSaturating<int32_t>(place, sum); });
-  } else {
-    forEachSpare([](std::byte* place, float sum) { addSaturating<uint32_t>(place, sum); });
+
+  void addInPlace(Range rows, const float* a) {
+    TilePlaces places;
+#pragma GCC unroll 8
+    for (uint32_t row = 0; row < kTileRows; ++row) {
+      std::byte* const sums = row < rows.count ? rowOf(rows.first + row) : nullptr;
+#pragma GCC unroll 4
+      for (size_t vector = 0; vector < kTileVectors; ++vector) {
+        places[row][vector] =
+            sums != nullptr ? sums + offsets_[vector * kLanes] : spareAt(row, vector);
+      }
+    }
+    addProducts_(a, b_, depth_, places);
   }
-}
+
+  void addThroughSpare(Range rows, const float* a) {
+    const auto forEachSum = [&](auto visit) {
+      for (uint32_t row = 0; row < rows.count; ++row) {
+        std::byte* const sums = rowOf(rows.first + row);
+        for (uint32_t at = 0; at < columns_.count; ++at)
+          visit(sums + offsets_[at], spare_[row][at]);
+      }
+    };
+    TilePlaces places;
+    for (size_t row = 0; row < kTileRows; ++row) {
+      for (size_t vector = 0; vector < kTileVectors; ++vector) {
+        places[row][vector] = spareAt(row, vector);
+      }
+    }
+    std::memset(spare_, 0, sizeof(spare_));
+    if (c_.type == ElementType::Float) {
+      forEachSum([](std::byte* place, float& sum) { std::memcpy(&sum, place, kSumBytes); });
+    }
+    addProducts_(a, b_, depth_, places);
+    if (c_.type == ElementType::Float) {
+      forEachSum([](std::byte* place, float sum) { std::memcpy(place, &sum, kSumBytes); });
+    } else if (c_.type == ElementType::Int32) {
+      forEachSum([](std::byte* place, float sum) { addSaturating<int32_t>(place, sum); });
+    } else {
+      forEachSum([](std::byte* place, float sum) { addSaturating<uint32_t>(place, sum); });
+    }
+  }
+
+  /// Takes what cannot be summed in place, and the rows past the end of `c`.
+  alignas(64) float spare_[kTileRows][kTileColumns] = {};
+  size_t offsets_[kTileColumns] = {};  ///< of the columns, in bytes
+  OutputMatrix c_;
+  const float* b_;
+  uint32_t depth_;
+  Range columns_;
+  decltype(&addProducts<true>) addProducts_;
+};
 
 void addProduct(const MatrixProduct& product) {
   // A core never yields in here, so the cores of a thread can share this.
@@ -230,10 +268,7 @@ void addProduct(const MatrixProduct& product) {
         const Range columns{left, std::min(kTileColumns, product.n - left)};
         widen(product.b, depth, columns, panel, kTileColumns, strip);
         roundToHf32(hf32, panel, depth.count, columns.count, kTileColumns);
-        for (uint32_t row = 0; row < rows.count; row += kTileRows) {
-          addTile(product, {top + row, std::min(kTileRows, rows.count - row)}, columns,
-                  block + (size_t{row} * kRowStride), panel, depth.count);
-        }
+        Panel(product, panel, depth.count, columns).addTo(rows, block);
       }
     }
   }

@@ -23,6 +23,7 @@ struct Scale {
   bool shiftsFirst() const { return ((bits >> 36) & 1) != 0; }
   int offset() const { return static_cast<int>(((bits >> 37) & 0x1FF) ^ 0x100) - 0x100; }
   bool isSigned() const { return ((bits >> 46) & 1) != 0; }
+  bool hasRelu() const { return ((bits >> 47) & 1) != 0; }
 
   /// The sum, ready to be multiplied by the factor.
   float prepare(int32_t sum) const;
@@ -47,7 +48,6 @@ struct SumConversion {
   void run(std::byte* sums, size_t rows, size_t firstColumn, size_t columns, std::byte* out) const;
 };
 
-/// Turns NaN into zero, and what is beyond `largest` into that.
-void saturate(std::span<float> values, float largest);
+void applyRelu(ElementType type, std::byte* sums, size_t count);
 
 }  // namespace foothill::device

@@ -67,6 +67,36 @@ struct DataCopyCO12DstParams {
 
 using FixpipeParamsM300 = FixpipeParamsV220;
 
+struct QuantParams {
+  QuantMode_t preQuantMode = NoQuant;
+  uint64_t deqScalar = 0;
+};
+
+struct Nz2NdParams {
+  bool nz2ndEn = false;
+  uint16_t ndNum = 1;
+  uint16_t srcNdStride = 0;
+  uint16_t dstNdStride = 0;
+  uint16_t originalNSize = 0;
+};
+
+/// The older parameters describe columns of fractals, with lengths and gaps in 32-byte blocks.
+template <class Sum = int32_t>
+struct FixpipeParams {
+  FixpipeParams() = default;
+  FixpipeParams(uint16_t columns, uint16_t length, uint16_t sourceGap, uint32_t targetGap)
+      : cburstNum(columns), burstLen(length), srcStride(sourceGap), dstStride(targetGap) {}
+
+  uint16_t cburstNum = 1;
+  uint16_t burstLen = 1;
+  uint16_t srcStride = 0;
+  uint32_t dstStride = 0;  ///< with `nz2ndEn`, the elements from row to row
+  QuantParams quantParams;
+  bool reluEn = false;
+  Nz2NdParams nz2ndParams;
+  uint8_t unitFlag = 0;
+};
+
 namespace detail {
 
 template <class Params>
@@ -118,6 +148,22 @@ FOOTHILL_SUM_STORES(GlobalTensor)
 FOOTHILL_SUM_STORES(LocalTensor)
 
 #undef FOOTHILL_SUM_STORES
+
+template <class T, class U>
+void Fixpipe(const GlobalTensor<T>& dst, const LocalTensor<U>& src,
+             const FixpipeParams<PrimT<U>>& older, FOOTHILL_AT) {
+  constexpr uint32_t kBlocksPerRow = 2;
+  const Nz2NdParams& nd = older.nz2ndParams;
+  const uint32_t rows = older.burstLen / kBlocksPerRow;
+  const uint32_t columnBlocks = sizeof(PrimT<T>) == sizeof(float) ? older.burstLen : rows;
+  const FixpipeParamsV220 params(nd.nz2ndEn ? nd.originalNSize : 16 * older.cburstNum, rows,
+                                 (older.burstLen + older.srcStride) / kBlocksPerRow,
+                                 older.dstStride + (nd.nz2ndEn ? 0 : columnBlocks), older.reluEn,
+                                 older.quantParams.preQuantMode, older.quantParams.deqScalar,
+                                 nd.ndNum, nd.srcNdStride, nd.dstNdStride, older.unitFlag);
+  detail::fixpipe(detail::endOf(dst), detail::kElementType<PrimT<T>>, detail::onCube(src),
+                  nd.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params, nullptr, at);
+}
 
 inline void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride,
                                 FOOTHILL_AT) {
