@@ -109,9 +109,8 @@ class CoreChecker final : public device::CoreObserver {
     Operand* operand = operands_.data();
     for (const Access& access : instruction.accesses) {
       if (access.footprint.bytes() == 0) continue;
-      const Origin& origin =
-          origins_.intern({&instruction.operation, access.role, instruction.site, instruction.pipe,
-                           useOf(access), usesCache && access.space == Space::Global});
+      const bool cached = usesCache && access.space == Space::Global;
+      const Origin& origin = origins_.intern(instruction, access.role, useOf(access), cached);
       *operand++ = {&access, {hazards_.regionOf(access), &origin, epoch}};
     }
     return {operands_.data(), operand};

@@ -6,7 +6,9 @@
 namespace foothill::checker {
 
 CoreOrder::CoreOrder(Traces traces)
-    : traces_(traces), knowledge_(traces.size(), {std::make_shared<const std::vector<Entry>>()}) {
+    : traces_(traces),
+      knowledge_(traces.size(), {std::make_shared<const std::vector<Entry>>()}),
+      lastLearntByPoll_(traces.size()) {
   struct Turn {
     uint32_t core;
     const Step* step;
@@ -23,7 +25,8 @@ CoreOrder::CoreOrder(Traces traces)
       turns, {}, [](const Turn& turn) { return std::pair(turn.step->time, turn.step->learns()); });
   for (const auto& [core, step] : turns) {
     if (step->learns()) {
-      learn(core, *step);
+      knowledge_[core].push_back(step->kind == Step::Kind::Poll ? poll(core, *step)
+                                                                : await(core, *step));
       phases_.push_back({core, static_cast<Phase>(knowledge_[core].size() - 1)});
     } else {
       passOn(core, *step);
@@ -40,17 +43,24 @@ void CoreOrder::passOn(uint32_t core, const Step& step) {
   }
 }
 
-void CoreOrder::learn(uint32_t core, const Step& step) {
-  Knowledge known = knowledge_[core].back();
-  if (step.kind == Step::Kind::Await) {
-    Meeting& signal = signals_[step.where.begin];
-    known = take(signal, core);
-    if (++signal.waits == step.operand) signals_.erase(step.where.begin);
-  } else if (Meeting& flag = flags_[step.where.begin][step.signs]; teaches(flag, core)) {
-    known = take(flag, core);
-    semaphores_.emplace(core, step.where.begin);
-  }
-  knowledge_[core].push_back(std::move(known));
+CoreOrder::Knowledge CoreOrder::await(uint32_t core, const Step& step) {
+  Meeting& signal = signals_[step.where.begin];
+  Knowledge known = take(signal, core);
+  if (++signal.waits == step.operand) signals_.erase(step.where.begin);
+  lastLearntByPoll_[core] = false;
+  return known;
+}
+
+CoreOrder::Knowledge CoreOrder::poll(uint32_t core, const Step& step) {
+  Meeting& flag = flags_[step.where.begin][step.signs];
+  const bool learns = teaches(flag, core);
+  if (learns) lastLearntByPoll_[core] = true;
+  // Among several flags, one may already have told what the next would.
+  const auto isOther = [=](const Entry& entry) { return entry.core != core; };
+  const bool sawWrite = lastLearntByPoll_[core] && std::ranges::any_of(flag.gathered, isOther);
+  Polling& polling = polls_[{core, step.where.begin}];
+  polling = std::max(polling, sawWrite ? Polling::SawWrite : Polling::InVain);
+  return learns ? take(flag, core) : knowledge_[core].back();
 }
 
 void CoreOrder::give(Meeting& meeting, uint32_t core, const Clock& clock) {
@@ -109,9 +119,13 @@ const Clock& CoreOrder::clockOf(uint32_t core, Phase phase, uint32_t other) cons
   return entry != known.end() && entry->core == other ? entry->clock : kNothing;
 }
 
-bool CoreOrder::isSemaphoreOf(uint32_t core, Range bytes) const {
-  const auto first = semaphores_.lower_bound({core, bytes.begin});
-  return first != semaphores_.end() && first->first == core && first->second < bytes.end;
+CoreOrder::Polling CoreOrder::pollingOf(uint32_t core, Range bytes) const {
+  Polling best = Polling::Never;
+  const auto end = polls_.lower_bound({core, bytes.end});
+  for (auto poll = polls_.lower_bound({core, bytes.begin}); poll != end; ++poll) {
+    best = std::max(best, poll->second);
+  }
+  return best;
 }
 
 }  // namespace foothill::checker

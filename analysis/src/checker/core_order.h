@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <set>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -32,8 +31,9 @@ class CoreOrder {
   /// What was complete on `other` when `core` began `phase`.
   const Clock& clockOf(uint32_t core, Phase phase, uint32_t other) const;
 
-  /// Whether `core` ever learnt something by polling one of these bytes.
-  bool isSemaphoreOf(uint32_t core, Range bytes) const;
+  enum class Polling : uint8_t { Never, InVain, SawWrite };
+  /// The best that came of `core`'s polls of these bytes.
+  Polling pollingOf(uint32_t core, Range bytes) const;
 
  private:
   struct Entry {
@@ -56,7 +56,8 @@ class CoreOrder {
   using Flag = std::array<Meeting, 2>;
 
   void passOn(uint32_t core, const Step& step);
-  void learn(uint32_t core, const Step& step);
+  Knowledge await(uint32_t core, const Step& step);
+  Knowledge poll(uint32_t core, const Step& step);
   void give(Meeting& meeting, uint32_t core, const Clock& clock);
   Knowledge take(Meeting& meeting, uint32_t core);
   bool teaches(const Meeting& meeting, uint32_t core) const;
@@ -64,10 +65,11 @@ class CoreOrder {
 
   Traces traces_;
   std::vector<CorePhase> phases_;
-  std::vector<std::vector<Knowledge>> knowledge_;  ///< by core and phase
-  std::unordered_map<uint64_t, Meeting> signals_;  ///< by token
-  std::map<uint64_t, Flag> flags_;                 ///< by polled address
-  std::set<std::pair<uint32_t, uint64_t>> semaphores_;
+  std::vector<std::vector<Knowledge>> knowledge_;           ///< by core and phase
+  std::unordered_map<uint64_t, Meeting> signals_;           ///< by token
+  std::map<uint64_t, Flag> flags_;                          ///< by polled address
+  std::map<std::pair<uint32_t, uint64_t>, Polling> polls_;  ///< by core and address
+  std::vector<bool> lastLearntByPoll_;                      ///< by core
 };
 
 }  // namespace foothill::checker

@@ -123,9 +123,16 @@ class RaceSearch {
   }
 
   bool isSemaphore(const Piece& one, const Piece& other) const {
-    Range bytes = one.bytes;
-    bytes.include(other.bytes);
-    return order_.isSemaphoreOf(one.core, bytes) || order_.isSemaphoreOf(other.core, bytes);
+    return isFlagFor(one, other) || isFlagFor(other, one);
+  }
+
+  /// Whether the core of `user` waits for `write`, or merely fetches it with a flag beside it.
+  bool isFlagFor(const Piece& write, const Piece& user) const {
+    using enum CoreOrder::Polling;
+    if (write.origin().use == Use::Read) return false;
+    const CoreOrder::Polling polling = order_.pollingOf(user.core, write.bytes);
+    if (polling != Never || user.origin().use != Use::Read) return polling == SawWrite;
+    return order_.pollingOf(user.core, user.bytes) == SawWrite;
   }
 
   Traces traces_;

@@ -14,6 +14,7 @@ struct Range {
   uint64_t begin = 0;
   uint64_t end = 0;
 
+  bool operator==(const Range&) const = default;
   uint64_t size() const { return end - begin; }
   bool empty() const { return end <= begin; }
   bool overlaps(Range other) const { return begin < other.end && other.begin < end; }
@@ -39,7 +40,15 @@ class IntervalMap {
 
   bool empty() const { return chunks_.empty(); }
   void clear() { chunks_.clear(); }
-  void assign(Range range, const Value& value = {}) { replace(range, &value); }
+  void assign(Range range, const Value& value = {}) {
+    // Loops mostly extend the highest range.
+    Segment* top = empty() ? nullptr : &chunks_.back().back();
+    if (top != nullptr && top->range.end == range.begin && top->value == value) {
+      top->range.include(range);
+    } else {
+      replace(range, &value);
+    }
+  }
   void erase(Range range) { replace(range, nullptr); }
 
   /// The lowest part of `range` that has a value.

@@ -3,22 +3,16 @@
 #include <fmt/core.h>
 
 #include <mutex>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "foothill/device/operation.h"
 
 namespace foothill::checker {
 namespace {
 
-struct HashOrigin {
-  size_t operator()(const Origin& origin) const {
-    return reinterpret_cast<uintptr_t>(origin.role) + (size_t{origin.site.line} * 65599);
-  }
-};
-
 struct Origins {
   std::mutex mutex;
-  std::unordered_set<Origin, HashOrigin> all;
+  std::unordered_multimap<uint32_t, Origin> byLine;
 };
 
 }  // namespace
@@ -44,11 +38,17 @@ OriginCache& OriginCache::ofThisThread() {
   return cache;
 }
 
-const Origin& OriginCache::internShared(const Origin& origin) {
+const Origin& OriginCache::internShared(const device::Instruction& instruction, const char* role,
+                                        Use use, bool cached) {
   // Never destroyed: streams may still run kernels while the process exits.
   static auto* origins = new Origins;
   const std::lock_guard lock(origins->mutex);
-  return *origins->all.insert(origin).first;
+  const device::Site site = instruction.site;
+  for (auto [entry, end] = origins->byLine.equal_range(site.line); entry != end; ++entry) {
+    if (entry->second.is(instruction, role, use, cached)) return entry->second;
+  }
+  const Origin origin{&instruction.operation, role, site, instruction.pipe, use, cached};
+  return origins->byLine.emplace(site.line, origin)->second;
 }
 
 }  // namespace foothill::checker

@@ -24,10 +24,11 @@ struct Origin {
   Use use;
   bool cached;  ///< goes through the scalar unit's cache of global memory
 
-  bool operator==(const Origin& other) const {
-    return site.line == other.site.line && role == other.role && operation == other.operation &&
-           site.file == other.site.file && pipe == other.pipe && use == other.use &&
-           cached == other.cached;
+  bool is(const device::Instruction& instruction, const char* operand, Use how,
+          bool inCache) const {
+    return site.line == instruction.site.line && role == operand &&
+           operation == &instruction.operation && site.file == instruction.site.file &&
+           pipe == instruction.pipe && use == how && cached == inCache;
   }
 
   bool isCachedStore() const { return cached && use == Use::Write; }
@@ -46,13 +47,14 @@ class OriginCache {
  public:
   static OriginCache& ofThisThread();
 
-  const Origin& intern(const Origin& origin) {
-    const uint64_t key = reinterpret_cast<uintptr_t>(origin.role) +
-                         (reinterpret_cast<uintptr_t>(origin.operation) << 8) +
-                         (uint64_t{origin.site.line} << 32) + static_cast<uint64_t>(origin.use);
+  const Origin& intern(const device::Instruction& instruction, const char* role, Use use,
+                       bool cached) {
+    const uint64_t key = reinterpret_cast<uintptr_t>(role) +
+                         (reinterpret_cast<uintptr_t>(&instruction.operation) << 8) +
+                         (uint64_t{instruction.site.line} << 32) + static_cast<uint64_t>(use);
     const Origin*& slot = slots_[(key * 0x9E3779B97F4A7C15) >> (64 - kSlotBits)];
-    if (slot == nullptr || *slot != origin) [[unlikely]] {
-      slot = &internShared(origin);
+    if (slot == nullptr || !slot->is(instruction, role, use, cached)) [[unlikely]] {
+      slot = &internShared(instruction, role, use, cached);
     }
     return *slot;
   }
@@ -60,7 +62,8 @@ class OriginCache {
  private:
   static constexpr int kSlotBits = 12;
 
-  static const Origin& internShared(const Origin& origin);
+  static const Origin& internShared(const device::Instruction& instruction, const char* role,
+                                    Use use, bool cached);
 
   std::array<const Origin*, size_t{1} << kSlotBits> slots_{};
 };

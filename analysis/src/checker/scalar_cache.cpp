@@ -9,10 +9,12 @@ namespace foothill::checker {
 using device::Kind;
 
 Phase ScalarCache::access(const Touch& touch) {
-  const Phase fetched = fetch(touch);
+  const Range lines = linesOf(touch.region.hull);
+  auto& recent = recent_[touch.origin->use == Use::Read ? 0 : 1];
+  if (recent.range != lines) recent = {lines, fetch(touch)};
   if (!outdated_.empty()) checkOutdated(touch);
   if (touch.origin->use == Use::Write) dirty_.assign(touch.region.hull, touch.origin);
-  return fetched;
+  return recent.value;
 }
 
 Phase ScalarCache::fetch(const Touch& touch) {
@@ -60,6 +62,7 @@ void ScalarCache::checkBypass(const Touch& touch) {
 
 bool ScalarCache::flush(Range lines) {
   const bool anyDirty = dirty_.firstIn(lines).has_value();
+  recent_ = {};
   lines_.erase(lines);
   dirty_.erase(lines);
   outdated_.erase(lines);

@@ -50,6 +50,8 @@ class ScalarCache {
   PipeHazards& hazards_;
   Reports& reports_;
   IntervalMap<Phase> lines_;
+  std::array<IntervalMap<Phase>::Segment, 2>
+      recent_{};  ///< the last read's lines, and the last store's
   Range hull_ = kNoRange;
   Writers dirty_;
   Writers outdated_;  ///< bytes of cached lines that a copy has changed in memory

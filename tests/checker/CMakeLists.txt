@@ -1,0 +1,10 @@
+# The model compares every pair of accesses, so it is the one part of the tests that is optimised.
+add_library(ordering_model STATIC ordering_model.cpp)
+target_link_libraries(ordering_model PUBLIC foothill)
+
+foothill_add_suite(checker)
+target_link_libraries(checker_test PRIVATE ordering_model)
+
+# mutation_test.py preloads this into the samples.
+add_library(mutator MODULE mutator.cpp)
+target_link_libraries(mutator PRIVATE ordering_model)
