@@ -1,8 +1,12 @@
-// Calls that show a tensor's contents. Observers do not see them: on a device they drain the pipes
-// first, and it is no fault to look at memory that was never written.
+// Calls that show a tensor's contents. Observers do not see them: a kernel is no more and no less
+// right for being looked at, and it is no fault to look at memory that was never written.
+#include <fmt/format.h>
+
 #include <cstdio>
 
+#include "debug/output.h"
 #include "foothill/device/call.h"
+#include "foothill/isa/control.h"
 #include "foothill/isa/debug.h"
 #include "foothill/isa/tensor_notes.h"
 
@@ -15,6 +19,10 @@ constexpr TypeSet kPrintable{kAnyType.members & ~only(ElementType::Other).member
 
 const Operation kPrint{"Print", everywhere(kPrintable)};
 const Operation kToFile{"ToFile"};
+const Operation kDumpTensor{"DumpTensor", everywhere(kPrintable)};
+
+// More would not fit in a core's print buffer.
+constexpr uint64_t kMostShownElements = uint64_t{1} << 20;
 
 template <class T, class Shown = T>
 std::string show(const std::byte* elements, uint64_t index) {
@@ -49,7 +57,97 @@ const std::byte* peek(const Call& call, const LocalAddress& tensor, uint64_t byt
   return call.local(tensor, {"tensor", AccessKind::Read, 0, 1}, Footprint::contiguous(bytes)).data;
 }
 
+std::string listed(const std::byte* elements, const Dump& dump) {
+  std::string text = "[";
+  for (uint32_t index = 0; index < dump.count; ++index) {
+    text += (index == 0 ? "" : ", ") + formatOf(dump.type).show(elements, index);
+  }
+  return text + "]\n";
+}
+
+/// Nested brackets, one row to a line, with a dash for each element that was not asked for.
+std::string arranged(const std::byte* elements, const Dump& dump, std::span<const uint32_t> extents,
+                     uint64_t size) {
+  std::string text;
+  if (size != dump.count) {
+    text = fmt::format(
+        "shape is [{}], dumpSize is {}, {}.\n", fmt::join(extents, ", "), dump.count,
+        size < dump.count ? "dumpSize is greater than shapeSize" : "data is not enough");
+  }
+  const auto bracketsAt = [&](uint64_t index) {
+    size_t brackets = 0;
+    for (auto axis = extents.rbegin(); axis != extents.rend() && index % *axis == 0; ++axis) {
+      index /= *axis;
+      ++brackets;
+    }
+    return brackets;
+  };
+  for (uint64_t index = 0; index < size; ++index) {
+    text.append(bracketsAt(index), '[');
+    text += index < dump.count ? formatOf(dump.type).show(elements, index) : "-";
+    const size_t closing = bracketsAt(index + 1);
+    text.append(closing, ']');
+    if (index + 1 != size) text += ',';
+    if (closing != 0) text += '\n';
+  }
+  return text;
+}
+
+std::string contentsOf(const Call& call, const std::byte* elements, const Dump& dump) {
+  if (dump.shape == nullptr || dump.shape->shapeDim == 0) return listed(elements, dump);
+  call.requireRange("shapeDim", dump.shape->shapeDim, 1, kMostDimensions);
+  const std::span extents(dump.shape->shape, dump.shape->shapeDim);
+  uint64_t size = 1;
+  for (const uint32_t extent : extents) {
+    size *= extent;
+    call.requireRange("the shape's size", static_cast<int64_t>(size), 0, kMostShownElements);
+  }
+  return arranged(elements, dump, extents, size);
+}
+
 }  // namespace
+
+void dumpTensor(const Dump& dump, Site at) {
+  const Call call(kDumpTensor, at);
+  call.requireSupport(dump.type);
+  const uint64_t bytes = divideUp(uint64_t{dump.count} * bitsOf(dump.type), 8);
+  const Role role{"tensor", AccessKind::Read};
+  const Footprint footprint = Footprint::contiguous(bytes);
+  if (dump.tensor.local != nullptr) {
+    // Each kind of core in a mixed kernel has only its own memories.
+    const bool inUb = call.spaceOf(*dump.tensor.local, role.name) == Space::Ub;
+    if (call.core().id().type == (inUb ? AIC : AIV)) return;
+  }
+  const Access access =
+      dump.tensor.local == nullptr
+          ? call.global(dump.tensor.global, role, footprint)
+          : call.local(*dump.tensor.local, {role.name, role.kind, 0, kBlockBytes}, footprint);
+  const std::string contents = contentsOf(call, access.data, dump);
+  printPlain(fmt::format(
+      "DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}", dump.label,
+      access.address, formatOf(dump.type).name, nameOf(access.space), dump.count, contents));
+}
+
+void dumpPointer(const void* pointer, Dump dump, Site at) {
+  const Core& core = Core::current();
+  LocalAddress local;
+  dump.tensor = {nullptr, pointer};
+  for (const Position position : {Position::VECCALC, Position::A1, Position::CO1}) {
+    const Space space = spaceOf(core.chip().family, position);
+    const uintptr_t offset = reinterpret_cast<uintptr_t>(pointer) -
+                             reinterpret_cast<uintptr_t>(core.memory().base(space));
+    if (offset >= core.chip().capacity(space)) continue;
+    local = {position, static_cast<uint32_t>(offset), 0};
+    dump.tensor = {&local, nullptr};
+  }
+  dumpTensor(dump, at);
+}
+
+void printTimeStamp(uint32_t label, Site at) {
+  printPlain(fmt::format("descId is {}, rsv is 0, timeStamp is {}, pcPtr is {}, entry is 0.\n",
+                         label, systemCycle(at),
+                         reinterpret_cast<uintptr_t>(__builtin_return_address(0))));
+}
 
 void printTensor(const LocalAddress& tensor, ElementType type, uint32_t count, Site at) {
   const Call call(kPrint, at);
@@ -62,7 +160,7 @@ void printTensor(const LocalAddress& tensor, ElementType type, uint32_t count, S
     text += ' ' + formatOf(type).show(elements, index);
     if ((index + 1) % perLine == 0 || index + 1 == count) text += '\n';
   }
-  print(text.c_str(), nullptr, 0);
+  printPlain(text);
 }
 
 int32_t saveTensor(const LocalAddress& tensor, const char* path, Site at) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "debug/output.h"
 #include "foothill/device/call.h"
 #include "foothill/isa/debug.h"
 
@@ -80,20 +81,27 @@ std::string formatAll(std::string_view format, std::span<const PrintArgument> ar
   return text;
 }
 
+std::string textOf(const Message& message) {
+  return formatAll(message.format, {message.arguments, message.count});
+}
+
 }  // namespace
 
-int print(const char* format, const PrintArgument* arguments, size_t count) {
-  const std::string text = formatAll(format, {arguments, count});
-  if (insideKernel()) {
-    Core::current().print(text);
-  } else {
-    std::fwrite(text.data(), 1, text.size(), stdout);
-  }
+int print(const Message& message) {
+  const std::string text = textOf(message);
+  printLabelled(text);
   return static_cast<int>(text.size());
 }
 
-void failAssertion(const char* condition, Site at) {
-  Core::current().fault({Kind::Assertion, at, fmt::format("assertion '{}' failed", condition)});
+void failAssertion(const char* condition, const Message& message, Site at) {
+  Finding finding{Kind::Assertion, at, fmt::format("assertion '{}' failed", condition)};
+  if (std::string text = textOf(message); !text.empty()) {
+    text.erase(text.find_last_not_of('\n') + 1);
+    finding.notes.push_back({{}, std::move(text)});
+  }
+  printPlain(fmt::format("[ASSERT] {}:{}: Assertion `{}' {}\n", at.file, at.line, condition,
+                         finding.notes.empty() ? "failed." : finding.notes.front().message));
+  Core::current().fault(std::move(finding));
 }
 
 void trap(Site at) { Core::current().fault({Kind::Trap, at, "the kernel stops itself here"}); }

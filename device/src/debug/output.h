@@ -1,0 +1,13 @@
+// A kernel's text, which appears core by core when its launch ends. Outside a launch it goes
+// straight to stdout.
+#pragma once
+
+#include <string_view>
+
+namespace foothill::device {
+
+void printPlain(std::string_view text);
+/// In a launch on a stream, each line starts with the core's name: "[AIV Block 3/8] ".
+void printLabelled(std::string_view text);
+
+}  // namespace foothill::device
