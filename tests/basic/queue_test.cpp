@@ -132,7 +132,7 @@ TEST(Queue, NamesEachMisuse) {
   } cases[] = {
       {"queue-misuse", "buffers taken", [](Queues& q, Tile) { q.in.AllocTensor<float>(); }},
       {"queue-misuse", "finds no tensor", [](Queues& q, Tile) { q.in.DeQue<float>(); }},
-      {"queue-misuse", "not from this queue", [](Queues& q, Tile t) { q.out.EnQue(t); }},
+      {"queue-misuse", "not from this queue", [](Queues& q, Tile t) { q.out.FreeTensor(t); }},
       {"queue-misuse", "has no buffers",
        [](Queues&, Tile) { TQue<TPosition::VECIN, 1>().AllocTensor<float>(); }},
       {"queue-misuse", "another is still in use", [](Queues&, Tile) { const TPipe second; }},

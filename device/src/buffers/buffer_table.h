@@ -11,7 +11,9 @@
 
 namespace foothill::device {
 
+using isa::BufferPool;
 using isa::Handle;
+using isa::Placement;
 
 /// A flag that a queue has raised and not yet waited for.
 struct RaisedFlag {
@@ -29,7 +31,8 @@ struct Buffer {
 
   State state;
   LocalAddress address;
-  Handle queue;
+  Handle queue;            ///< zero for a TBuf's
+  const BufferPool* pool;  ///< only to compare with: the kernel's object may be gone
   Site reservedAt;
   Site allocatedAt;
   Site lastChange;
@@ -38,6 +41,7 @@ struct Buffer {
 
 struct Queue {
   Event forward;  ///< from the pipe that fills a buffer to the pipe that uses it
+  isa::Position position;
   uint32_t depth;
   std::vector<Handle> buffers;
   size_t nextBuffer;           ///< buffers are handed out in turn
@@ -48,20 +52,28 @@ struct BufferTable : CoreState {
   HandleTable<Buffer> buffers;
   HandleTable<Queue> queues;
   std::array<uint32_t, kLocalSpaceCount> reservedBytes{};
+  std::array<uint32_t, kLocalSpaceCount> staticBytes{};  ///< taken by a LocalMemAllocator
   uint32_t bufferCount = 0;
   void* pipe = nullptr;
   Site pipeOpenedAt;
 
-  /// Takes the next `bytes` of the position's memory.
-  Buffer& reserve(const Call& call, isa::Position position, uint64_t bytes);
+  /// Marks memory as reserved, and returns its offset.
+  uint32_t take(const Call& call, isa::Position position, const Placement& place);
+  Buffer& reserve(const Call& call, isa::Position position, const Placement& place);
+  LocalAddress unreserved(const Call& call, isa::Position position, uint64_t leastBytes);
+  /// Waits for the pool's pending free events. Its next buffer retires those that it has now.
+  void rewind(Core& core, BufferPool& pool, Site at);
   /// Waits for pending free events and retires every buffer and queue.
   void releaseAll(Core& core, Site at);
 
-  void onKernelEnd(Core& core) override { reportLeaks(core); }
+  void onKernelEnd(Core& core) override;
+  /// `bytes` do not fit above offset `from`.
+  [[noreturn]] void failFull(const Call& call, Space space, uint64_t bytes, uint32_t from);
 
  private:
-  void reportLeaks(Core& core);
-  [[noreturn]] void failFull(const Call& call, Space space, uint64_t bytes);
+  void retirePool(Core& core, const BufferPool* pool, Site at);
+
+  std::vector<const BufferPool*> rewoundPools_;
 };
 
 /// Waits for the buffer's flag, if it has one, and gives the id back.

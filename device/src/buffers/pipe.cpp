@@ -1,87 +1,6 @@
+// The calls that hand out on-chip memory.
 #include "buffers/buffer_table.h"
 #include "sync/event_ids.h"
-
-namespace foothill::device {
-namespace {
-
-constexpr uint32_t kMostBuffers = 64;
-
-isa::Position positionOf(const Buffer& buffer) {
-  return static_cast<isa::Position>(buffer.address.logicPos);
-}
-
-}  // namespace
-
-Buffer& BufferTable::reserve(const Call& call, isa::Position position, uint64_t bytes) {
-  if (pipe == nullptr) call.fault(Kind::QueueMisuse, "is called on a TPipe that was destroyed");
-  const Space space = spaceOf(call.core().chip().family, position);
-  if (space == Space::Global) {
-    call.fault(Kind::BadParameter, "cannot reserve a buffer at position {}", nameOf(position));
-  }
-  if (++bufferCount > kMostBuffers) {
-    call.fault(Kind::QueueMisuse, "goes past the limit of {} buffers in a TPipe", kMostBuffers);
-  }
-  uint32_t& reserved = reservedBytes[static_cast<size_t>(space)];
-  if (bytes > call.core().chip().capacity(space) - reserved) failFull(call, space, bytes);
-
-  LocalAddress address(position, reserved, static_cast<uint32_t>(alignUp(bytes, kBlockBytes)));
-  reserved += address.dataLen;
-  address.bufferEnd = reserved;
-  const Handle handle = buffers.add({Buffer::State::Plain, address, 0, call.site()});
-  Buffer& buffer = *buffers.find(handle);
-  buffer.address.bufferHandle = handle;
-  return buffer;
-}
-
-void BufferTable::failFull(const Call& call, Space space, uint64_t bytes) {
-  const Chip& chip = call.core().chip();
-  Finding finding = call.finding(
-      Kind::BufferOverflow, "asks for {} bytes of {}, but only {} of its {} are left on {}", bytes,
-      nameOf(space), chip.capacity(space) - reservedBytes[static_cast<size_t>(space)],
-      chip.capacity(space), chip.name);
-  buffers.forEach([&](const Buffer& buffer) {
-    if (spaceOf(chip.family, positionOf(buffer)) != space) return;
-    finding.notes.push_back(
-        {buffer.reservedAt,
-         fmt::format("{:7} bytes at {:#07x} are reserved here for {}", buffer.address.dataLen,
-                     buffer.address.bufferAddr, nameOf(positionOf(buffer)))});
-  });
-  call.core().fault(std::move(finding));
-}
-
-void BufferTable::reportLeaks(Core& core) {
-  buffers.forEach([&](const Buffer& buffer) {
-    if (buffer.state == Buffer::State::Held) {
-      core.report({Kind::Leak, buffer.allocatedAt, "the tensor allocated here is never freed"});
-    } else if (buffer.state == Buffer::State::Queued) {
-      core.report({Kind::EventMismatch,
-                   buffer.lastChange,
-                   "the tensor queued here is never dequeued",
-                   {{{}, "a device leaves its flag raised, which upsets the next kernel"}}});
-    }
-  });
-}
-
-void BufferTable::releaseAll(Core& core, Site at) {
-  reportLeaks(core);
-  buffers.forEach([&](Buffer& buffer) { awaitFlag(core, buffer, at); });
-  buffers.retireIf([](const Buffer&) { return true; });
-  queues.retireIf([](const Queue&) { return true; });
-  core.state<EventIds>().releaseAll();
-  reservedBytes = {};
-  bufferCount = 0;
-}
-
-std::optional<Note> describeBuffer(Core& core, Handle handle, std::string_view role) {
-  const Buffer* buffer = core.state<BufferTable>().buffers.find(handle);
-  if (buffer == nullptr) return std::nullopt;
-  return Note{buffer->reservedAt,
-              fmt::format("'{}' lies in a {}-byte buffer of the {} {} that is set up here", role,
-                          buffer->address.dataLen, nameOf(positionOf(*buffer)),
-                          buffer->state == Buffer::State::Plain ? "TBuf" : "queue")};
-}
-
-}  // namespace foothill::device
 
 namespace foothill::isa {
 namespace {
@@ -91,6 +10,18 @@ using namespace device;
 const Operation kTPipe{"TPipe"};
 const Operation kInitBuffer{"InitBuffer"};
 const Operation kAlloc{"Alloc"};
+const Operation kInitBufPool{"InitBufPool"};
+const Operation kPopStackBuffer{"PopStackBuffer"};
+
+/// Where a core has a cube unit and a fixpipe, a TPipe keeps the first M_MTE1 ids for itself.
+void keepCubeEvents(const Call& call) {
+  constexpr int kKeptIds = 3;
+  Core& core = call.core();
+  if (core.id().type != AIC && call.arch() != Arch::Dav3002) return;
+  for (int kept = 0; kept < kKeptIds; ++kept) {
+    core.state<EventIds>().takeForPipe(call, {Pipe::M, Pipe::Mte1});
+  }
+}
 
 }  // namespace
 
@@ -106,17 +37,19 @@ void openPipe(void* pipe, Site at) {
   table.releaseAll(call.core(), at);
   table.pipe = pipe;
   table.pipeOpenedAt = at;
+  keepCubeEvents(call);
   call.core().resetModes();
 }
 
 void resetPipe(Site at) {
-  Core& core = Core::current();
-  core.state<BufferTable>().releaseAll(core, at);
+  const Call call(kTPipe, at);
+  call.core().state<BufferTable>().releaseAll(call.core(), at);
+  keepCubeEvents(call);
 }
 
 void closePipe(bool drainPipes, Site at) {
-  resetPipe(at);
   Core& core = Core::current();
+  core.state<BufferTable>().releaseAll(core, at);
   core.state<BufferTable>().pipe = nullptr;
   if (drainPipes) core.emit(PipeDrained{Pipe::All}, at);
 }
@@ -129,9 +62,9 @@ void forgetPipe(void* pipe, Site at) {
 
 void* currentPipe() { return Core::current().state<BufferTable>().pipe; }
 
-void reserveBuffer(Position position, uint64_t bytes, LocalAddress& buffer, Site at) {
+void reserveBuffer(Position position, const Placement& place, LocalAddress& buffer, Site at) {
   const Call call(kInitBuffer, at);
-  buffer = call.core().state<BufferTable>().reserve(call, position, bytes).address;
+  buffer = call.core().state<BufferTable>().reserve(call, position, place).address;
 }
 
 LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, uint64_t bytes,
@@ -143,15 +76,39 @@ LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, ui
     call.fault(Kind::BadParameter, "cannot place a tensor at {} in {}", nameOf(position),
                nameOf(space));
   }
-  if (bytes > chip.capacity(space) - next) {
-    call.fault(Kind::BufferOverflow,
-               "asks for {} bytes of {}, but only {} of its {} are left on {}", bytes,
-               nameOf(space), chip.capacity(space) - next, chip.capacity(space), chip.name);
-  }
+  auto& table = call.core().state<BufferTable>();
+  if (bytes > chip.capacity(space) - next) table.failFull(call, space, bytes, next);
   LocalAddress address(position, next, static_cast<uint32_t>(bytes));
   next += alignUp(bytes, kBlockBytes);
   address.bufferEnd = next;
+  uint32_t& reserved = table.staticBytes[static_cast<size_t>(space)];
+  reserved = std::max(reserved, next);
   return address;
+}
+
+LocalAddress unreservedMemory(Position position, Site at) {
+  const Call call(kPopStackBuffer, at);
+  return call.core().state<BufferTable>().unreserved(call, position, 0);
+}
+
+void reservePool(BufferPool& pool, const Placement& place, const BufferPool* shared, Site at) {
+  const Call call(kInitBufPool, at);
+  auto& table = call.core().state<BufferTable>();
+  if (shared == nullptr) {
+    pool.begin = table.take(call, pool.position, place);
+  } else {
+    // A copy checks the request and leaves the shared pool as it is.
+    BufferPool whole = *shared;
+    pool.begin = table.take(call, pool.position, {place.bytes, &whole, whole.begin});
+  }
+  pool.end = pool.begin + alignUp(place.bytes, kBlockBytes);
+  pool.isReady = true;
+  table.rewind(call.core(), pool, at);
+}
+
+void resetPool(BufferPool& pool, Site at) {
+  Core& core = Core::current();
+  core.state<BufferTable>().rewind(core, pool, at);
 }
 
 }  // namespace foothill::isa

@@ -89,10 +89,21 @@ class QueueCall : public Call {
   Queue& queue() const { return *queue_; }
   Buffer& buffer(Handle handle) const { return *table_.buffers.find(handle); }
 
+  /// A flag is kept with its buffer, so any queue can carry any buffer from EnQue to DeQue.
   Buffer& bufferOf(const LocalAddress& tensor) const {
     Buffer* found = table_.buffers.find(tensor.bufferHandle);
-    if (found == nullptr || found->queue != handle_) failForeign(tensor);
+    if (found == nullptr) failForeign(tensor);
     return *found;
+  }
+
+  /// The buffer's own queue will wait for the free event, so it must be of the kind raised here.
+  Buffer& bufferToFree(const LocalAddress& tensor) const {
+    Buffer& found = bufferOf(tensor);
+    if (found.queue == handle_) return found;
+    const Queue* owner = table_.queues.find(found.queue);
+    if (owner == nullptr || indexOf(owner->forward) != indexOf(queue_->forward))
+      failForeign(tensor);
+    return found;
   }
 
   void change(Buffer& buffer, Buffer::State state) const {
@@ -101,7 +112,7 @@ class QueueCall : public Call {
   }
 
   void raiseFlag(Buffer& buffer, Event event) const {
-    const uint8_t id = core().state<EventIds>().take(*this, event);
+    const uint8_t id = core().state<EventIds>().takeForPipe(*this, event);
     buffer.flag = {event, id};
     core().emit(FlagSet{event, static_cast<uint8_t>(kFirstInternalFlag + id)}, site());
   }
@@ -140,21 +151,24 @@ class QueueCall : public Call {
 
 }  // namespace
 
-Handle reserveQueue(const QueueSpec& spec, Site at) {
+Handle createQueue(const QueueSpec& spec, Site at) {
   const Call call(kInitQueue, at);
-  call.requireRange("num", spec.bufferCount, 1, UINT8_MAX);
-  const RouteRow route = findRoute(call, spec.route);
+  RouteRow route = findRoute(call, spec.route);
+  const bool isOlderChip = call.arch() == Arch::Dav1001 || call.arch() == Arch::Dav2002;
+  if (spec.convertsNd && route.to == Space::L1 && isOlderChip) route.forward.from = Pipe::Mte3;
   const Position position = route.storedAtSource ? spec.route.from : spec.route.to;
+  return call.core().state<BufferTable>().queues.add({route.forward, position, spec.depth});
+}
 
-  auto& table = call.core().state<BufferTable>();
-  const Handle handle = table.queues.add({route.forward, spec.depth});
-  for (uint32_t index = 0; index < spec.bufferCount; ++index) {
-    Buffer& buffer = table.reserve(call, position, spec.bufferBytes);
+void addQueueBuffers(Handle handle, uint32_t count, const Placement& place, Site at) {
+  const QueueCall call(kInitQueue, handle, at);
+  call.requireRange("num", count, 1, UINT8_MAX);
+  for (uint32_t index = 0; index < count; ++index) {
+    Buffer& buffer = call.core().state<BufferTable>().reserve(call, call.queue().position, place);
     buffer.state = Buffer::State::Free;
     buffer.queue = handle;
-    table.queues.find(handle)->buffers.push_back(buffer.address.bufferHandle);
+    call.queue().buffers.push_back(buffer.address.bufferHandle);
   }
-  return handle;
 }
 
 void allocateTensor(Handle handle, LocalAddress& tensor, Site at) {
@@ -175,7 +189,7 @@ void allocateTensor(Handle handle, LocalAddress& tensor, Site at) {
 
 void freeTensor(Handle handle, const LocalAddress& tensor, Site at) {
   const QueueCall call(kFreeTensor, handle, at);
-  Buffer& buffer = call.bufferOf(tensor);
+  Buffer& buffer = call.bufferToFree(tensor);
   if (buffer.state == Buffer::State::Free) call.failState(buffer, Kind::DoubleFree);
   if (buffer.state == Buffer::State::Queued) call.failState(buffer, Kind::QueueMisuse);
   call.change(buffer, Buffer::State::Free);
@@ -209,7 +223,7 @@ void dequeueTensor(Handle handle, LocalAddress& tensor, Site at) {
   Buffer& buffer = call.buffer(*entry);
   queued.erase(entry);
   awaitFlag(call.core(), buffer, at);
-  call.change(buffer, Buffer::State::Held);
+  call.change(buffer, buffer.queue == 0 ? Buffer::State::Plain : Buffer::State::Held);
   if (!inPlace) tensor = buffer.address;
 }
 

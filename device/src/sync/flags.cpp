@@ -9,6 +9,32 @@ std::string nameOf(Event event) {
   return fmt::format("{}_{}", nameOf(event.from), nameOf(event.to));
 }
 
+void EventIds::releaseAll() {
+  for (Ids& ids : ids_) ids.taken = ids.heldByPipe = 0;
+}
+
+void EventIds::noteRaised(const Call& call, Event event, uint8_t id) {
+  constexpr uint8_t kFirstCompilerId = 6;
+  Ids& ids = of(event);
+  ids.raisedByKernel |= 1U << id;
+  if (has(ids.heldByPipe, id)) {
+    warn(call, event, id, "which a queue or the TPipe holds at this moment");
+  } else if (id >= kFirstCompilerId && !has(ids.offered, id)) {
+    warn(call, event, id, "which the compiler keeps for itself");
+  }
+}
+
+void EventIds::warn(const Call& call, Event event, uint8_t id, const char* problem) {
+  if (has(of(event).warned, id)) return;
+  of(event).warned |= 1U << id;
+  Finding finding =
+      call.finding(Kind::FragileSync, "uses {} flag {}, {}", nameOf(event), id, problem);
+  finding.notes.push_back({{},
+                           "on a device one wait can take the other's set; get the id from "
+                           "AllocEventID, or keep to ids 0 to 5 in a kernel with no TPipe"});
+  call.core().report(std::move(finding));
+}
+
 void EventIds::failExhausted(const Call& call, Event event) {
   Finding finding = call.finding(Kind::EventMismatch, "needs a {} event id, but all {} are taken",
                                  nameOf(event), call.core().chip().family.eventIds);
@@ -86,11 +112,13 @@ void setFlag(Event event, int32_t id, Site at) {
   Core& core = call.core();
   const uint8_t flag = checkedId(call, id);
   core.emit(FlagSet{event, flag}, at);
+  core.state<EventIds>().noteRaised(call, event, flag);
 
   auto& open = core.state<OpenFlags>();
   const auto earlier = open.find(event, flag);
   if (earlier != open.entries.end() && earlier->isWait) {
     core.emit(FlagWaited{event, flag}, earlier->at);
+    core.state<EventIds>().noteLowered(event, flag);
     open.entries.erase(earlier);
     return;
   }
@@ -113,6 +141,7 @@ void waitFlag(Event event, int32_t id, Site at) {
   const auto earlier = open.find(event, flag);
   if (earlier != open.entries.end() && !earlier->isWait) {
     open.entries.erase(earlier);
+    core.state<EventIds>().noteLowered(event, flag);
     core.emit(FlagWaited{event, flag}, at);
     return;
   }
@@ -133,12 +162,12 @@ void pipeBarrier(Pipe pipe, Site at) {
 
 int32_t fetchEventId(Event event, Site at) {
   const Call call(kFetchEventId, at);
-  return call.core().state<EventIds>().lowestFree(call, event);
+  return call.core().state<EventIds>().offer(call, event);
 }
 
 int32_t allocateEventId(Event event, Site at) {
   const Call call(kAllocEventId, at);
-  return call.core().state<EventIds>().take(call, event);
+  return call.core().state<EventIds>().takeForKernel(call, event);
 }
 
 void releaseEventId(Event event, int32_t id, Site at) {

@@ -1,8 +1,9 @@
-// The state behind TPipe, TBuf and TQue.
+// The state behind TPipe, TBufPool, TBuf and TQue.
 #pragma once
 
 #include <cstdint>
 
+#include "foothill/isa/copy.h"
 #include "foothill/isa/memory.h"
 #include "foothill/isa/site.h"
 
@@ -16,9 +17,28 @@ struct Route {
 
 struct QueueSpec {
   Route route;
-  uint32_t depth;  ///< zero for the in-place form
-  uint32_t bufferCount;
-  uint64_t bufferBytes;
+  uint32_t depth;   ///< zero for the in-place form
+  bool convertsNd;  ///< older chips make fractals on the way through UB
+};
+
+/// A part of one memory, from which a kernel reserves buffers again after each reset.
+struct BufferPool {
+  Position position;
+  uint32_t mostBuffers;
+  bool isReady = false;
+  uint32_t begin = 0;
+  uint32_t end = 0;
+  uint32_t next = 0;
+  uint32_t bufferCount = 0;
+};
+
+/// Where a new buffer or pool goes.
+struct Placement {
+  static constexpr int64_t kNext = -1;
+
+  uint64_t bytes;
+  BufferPool* pool = nullptr;  ///< null for the TPipe
+  int64_t offset = kNext;
 };
 
 void openPipe(void* pipe, Site at);
@@ -30,11 +50,21 @@ void forgetPipe(void* pipe, Site at);
 /// The open TPipe, or null.
 void* currentPipe();
 
-void reserveBuffer(Position position, uint64_t bytes, LocalAddress& buffer, Site at);
-Handle reserveQueue(const QueueSpec& spec, Site at);
+void reserveBuffer(Position position, const Placement& place, LocalAddress& buffer, Site at);
 /// Takes `bytes` at offset `next` of the memory that holds `usual`, and moves `next` past them.
 LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, uint64_t bytes,
                            Site at);
+/// All of the position's memory above what is reserved.
+LocalAddress unreservedMemory(Position position, Site at);
+
+/// `pool` gets memory of its own, or else the start of `shared`.
+void reservePool(BufferPool& pool, const Placement& place, const BufferPool* shared, Site at);
+/// Waits for the pool's free events and rewinds it. Its queues work until it reserves again.
+void resetPool(BufferPool& pool, Site at);
+
+/// A queue with no buffers yet.
+Handle createQueue(const QueueSpec& spec, Site at);
+void addQueueBuffers(Handle queue, uint32_t count, const Placement& place, Site at);
 
 void allocateTensor(Handle queue, LocalAddress& tensor, Site at);
 void freeTensor(Handle queue, const LocalAddress& tensor, Site at);
@@ -48,5 +78,11 @@ struct QueueStatus {
   uint32_t idleBuffers;
 };
 QueueStatus queueStatus(Handle queue, Site at);
+
+/// Sets aside room for what UB cannot hold: in `workspace`, or in L1 if that is null.
+void reserveSpill(const void* workspace, int64_t bytes, Site at);
+/// Copies `rows` between a tensor and the bytes of that room from `offset` on.
+void spill(const LocalAddress& tensor, const CopyRows& rows, int64_t offset, Site at);
+void unspill(const LocalAddress& tensor, const CopyRows& rows, int64_t offset, Site at);
 
 }  // namespace foothill::isa

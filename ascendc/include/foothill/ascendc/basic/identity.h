@@ -49,6 +49,7 @@ uint8_t* ParamOffset(uint8_t* start, uint64_t count) {
 using ::GetSysWorkSpacePtr;
 inline void SetSysWorkspace(uint8_t* workspace) { detail::setSystemWorkspace(workspace); }
 inline void SetSysWorkSpace(uint8_t* workspace) { detail::setSystemWorkspace(workspace); }
+inline void SetSysWorkspaceForce(uint8_t* workspace) { detail::setSystemWorkspace(workspace); }
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return detail::userWorkspace(workspace); }
 
 }  // namespace AscendC

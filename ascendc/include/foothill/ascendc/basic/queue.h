@@ -1,13 +1,41 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "foothill/ascendc/basic/tensor.h"
 #include "foothill/isa/buffers.h"
 
 namespace AscendC {
 
+using TBufHandle = uint8_t*;
+
+/// A queue's `mask` may point to one. Only `nd2nz` changes what the queue orders.
+struct TQueConfig {
+  bool nd2nz = false;
+  bool nz2nd = false;
+  bool scmBlockGroup = false;
+  uint32_t bufferLen = 0;
+  uint32_t bufferNumber = 0;
+  uint32_t consumerSize = 0;
+  TPosition consumer[8] = {};
+  bool enableStaticEvtId = false;
+  bool enableLoopQueue = false;
+};
+
 namespace detail {
+
+template <class Owner>
+class Reserver;
+
+template <class Mask>
+constexpr bool convertsNd(Mask mask) {
+  if constexpr (std::is_pointer_v<Mask>) {
+    return mask->nd2nz;
+  } else {
+    return (mask & 1) != 0;
+  }
+}
 
 /// The path that a TQue at `position` stands for.
 constexpr Route routeOf(Position position) {
@@ -83,8 +111,24 @@ class TQueBind {
   bool VacantInQue(FOOTHILL_AT) const { return GetTensorCountInQue(at) < depth; }
   bool HasIdleBuffer(FOOTHILL_AT) const { return detail::queueStatus(handle_, at).idleBuffers > 0; }
 
+  // For a pool that places its buffers itself.
+  void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/,
+                          FOOTHILL_AT) {
+    create(at);
+  }
+  template <class Pool>
+  void InitBufHandle(Pool* pool, uint32_t /*index*/, TBufHandle /*first*/, uint32_t address,
+                     uint32_t bytes, FOOTHILL_AT) {
+    detail::addQueueBuffers(handle_, 1, {bytes, &pool->pool_, address}, at);
+  }
+
  private:
-  friend class TPipe;
+  template <class Owner>
+  friend class detail::Reserver;
+
+  detail::Handle create(detail::Site at) {
+    return handle_ = detail::createQueue({{from, to}, depth, detail::convertsNd(mask)}, at);
+  }
 
   detail::Handle handle_ = 0;
 };
@@ -92,6 +136,9 @@ class TQueBind {
 template <TPosition position, int32_t depth, auto mask = 0>
 class TQue
     : public TQueBind<detail::routeOf(position).from, detail::routeOf(position).to, depth, mask> {};
+
+template <TPosition from, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<from, TPosition::TSCM, depth, mask>;
 
 /// One buffer for temporaries. It orders nothing.
 template <TPosition position = TPosition::VECCALC>
@@ -127,8 +174,19 @@ class TBuf {
   template <class T>
   void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
 
+  // For a pool that places its buffers itself.
+  void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/) {
+    address_ = {};
+  }
+  template <class Pool>
+  void InitBufHandle(Pool* pool, uint32_t /*index*/, TBufHandle /*first*/, uint32_t address,
+                     uint32_t bytes, FOOTHILL_AT) {
+    detail::reserveBuffer(position, {bytes, &pool->pool_, address}, address_, at);
+  }
+
  private:
-  friend class TPipe;
+  template <class Owner>
+  friend class detail::Reserver;
 
   TBuffAddr address_;
 };

@@ -84,6 +84,17 @@ FOOTHILL_INLINE void WaitFlag(int32_t id, FOOTHILL_AT) {
   detail::waitFlag(detail::eventOf(event), id, at);
 }
 
+template <pipe_t from, pipe_t to>
+class TQueSync {
+ public:
+  FOOTHILL_INLINE void SetFlag(int32_t id, FOOTHILL_AT) const {
+    detail::setFlag({detail::pipeOf(from), detail::pipeOf(to)}, id, at);
+  }
+  FOOTHILL_INLINE void WaitFlag(int32_t id, FOOTHILL_AT) const {
+    detail::waitFlag({detail::pipeOf(from), detail::pipeOf(to)}, id, at);
+  }
+};
+
 template <pipe_t pipe>
 FOOTHILL_INLINE void PipeBarrier(FOOTHILL_AT) {
   detail::pipeBarrier(detail::pipeOf(pipe), at);

@@ -1,0 +1,168 @@
+#include "buffers/buffer_table.h"
+
+#include "foothill/device/free_memory.h"
+#include "sync/event_ids.h"
+
+namespace foothill::device {
+namespace {
+
+constexpr uint32_t kMostBuffers = 64;
+
+isa::Position positionOf(const Buffer& buffer) {
+  return static_cast<isa::Position>(buffer.address.logicPos);
+}
+
+void reportLeak(Core& core, const Buffer& buffer) {
+  if (buffer.state == Buffer::State::Held) {
+    core.report({Kind::Leak, buffer.allocatedAt, "the tensor allocated here is never freed"});
+  } else if (buffer.state == Buffer::State::Queued) {
+    core.report({Kind::EventMismatch,
+                 buffer.lastChange,
+                 "the tensor queued here is never dequeued",
+                 {{{}, "a device leaves its flag raised, which upsets the next kernel"}}});
+  }
+}
+
+uint32_t takeFromPool(const Call& call, Space space, const Placement& place) {
+  BufferPool& pool = *place.pool;
+  if (!pool.isReady) call.fault(Kind::QueueMisuse, "is called on a pool before its InitBufPool");
+  if (const Space own = spaceOf(call.core().chip().family, pool.position); own != space) {
+    call.fault(Kind::BadParameter, "asks a pool in {} for memory in {}", nameOf(own),
+               nameOf(space));
+  }
+  const bool isNext = place.offset == Placement::kNext;
+  const int64_t offset = isNext ? pool.next : place.offset;
+  if (offset < pool.begin || offset + place.bytes > pool.end) {
+    call.fault(Kind::BufferOverflow, "asks for {}, but the pool has only [{:#x}, {:#x})",
+               describeBytes(space, offset, offset + place.bytes), pool.begin, pool.end);
+  }
+  if (isNext) pool.next += alignUp(place.bytes, kBlockBytes);
+  return static_cast<uint32_t>(offset);
+}
+
+}  // namespace
+
+uint32_t BufferTable::take(const Call& call, isa::Position position, const Placement& place) {
+  const Space space = spaceOf(call.core().chip().family, position);
+  if (space == Space::Global) {
+    call.fault(Kind::BadParameter, "cannot reserve memory at position {}", nameOf(position));
+  }
+  if (place.pool != nullptr) return takeFromPool(call, space, place);
+  if (pipe == nullptr) call.fault(Kind::QueueMisuse, "is called on a TPipe that was destroyed");
+
+  uint32_t& reserved = reservedBytes[static_cast<size_t>(space)];
+  const uint32_t capacity = call.core().chip().capacity(space);
+  const int64_t offset = place.offset == Placement::kNext ? reserved : place.offset;
+  call.requireRange("addr", offset, 0, capacity);
+  if (place.bytes > static_cast<uint64_t>(capacity - offset)) {
+    failFull(call, space, place.bytes, offset);
+  }
+  reserved = std::max<uint32_t>(reserved, offset + alignUp(place.bytes, kBlockBytes));
+  return static_cast<uint32_t>(offset);
+}
+
+Buffer& BufferTable::reserve(const Call& call, isa::Position position, const Placement& place) {
+  const uint32_t offset = take(call, position, place);
+  if (place.pool == nullptr) {
+    if (++bufferCount > kMostBuffers) {
+      call.fault(Kind::QueueMisuse, "goes past the limit of {} buffers in a TPipe", kMostBuffers);
+    }
+  } else {
+    if (std::erase(rewoundPools_, place.pool) != 0)
+      retirePool(call.core(), place.pool, call.site());
+    // A pool that chooses its own addresses also keeps its own count.
+    if (place.offset == Placement::kNext && ++place.pool->bufferCount > place.pool->mostBuffers) {
+      call.fault(Kind::QueueMisuse, "goes past the pool's bufIDSize of {} buffers",
+                 place.pool->mostBuffers);
+    }
+  }
+  LocalAddress address(position, offset, static_cast<uint32_t>(alignUp(place.bytes, kBlockBytes)));
+  address.bufferEnd = offset + address.dataLen;
+  const Handle handle = buffers.add({Buffer::State::Plain, address, 0, place.pool, call.site()});
+  Buffer& buffer = *buffers.find(handle);
+  buffer.address.bufferHandle = handle;
+  return buffer;
+}
+
+void BufferTable::failFull(const Call& call, Space space, uint64_t bytes, uint32_t from) {
+  const Chip& chip = call.core().chip();
+  Finding finding = call.finding(
+      Kind::BufferOverflow, "asks for {} bytes of {}, but only {} of its {} are left on {}", bytes,
+      nameOf(space), chip.capacity(space) - from, chip.capacity(space), chip.name);
+  buffers.forEach([&](const Buffer& buffer) {
+    if (spaceOf(chip.family, positionOf(buffer)) != space) return;
+    finding.notes.push_back(
+        {buffer.reservedAt,
+         fmt::format("{:7} bytes at {:#07x} are reserved here for {}", buffer.address.dataLen,
+                     buffer.address.bufferAddr, nameOf(positionOf(buffer)))});
+  });
+  call.core().fault(std::move(finding));
+}
+
+void BufferTable::onKernelEnd(Core& core) {
+  buffers.forEach([&](const Buffer& buffer) { reportLeak(core, buffer); });
+}
+
+void BufferTable::rewind(Core& core, BufferPool& pool, Site at) {
+  buffers.forEach([&](Buffer& buffer) {
+    if (buffer.pool == &pool && buffer.state == Buffer::State::Free) awaitFlag(core, buffer, at);
+  });
+  pool.next = pool.begin;
+  pool.bufferCount = 0;
+  if (std::ranges::count(rewoundPools_, &pool) == 0) rewoundPools_.push_back(&pool);
+}
+
+void BufferTable::retirePool(Core& core, const BufferPool* pool, Site at) {
+  buffers.retireIf([&](Buffer& buffer) {
+    if (buffer.pool != pool) return false;
+    reportLeak(core, buffer);
+    awaitFlag(core, buffer, at);
+    return true;
+  });
+  const auto isGone = [&](Handle buffer) { return buffers.find(buffer) == nullptr; };
+  queues.retireIf([&](Queue& queue) {
+    std::erase_if(queue.queued, isGone);
+    return std::ranges::any_of(queue.buffers, isGone);
+  });
+}
+
+void BufferTable::releaseAll(Core& core, Site at) {
+  buffers.retireIf([&](Buffer& buffer) {
+    reportLeak(core, buffer);
+    awaitFlag(core, buffer, at);
+    return true;
+  });
+  queues.retireIf([](const Queue&) { return true; });
+  core.state<EventIds>().releaseAll();
+  reservedBytes = {};
+  bufferCount = 0;
+  rewoundPools_.clear();
+}
+
+LocalAddress BufferTable::unreserved(const Call& call, isa::Position position,
+                                     uint64_t leastBytes) {
+  const Space space = spaceOf(call.core().chip().family, position);
+  if (space == Space::Global) {
+    call.fault(Kind::BadParameter, "finds no on-chip memory at position {}", nameOf(position));
+  }
+  const auto index = static_cast<size_t>(space);
+  const uint32_t begin = std::max(reservedBytes[index], staticBytes[index]);
+  const uint32_t bytes = call.core().chip().capacity(space) - begin;
+  if (bytes < leastBytes) failFull(call, space, leastBytes, begin);
+  return {position, begin, bytes};
+}
+
+LocalAddress borrowFreeUb(const Call& call, uint64_t leastBytes) {
+  return call.core().state<BufferTable>().unreserved(call, isa::Position::VECCALC, leastBytes);
+}
+
+std::optional<Note> describeBuffer(Core& core, Handle handle, std::string_view role) {
+  const Buffer* buffer = core.state<BufferTable>().buffers.find(handle);
+  if (buffer == nullptr) return std::nullopt;
+  return Note{buffer->reservedAt,
+              fmt::format("'{}' lies in a {}-byte buffer of the {} {} that is set up here", role,
+                          buffer->address.dataLen, nameOf(positionOf(*buffer)),
+                          buffer->queue == 0 ? "TBuf" : "queue")};
+}
+
+}  // namespace foothill::device
