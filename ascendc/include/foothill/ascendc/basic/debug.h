@@ -129,6 +129,3 @@ using AscendC::printf;
       ::AscendC::detail::failWith(#condition, FOOTHILL_LINE, ""); \
     }                                                             \
   } while (false)
-
-#define KERNEL_LOG(level, ...) \
-  (::AscendC::printf("[" #level "] "), ::AscendC::printf(__VA_ARGS__), ::AscendC::printf("\n"))
