@@ -49,6 +49,7 @@
 #include "foothill/ascendc/basic/tensor.h"
 #include "foothill/ascendc/basic/tensor_list.h"
 #include "foothill/ascendc/basic/utilities.h"
+#include "foothill/ascendc/highlevel/common.h"
 #include "foothill/ascendc/qualifiers.h"
 #include "securec.h"
 

@@ -24,6 +24,16 @@ function(headers original)
   endforeach()
 endfunction()
 
+# Each name becomes the kernel's header and the host's header of a high-level call in `folder`.
+function(high_level folder)
+  foreach(name IN LISTS ARGN)
+    set(path ${folder}/${name})
+    headers(kernel_operator.h lib/${path}.h adv_api/${path}.h)
+    headers(tiling/tiling_api.h lib/${path}_tiling.h adv_api/${path}_tiling.h
+            tiling/${path}_tiling.h)
+  endforeach()
+endfunction()
+
 # Each name becomes a spelling of -lfoothill.
 function(libraries)
   list(TRANSFORM ARGN REPLACE ".+" "lib64/lib\\0.so")

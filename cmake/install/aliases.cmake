@@ -40,6 +40,14 @@ headers(kernel_operator.h utils/debug/asc_assert.h utils/debug/asc_dump.h utils/
 headers(foothill/ascendc/basic/std.h utils/std/algorithm.h utils/std/cmath.h utils/std/tuple.h
         utils/std/type_traits.h utils/std/utility.h)
 
+# The high-level API by topic, under its older folder and its newer one.
+high_level(math acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum digamma erf erfc
+           exp floor fmod frac lgamma log power round sign sin sinh tan tanh trunc xor)
+high_level(activation geglu gelu reglu sigmoid silu swiglu swish)
+high_level(index arithprogression)
+headers(kernel_api.h lib/kernel_api.h adv_api/kernel_api.h)
+headers(tiling/tiling_api.h tiling_api.h lib/tiling_api.h adv_api/tiling_api.h)
+
 libraries(ascendcl acl_rt runtime c_sec register platform graph graph_base ascendalog unified_dlog)
 libraries(error_manager profapi ge_common_base mmpa ascend_dump ascendc_acl_stub)
 libraries(runtime_camodel npu_drv npu_drv_camodel pem_davinci cpudebug cpudebug_acl_stub)

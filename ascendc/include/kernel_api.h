@@ -1,0 +1,4 @@
+// The basic and the high-level API.
+#pragma once
+
+#include "kernel_operator.h"
