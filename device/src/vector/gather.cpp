@@ -25,22 +25,15 @@ const Operation kGatherMask("GatherMask", {kNoType, kWithoutBFloat, kWithoutBFlo
 const Operation kBrcb("Brcb", {kNoType, kWithoutBFloat, kNoType, kAny16Or32});
 const Operation kCreateVecIndex("CreateVecIndex", {kNoType, kArithmetic, kArithmetic, kArithmetic});
 
-/// The `size` bytes at each of `offsets`.
 Access bindIndexed(const Call& call, const IndexedCall& request, Role role, const Access& offsets,
                    uint32_t size) {
-  const std::span values(reinterpret_cast<const uint32_t*>(call.packed(offsets)),
-                         offsets.footprint.bytes() / sizeof(uint32_t));
-  RunList runs(call, values.size());
-  for (const uint32_t& value : values) {
-    const uint32_t offset = request.base + value;
-    if ((offset & (size - 1)) != 0) {
-      call.fault(Kind::Misaligned,
-                 "needs byte offsets that are multiples of {}, but entry {} of '{}' gives {}", size,
-                 &value - values.data(), offsets.role, offset);
-    }
-    runs.add(offset, size);
-  }
-  return inUb(call, *request.indexed, role, runs.once());
+  return inUb(call, *request.indexed, role, footprintAt(call, offsets, request.base, size));
+}
+
+/// A destination without a mask, for which a block stride of zero means one.
+Footprint wholeRepeats(const Call& call, VectorOperand dst, uint64_t repeats) {
+  dst.blockStride = std::max(dst.blockStride, 1U);
+  return blocksOf(call, dst, repeats * kBlocksPerRepeat);
 }
 
 void moveIndexed(const Operation& operation, const IndexedCall& request, bool gathers, Site at) {
@@ -137,8 +130,7 @@ void runGatherBlocks(const IndexedCall& request, Site at) {
   const Access offsets = inUb(call, *request.offsets, reading("offset", ElementType::UInt32),
                               Footprint::contiguous(repeats * kBlocksPerRepeat * sizeof(uint32_t)));
   const Access operands[] = {
-      inUb(call, *dst.tensor, writing("dst", request.type),
-           blocksOf(call, std::max(dst.blockStride, 1U), dst.repeatStride, repeats)),
+      inUb(call, *dst.tensor, writing("dst", request.type), wholeRepeats(call, dst, repeats)),
       bindIndexed(call, request, reading("src", request.type), offsets, kBlockBytes), offsets};
   call.issue(Pipe::V, Flow::InOrder, operands);
   checkApart(call, operands[0], operands[1]);
@@ -186,8 +178,7 @@ void runBroadcastBlocks(ElementType type, const VectorOperand& dst, const LocalA
   const uint64_t size = bitsOf(type) / 8;
   const uint64_t count = repeats * kBlocksPerRepeat;
   const Access operands[] = {
-      inUb(call, *dst.tensor, writing("dst", type),
-           blocksOf(call, std::max(dst.blockStride, 1U), dst.repeatStride, repeats)),
+      inUb(call, *dst.tensor, writing("dst", type), wholeRepeats(call, dst, repeats)),
       inUb(call, src, reading("src", type), Footprint::contiguous(count * size))};
   if (call.arch() == Arch::Dav2002) useLibraryScratch(call);
   call.issue(Pipe::V, Flow::InOrder, operands);

@@ -306,7 +306,7 @@ void reduceAll(const ReduceCall& request, const LocalAddress* work, Site at) {
     operands[count++] =
         inUb(call, *request.dst, writing("dst", request.type, size), Footprint::contiguous(size));
   }
-  call.issue(Pipe::V, Flow::Mixed, {operands, count});
+  call.issue(Pipe::V, Flow::InOrder, {operands, count});
 
   const auto compute = request.type == ElementType::Half ? computeAll<Half> : computeAll<float>;
   const uint64_t result = compute(call, walk, request, operands[0], inRegister);

@@ -10,17 +10,6 @@ void VectorRegisters::onKernelEnd(Core& core) {
                {{{}, "the next kernel on this core inherits it; call SetMaskNorm after its use"}}});
 }
 
-LocalAddress addressInWord(const Call& call, uint64_t word, const char* role) {
-  const uint32_t capacity = call.core().chip().capacity(Space::Ub);
-  const auto base = reinterpret_cast<uintptr_t>(call.core().memory().base(Space::Ub));
-  auto offset = static_cast<uint32_t>(word - base);
-  if (offset >= capacity) offset = static_cast<uint32_t>(word);
-  if (offset >= capacity) {
-    call.fault(Kind::LocalOutOfBounds, "got {:#x} for '{}', which is no address in UB", word, role);
-  }
-  return {isa::Position::VECCALC, offset, capacity - offset};
-}
-
 }  // namespace foothill::device
 
 namespace foothill::isa {
@@ -52,6 +41,19 @@ void setMaskMode(bool counter, Site at) {
 
 void setMaskBits(uint64_t high, uint64_t low) {
   registers().mask.bits = (LaneBits{high} << 64) | low;
+}
+
+LocalAddress addressInWord(uint64_t word, Site at) {
+  Core& core = Core::current();
+  const uint32_t capacity = core.chip().capacity(Space::Ub);
+  auto offset =
+      static_cast<uint32_t>(word - reinterpret_cast<uintptr_t>(core.memory().base(Space::Ub)));
+  if (offset >= capacity) offset = static_cast<uint32_t>(word);
+  if (offset >= capacity) {
+    core.fault(
+        {Kind::LocalOutOfBounds, at, fmt::format("{:#x} is no address in this core's UB", word)});
+  }
+  return {Position::VECCALC, offset, capacity - offset};
 }
 
 uint64_t readResult(ResultRegister which, Site at) {

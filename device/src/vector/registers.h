@@ -31,7 +31,4 @@ struct VectorRegisters : CoreState {
   void onKernelEnd(Core& core) override;
 };
 
-/// The UB address that a kernel keeps in an integer, of which only the low 32 bits count.
-LocalAddress addressInWord(const Call& call, uint64_t word, const char* role);
-
 }  // namespace foothill::device

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "foothill/device/call.h"
+#include "foothill/isa/vector.h"
 
 namespace foothill::device {
 
@@ -37,33 +38,13 @@ class RunList {
   uint64_t bytes_ = 0;
 };
 
-/// The eight blocks of each repeat of an operand that has no mask.
-inline Footprint blocksOf(const Call& call, uint32_t blockStride, uint32_t repeatStride,
-                          uint64_t repeats) {
-  constexpr uint64_t kBlocks = 8;
-  RunList blocks(call, kBlocks);
-  for (uint64_t block = 0; block < kBlocks; ++block) {
-    blocks.add(block * blockStride * kBlockBytes, kBlockBytes);
-  }
-  return blocks.repeated(uint64_t{repeatStride} * kBlockBytes, repeats * blocks.bytes());
-}
+/// The first `count` blocks of an operand, whatever the mask.
+Footprint blocksOf(const Call& call, const isa::VectorOperand& operand, uint64_t count);
+
+/// The `size` bytes at `base` plus each of the 32-bit `offsets`, which must be aligned to it.
+Footprint footprintAt(const Call& call, const Access& offsets, uint32_t base, uint32_t size);
 
 /// Gives `target` the elements of `source`, in order. All are read before any is written.
-inline void gatherElements(const Call& call, const Access& target, const Access& source) {
-  std::byte* const packed = call.scratch(source.footprint.bytes()).data();
-  std::byte* next = packed;
-  source.footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
-    // Most runs are one element, which a copy of a fixed size moves much faster.
-    if (bytes == 2) {
-      std::memcpy(next, source.data + offset, 2);
-    } else if (bytes == 4) {
-      std::memcpy(next, source.data + offset, 4);
-    } else {
-      std::memcpy(next, source.data + offset, bytes);
-    }
-    next += bytes;
-  });
-  unpack(target, packed);
-}
+void gatherElements(const Call& call, const Access& target, const Access& source);
 
 }  // namespace foothill::device

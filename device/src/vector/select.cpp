@@ -248,9 +248,9 @@ void runSelect(const SelectCall& request, Site at) {
   const uint64_t stride = request.mode == VSEL_CMPMASK_SPR ? 0 : walk.lanesPerRepeat() / 8;
   const auto* rows = reinterpret_cast<const std::byte*>(&comparison);
   if (request.bits != nullptr || stride != 0) {
-    const LocalAddress tensor =
-        request.bits != nullptr ? *request.bits
-                                : addressInWord(call, static_cast<uint64_t>(comparison), "selMask");
+    const LocalAddress tensor = request.bits != nullptr
+                                    ? *request.bits
+                                    : addressInWord(static_cast<uint64_t>(comparison), at);
     operands[count] =
         inUb(call, tensor, {"selMask", AccessKind::Read, 1}, bitsFootprint(walk, stride));
     rows = operands[count++].data;
@@ -259,7 +259,8 @@ void runSelect(const SelectCall& request, Site at) {
   if (withScalar ? request.scalar != nullptr : stride != 0 && request.bits != nullptr) {
     useLibraryScratch(call);
   }
-  call.issue(Pipe::V, Flow::InOrder, {operands, count});
+  // A lane that is not chosen may be undefined, as the padding that kernels select away is.
+  call.issue(Pipe::V, Flow::Mixed, {operands, count});
 
   const BitRow bits = activeBits(call, walk, rows, stride);
   const auto scalar =

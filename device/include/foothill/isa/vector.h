@@ -33,6 +33,9 @@ struct VectorOperand {
 void setMaskMode(bool counter, Site at);
 void setMaskBits(uint64_t high, uint64_t low);
 
+/// The UB address that a kernel keeps in an integer, of which only the low 32 bits count.
+LocalAddress addressInWord(uint64_t word, Site at);
+
 /// What the last instruction of a kind left for the scalar unit.
 enum class ResultRegister : uint8_t {
   Sum,       ///< the bits of a reduction's total

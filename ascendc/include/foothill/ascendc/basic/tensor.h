@@ -27,6 +27,13 @@ inline int GetShapeSize(const ShapeInfo& info) {
   return static_cast<int>(elements);
 }
 
+namespace detail {
+
+template <class T, class Opcode>
+struct TensorExpression;
+
+}  // namespace detail
+
 /// A view of on-chip memory. Copies share the memory.
 template <class T>
 class LocalTensor {
@@ -67,6 +74,13 @@ class LocalTensor {
 
   FOOTHILL_INLINE PrimType& operator()(uint32_t index, FOOTHILL_AT) const {
     return *static_cast<PrimType*>(detail::referToLocal(address_, index, kBytes, at));
+  }
+
+  /// Computes `a + b` or the like into this tensor's elements.
+  template <class Element, class Opcode>
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator): the view itself does not change
+  void operator=(const detail::TensorExpression<Element, Opcode>& value) const {
+    value.assignTo(*this, value.opcode);
   }
 
   FOOTHILL_INLINE LocalTensor operator[](uint32_t offset) const {

@@ -1,0 +1,227 @@
+#include "foothill/isa/sort.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <functional>
+
+#include "vector/overlap.h"
+#include "vector/run_list.h"
+#include "vector/walk.h"
+
+namespace foothill::isa {
+namespace {
+
+using namespace device;
+
+constexpr Support kForScores{kNoType, kNoType, kReal, kReal};
+constexpr Support kForProposals{kHalf, kReal, kNoType, kNoType};
+
+const Operation kSort32("Sort32", kForScores);
+const Operation kMrgSort("MrgSort", kForScores);
+const Operation kRpSort16("RpSort16", kForProposals);
+const Operation kMrgSort4("MrgSort4", kForProposals);
+const Operation kProposalConcat("ProposalConcat", kForProposals);
+const Operation kProposalExtract("ProposalExtract", kForProposals);
+
+constexpr uint64_t kScoresPerRepeat = 32;
+constexpr uint64_t kProposalsPerRepeat = 16;
+constexpr uint32_t kProposalFields = 8;
+constexpr uint32_t kScoreField = 4;
+constexpr uint32_t kLabelField = 5;
+
+struct Format {
+  Format(Record record, ElementType type)
+      : scoreBytes(bitsOf(type) / 8),
+        bytes(record == Record::Scored ? sizeof(uint64_t) : kProposalFields * scoreBytes),
+        scoreOffset(record == Record::Scored ? 0 : kScoreField * scoreBytes) {}
+
+  /// A positive integer that orders as the score does. A NaN lies beyond the infinity of its sign.
+  uint64_t rankOf(const std::byte* record) const {
+    uint32_t bits = 0;
+    std::memcpy(&bits, record + scoreOffset, scoreBytes);
+    const uint64_t sign = uint64_t{1} << ((8 * scoreBytes) - 1);
+    return (bits & sign) != 0 ? (2 * sign) - bits : sign + bits;
+  }
+
+  Role role(const char* name, AccessKind kind, uint16_t alignment = 0) const {
+    return {name, kind, static_cast<uint16_t>(8 * bytes), alignment};
+  }
+
+  uint32_t scoreBytes;
+  uint32_t bytes;
+  uint32_t scoreOffset;
+};
+
+/// Sorts each group of `size` records on its own.
+void sortGroups(const Format& format, std::byte* target, const std::byte* source, uint64_t groups,
+                uint64_t size) {
+  std::array<uint64_t, kScoresPerRepeat> storage{};
+  const std::span keys = std::span(storage).first(size);
+  for (; groups > 0; --groups, source += size * format.bytes) {
+    // The low byte holds the position, inverted so that the earlier of two equal scores wins.
+    for (uint64_t at = 0; at < size; ++at) {
+      keys[at] = (format.rankOf(source + (at * format.bytes)) << 8) | (0xFF - at);
+    }
+    std::ranges::sort(keys, std::greater());
+    for (const uint64_t key : keys) {
+      target = std::copy_n(source + ((~key & 0xFF) * format.bytes), format.bytes, target);
+    }
+  }
+}
+
+struct List {
+  const std::byte* next;
+  uint64_t left;
+};
+
+/// Returns the end of the merged records.
+std::byte* merge(const Format& format, std::span<List> lists, bool stopsAtFirstEnd,
+                 std::byte* target) {
+  const auto rankOf = [&](const List& list) {
+    return list.left == 0 ? 0 : format.rankOf(list.next);
+  };
+  std::array<uint64_t, kMostMergedLists> ranks{};
+  std::ranges::transform(lists, ranks.begin(), rankOf);
+  for (;;) {
+    const auto best = std::ranges::max_element(ranks);
+    if (*best == 0) return target;
+    List& list = lists[best - ranks.begin()];
+    target = std::copy_n(list.next, format.bytes, target);
+    list = {list.next + format.bytes, list.left - 1};
+    *best = rankOf(list);
+    if (list.left == 0 && stopsAtFirstEnd) return target;
+  }
+}
+
+/// Only four equal lists that follow each other can be repeated.
+bool isRepeatable(const MergeCall& request, const Format& format) {
+  if (request.validLists != 0xF || request.stopsAtFirstEnd) return false;
+  for (uint32_t index = 1; index < kMostMergedLists; ++index) {
+    const uint32_t end = request.lists[index - 1]->bufferAddr + (request.lengths[0] * format.bytes);
+    if (request.lengths[index] != request.lengths[0] || request.lists[index]->bufferAddr != end) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool hasWork(const Call& call, ElementType type, int64_t repeats) {
+  if (!runsOnVector(call, type)) return false;
+  call.requireRange("repeatTime", repeats, 0, kMostRepeats);
+  return repeats != 0;
+}
+
+}  // namespace
+
+void sortScores(ElementType type, const LocalAddress& dst, const LocalAddress& scores,
+                const LocalAddress& indices, int64_t repeats, Site at) {
+  const Call call(kSort32, at);
+  if (!hasWork(call, type, repeats)) return;
+  const Format format(Record::Scored, type);
+  const uint64_t count = repeats * kScoresPerRepeat;
+  const Access operands[] = {
+      inUb(call, dst, format.role("dst", AccessKind::Write),
+           Footprint::contiguous(count * format.bytes)),
+      inUb(call, scores, reading("src0", type), Footprint::contiguous(count * format.scoreBytes)),
+      inUb(call, indices, reading("src1", ElementType::UInt32),
+           Footprint::contiguous(count * sizeof(uint32_t)))};
+  call.issue(Pipe::V, Flow::Mixed, operands);
+  for (const Access& source : std::span(operands).subspan(1)) {
+    checkOverlap(call, operands[0], source,
+                 {kRepeatBytes, kScoresPerRepeat * source.elementBits / 8});
+  }
+  const std::span<std::byte> records = call.scratch(count * format.bytes);
+  std::ranges::fill(records, std::byte{});
+  for (uint64_t index = 0; index < count; ++index) {
+    std::byte* record = &records[index * format.bytes];
+    std::memcpy(record, operands[1].data + (index * format.scoreBytes), format.scoreBytes);
+    std::memcpy(record + sizeof(uint32_t), operands[2].data + (index * sizeof(uint32_t)),
+                sizeof(uint32_t));
+  }
+  sortGroups(format, operands[0].data, records.data(), repeats, kScoresPerRepeat);
+}
+
+void sortProposals(ElementType type, const LocalAddress& dst, const LocalAddress& src,
+                   int64_t repeats, Site at) {
+  const Call call(kRpSort16, at);
+  if (!hasWork(call, type, repeats)) return;
+  const Format format(Record::Proposal, type);
+  const uint64_t repeatBytes = kProposalsPerRepeat * format.bytes;
+  const Footprint all = Footprint::contiguous(repeats * repeatBytes);
+  const Access operands[] = {inUb(call, dst, writing("dst", type), all),
+                             inUb(call, src, reading("src", type), all)};
+  call.issue(Pipe::V, Flow::Mixed, operands);
+  checkOverlap(call, operands[0], operands[1], {repeatBytes, repeatBytes});
+  std::byte* sorted = call.scratch(all.bytes()).data();
+  sortGroups(format, sorted, operands[1].data, repeats, kProposalsPerRepeat);
+  unpack(operands[0], sorted);
+}
+
+void moveProposalField(ElementType type, const LocalAddress& dst, const LocalAddress& src,
+                       int64_t repeats, int64_t field, bool intoProposals, Site at) {
+  const Call call(intoProposals ? kProposalConcat : kProposalExtract, at);
+  if (!hasWork(call, type, repeats)) return;
+  call.requireRange("modeNumber", field, 0, kLabelField);
+  const uint64_t size = bitsOf(type) / 8;
+  const uint64_t repeatBytes = kProposalsPerRepeat * size;
+  const Run one{field * size, size};
+  const Footprint plain = Footprint::contiguous(repeats * repeatBytes);
+  const Footprint fields = Footprint::patterned({&one, 1}, kProposalFields * size, plain.bytes());
+  const Access operands[] = {inUb(call, dst, writing("dst", type), intoProposals ? fields : plain),
+                             inUb(call, src, reading("src", type), intoProposals ? plain : fields)};
+  call.issue(Pipe::V, Flow::InOrder, operands);
+  checkOverlap(call, operands[0], operands[1], {repeatBytes, repeatBytes});
+  gatherElements(call, operands[0], operands[1]);
+}
+
+void mergeSorted(const MergeCall& request, Site at) {
+  const Call call(request.record == Record::Scored ? kMrgSort : kMrgSort4, at);
+  if (!hasWork(call, request.type, request.repeats)) return;
+  if (request.validLists != 0x3 && request.validLists != 0x7 && request.validLists != 0xF) {
+    call.fault(Kind::BadParameter, "got validBit = {}, which is not 3, 7 or 15",
+               request.validLists);
+  }
+  const Format format(request.record, request.type);
+  const uint64_t repeats = isRepeatable(request, format) ? request.repeats : 1;
+  const uint32_t count = std::popcount(request.validLists);
+  uint64_t repeatBytes = 0;
+  for (const uint16_t length : std::span(request.lengths, count)) {
+    call.requireRange("elementLengths", length, 0, 4095);
+    repeatBytes += uint64_t{length} * format.bytes;
+  }
+
+  constexpr const char* kNames[] = {"src1", "src2", "src3", "src4"};
+  const auto alignment = static_cast<uint16_t>(format.bytes);
+  Access operands[kMostMergedLists + 1] = {};
+  for (uint32_t index = 0; index < count; ++index) {
+    const uint64_t bytes = uint64_t{request.lengths[index]} * format.bytes;
+    operands[index] =
+        inUb(call, *request.lists[index], format.role(kNames[index], AccessKind::Read, alignment),
+             Footprint::rows(bytes, repeatBytes, bytes * repeats));
+  }
+  // Where the result ends depends on the scores, so it is worked out before it is announced.
+  std::byte* const merged = call.scratch(repeatBytes * repeats).data();
+  std::byte* end = merged;
+  List lists[kMostMergedLists] = {};
+  for (uint64_t repeat = 0; repeat < repeats; ++repeat) {
+    for (uint32_t index = 0; index < count; ++index) {
+      lists[index] = {operands[index].data + (repeat * repeatBytes), request.lengths[index]};
+    }
+    end = merge(format, {lists, count}, request.stopsAtFirstEnd, end);
+  }
+  const Access& target = operands[count] =
+      inUb(call, *request.dst,
+           format.role("dst", AccessKind::Write, request.record == Record::Scored ? 0 : alignment),
+           Footprint::contiguous(end - merged));
+  call.issue(Pipe::V, Flow::Mixed, {operands, count + 1});
+  uint64_t taken = 0;
+  for (uint32_t index = 0; index < count; ++index) {
+    checkApart(call, target, operands[index]);
+    taken |= (request.lengths[index] - lists[index].left) << (16 * index);
+  }
+  call.core().state<VectorRegisters>().result(ResultRegister::Merged) = taken;
+  unpack(target, merged);
+}
+
+}  // namespace foothill::isa
