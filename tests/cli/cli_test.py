@@ -60,3 +60,20 @@ def test_new_overwrites_nothing(run, tmp_path):
     assert result.returncode == 1
     assert "mine exists already" in result.stdout
     assert (tmp_path / "mine/main.cpp").read_text() == "precious"
+
+
+def test_api_shows_one_call(run):
+    header, _, row = run("foothill", "api", "SetAtomicAdd").stdout.splitlines()
+    types = dict(zip(header.split(" | "), row.split(" | "), strict=True))
+    assert types["Ascend 310P (dav-2002)"] == "int16_t, half, float"
+
+
+def test_api_names_an_unknown_call(run):
+    result = run("foothill", "api", "Fly", check=False)
+    assert result.returncode == 1
+    assert "'Fly'" in result.stdout
+
+
+def test_the_support_page_is_current(run, repository):
+    current = (repository / "docs/api-support.md").read_text() == run("foothill", "api").stdout
+    assert current, "docs/api-support.md is stale; run: bash scripts/update_api_support.sh"

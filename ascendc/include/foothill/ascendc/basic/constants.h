@@ -12,6 +12,7 @@ inline constexpr uint8_t ONE_BYTE_BIT_SIZE = 8;
 inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
 inline constexpr uint64_t FULL_MASK = UINT64_MAX;
 inline constexpr uint8_t HALF_FACTOR = 2;
+inline constexpr uint32_t BRCB_BROADCAST_NUMBER = 8;
 
 inline constexpr uint8_t B8_BYTE_SIZE = 1;
 inline constexpr uint8_t B16_BYTE_SIZE = 2;
