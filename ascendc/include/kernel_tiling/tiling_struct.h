@@ -1,0 +1,39 @@
+// Tiling that the host computes and a kernel reads. Operator projects compile this as C++11.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace foothill {
+
+/// Copies `bytes` bytes to `buffer`, or reports an error if they are more than its `capacity`.
+void saveTiling(const char* name, const void* tiling, size_t bytes, void* buffer, size_t capacity);
+
+}  // namespace foothill
+
+#define FOOTHILL_TILING_MEMBER(Type, name) Type name = 0;
+#define FOOTHILL_TILING_ACCESSORS(Type, name) \
+  Type get_##name() const { return name; }    \
+  void set_##name(Type value) { name = value; }
+
+/// `FIELDS(FIELD)` expands to `FIELD(type, name)` for each field. This defines the kernel's plain
+/// struct, as `AscendC::tiling::Name` and `::Name`, and the host's `optiling::Name`, which has the
+/// same bytes and adds accessors.
+#define FOOTHILL_TILING_STRUCT(Name, FIELDS)                                \
+  namespace AscendC {                                                       \
+  namespace tiling {                                                        \
+  struct Name {                                                             \
+    FIELDS(FOOTHILL_TILING_MEMBER)                                          \
+  };                                                                        \
+  }                                                                         \
+  }                                                                         \
+  namespace optiling {                                                      \
+  struct Name : ::AscendC::tiling::Name {                                   \
+    FIELDS(FOOTHILL_TILING_ACCESSORS)                                       \
+    size_t GetDataSize() const { return sizeof(*this); }                    \
+    void SaveToBuffer(void* buffer, size_t capacity) const {                \
+      ::foothill::saveTiling(#Name, this, sizeof(*this), buffer, capacity); \
+    }                                                                       \
+  };                                                                        \
+  }                                                                         \
+  using ::AscendC::tiling::Name
