@@ -1,5 +1,6 @@
 #include "foothill/device/core.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "foothill/device/settings.h"
@@ -17,7 +18,7 @@ constexpr size_t kMostOutputBytes = size_t{1} << 20;
 Core::Core(Launch& launch, const CoreId& id, LocalMemory& memory, Scheduler& scheduler)
     : launch_(launch), chip_(launch.info().chip), id_(id), memory_(memory), scheduler_(scheduler) {
   memory_.clear();
-  for (const auto& observer : launch.observers()) observers_.push_back(observer->observe(*this));
+  for (const auto& observer : launch.observers()) addObserver(observer->observe(*this));
 }
 
 Core::~Core() {
@@ -36,7 +37,15 @@ void Core::resetModes() {
 }
 
 void Core::addObserver(std::unique_ptr<CoreObserver> observer) {
-  observers_.push_back(std::move(observer));
+  const auto place =
+      std::ranges::upper_bound(observers_, observer->detail(), {}, &CoreObserver::detail);
+  observers_.insert(place, std::move(observer));
+  audience_ = observers_;
+}
+
+Core::Observers Core::observersOf(Detail detail) const {
+  const auto range = std::ranges::equal_range(observers_, detail, {}, &CoreObserver::detail);
+  return {range.begin(), range.end()};
 }
 
 void Core::report(Finding finding) {

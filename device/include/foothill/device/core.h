@@ -3,8 +3,10 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "foothill/device/launch.h"
@@ -67,16 +69,26 @@ class Core {
   void addObserver(std::unique_ptr<CoreObserver> observer);
   bool isObserved() const { return !observers_.empty(); }
   void emit(const Instruction& instruction) const {
-    for (const auto& observer : observers_) observer->onInstruction(instruction);
+    for (const auto& observer : audience_) observer->onInstruction(instruction);
   }
   void emit(const Sync& sync, Site at) const {
-    for (const auto& observer : observers_) observer->onSync(sync, at);
+    for (const auto& observer : audience_) observer->onSync(sync, at);
   }
   /// Makes `event.to` wait for `event.from`, as library calls that span pipes do.
   void order(Event event, Site at) const {
     emit(FlagSet{event, kImmediateFlag}, at);
     emit(FlagWaited{event, kImmediateFlag}, at);
   }
+
+  /// Runs `emitEvents` for the observers that want this detail alone, and not at all if none does.
+  template <class Emit>
+  void emitOnly(Detail detail, Emit&& emitEvents) {
+    if (!isObservedIn(detail)) return;
+    const Observers before = std::exchange(audience_, observersOf(detail));
+    emitEvents();
+    audience_ = before;
+  }
+  bool isObservedIn(Detail detail) const { return !observersOf(detail).empty(); }
 
   /// For a step that a loop polling global memory may repeat. Such a core must now and then let
   /// the writer run; a greater `weight` makes that sooner.
@@ -105,7 +117,10 @@ class Core {
  private:
   static constexpr uint32_t kPollWeightPerTurn = 1024;
 
+  using Observers = std::span<const std::unique_ptr<CoreObserver>>;
+
   static Core& startImplicit();
+  Observers observersOf(Detail detail) const;
 
   [[gnu::tls_model("initial-exec")]] static constinit thread_local Core* running_;
 
@@ -115,7 +130,8 @@ class Core {
   LocalMemory& memory_;
   Scheduler& scheduler_;
   StateSet<CoreState> states_;
-  std::vector<std::unique_ptr<CoreObserver>> observers_;
+  std::vector<std::unique_ptr<CoreObserver>> observers_;  ///< sorted by their detail
+  Observers audience_;
   std::string output_;
   uint32_t pollWeight_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -11,11 +12,25 @@ namespace foothill::device {
 class Core;
 class Launch;
 
+/// Matmul runs as one fast computation, not as the instructions that a device would issue. Each
+/// observer chooses which of two accounts it gets of such a call. Both are ordinary events.
+enum class Detail : uint8_t {
+  /// The operands, and the order that a kernel can rely on, on the core that made the call.
+  Operands,
+  /// What the tiling implies: loads from GM to L1 with their real addresses and rows, loads to L0A
+  /// and L0B, products, stores, and the flags between their double buffers. On-chip addresses and
+  /// all data mean nothing. The cube core issues these steps, and a vector core that it serves
+  /// exchanges signals with it. They are worked out only if an observer asks.
+  Steps,
+};
+
 /// Sees one core's events in program order, each before its effect. Arguments last for the call
 /// only. Observers never change device state.
 class CoreObserver {
  public:
   virtual ~CoreObserver() = default;
+  /// The same for every core of a launch.
+  virtual Detail detail() const { return Detail::Operands; }
   virtual void onInstruction(const Instruction& instruction) = 0;
   virtual void onSync(const Sync& sync, Site at) = 0;
   /// The kernel function returned. A core that was stopped gets no such call.
