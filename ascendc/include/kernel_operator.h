@@ -17,6 +17,7 @@
 #include "foothill/ascendc/basic/allocator.h"
 #include "foothill/ascendc/basic/arithmetic.h"
 #include "foothill/ascendc/basic/atomic.h"
+#include "foothill/ascendc/basic/block_local.h"
 #include "foothill/ascendc/basic/cast.h"
 #include "foothill/ascendc/basic/compound.h"
 #include "foothill/ascendc/basic/constants.h"

@@ -3,15 +3,32 @@
 #include <exception>
 #include <utility>
 
+#include "foothill/device/block_locals.h"
+
 namespace foothill::launcher {
 
 using device::Core;
+
+namespace {
+
+// A sample costs about a tenth of a short turn, so a core that seems to work is sampled seldom.
+constexpr uint32_t kYieldsPerSample = 16;
+// A spinning core that counts its tries never repeats itself, but it stays in one frame.
+constexpr uint32_t kMostSamplesInOneFrame = 25;
+
+}  // namespace
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local CoreRunner* CoreRunner::running_ =
+    nullptr;
 
 void CoreRunner::start(const Job& job, device::Launch& launch, Progress& progress,
                        uint32_t coreIndex) {
   job_ = &job;
   progress_ = &progress;
   ready_ = nullptr;
+  loops_.reset();
+  polls_ = false;
+  unsampledYields_ = kYieldsPerSample;
   core_.emplace(launch, launch.info().core(coreIndex), memory_, *this);
   fiber_.prepare([](void* self) noexcept { static_cast<CoreRunner*>(self)->runKernel(); }, this);
 }
@@ -32,19 +49,76 @@ void CoreRunner::runKernel() noexcept {
   core_->fault({device::Kind::Assertion, kernel.site, "the kernel threw an exception" + thrown});
 }
 
-bool CoreRunner::takeTurn() {
-  if (ready_ != nullptr && !(*ready_)()) return false;
+Turn CoreRunner::takeTurn() {
+  if (ready_ != nullptr && !(*ready_)()) return Turn::Waited;
   ready_ = nullptr;
+  polls_ = false;
+  interruptedAt_ = 0;
+  samplesInOneFrame_ = 0;
+  const device::BlockLocalScope blockLocals(*core_);
   Core* outer = Core::currentOrNull();
   Core::makeCurrent(&*core_);
+  CoreRunner* outerRunner = std::exchange(running_, this);
   fiber_.resume();
+  running_ = outerRunner;
   Core::makeCurrent(outer);
-  return true;
+  if (const std::optional<Crash> crash = std::exchange(crash_, std::nullopt)) {
+    const device::Finding finding = describeCrash(*crash, *core_);
+    core_->launch().report(core_->id(), finding);
+    stopLaunch(finding.kind, finding.message);
+  }
+  return polls_ ? Turn::Polled : Turn::Worked;
 }
 
 std::optional<Wait> CoreRunner::wait() const {
-  if (ready_ == nullptr) return std::nullopt;
-  return Wait{core_->id(), std::string(waitingFor_), waitingAt_};
+  if (ready_ != nullptr) return Wait{core_->id(), std::string(waitingFor_), waitingAt_};
+  if (!polls_) return std::nullopt;
+  if (!wasInterrupted()) {
+    return Wait{core_->id(), "in a loop that polls memory which no core changes", waitingAt_, true};
+  }
+  return Wait{core_->id(), "in a loop that spins without calling the API", core_->info().kernelSite,
+              true, interruptedAt_};
+}
+
+bool CoreRunner::repeatsItself(const KernelFrame& frame) {
+  const std::span<const std::byte> stack = fiber_.stackFrom(frame.stack);
+  const uint64_t state =
+      hashBytes(stack.data(), stack.size(), frame.registersHash + core_->globalWrites);
+  if (!loops_.hasSeen(state)) return false;
+  constexpr device::Space kUb = device::Space::Ub;
+  return loops_.hasSeen(hashBytes(memory_.base(kUb), core_->chip().capacity(kUb), state));
+}
+
+void CoreRunner::yield(isa::Site at) {
+  if (unsampledYields_ != 0) {
+    --unsampledYields_;
+  } else if (const std::optional<KernelFrame> frame = callingFrame()) {
+    polls_ = repeatsItself(*frame);
+    if (!polls_) unsampledYields_ = kYieldsPerSample;
+  }
+  waitingAt_ = at;
+  fiber_.suspend();
+}
+
+void CoreRunner::interrupt(const ucontext_t& context) {
+  const std::optional<KernelFrame> frame = interruptedFrame(context);
+  if (!frame || !Fiber::canSuspendInSignalHandler() || fiber_.stackFrom(frame->stack).empty())
+    return;
+  if (std::exchange(sampledStack_, frame->stack) != frame->stack) samplesInOneFrame_ = 0;
+  polls_ = repeatsItself(*frame);
+  if (!polls_ && ++samplesInOneFrame_ < kMostSamplesInOneFrame) return;
+  interruptedAt_ = frame->instruction;
+  fiber_.suspend();
+}
+
+void CoreRunner::crash(int signal, const siginfo_t& info, const ucontext_t& context) {
+  running_ = nullptr;  // a second crash, in here, ends the process
+  std::optional<KernelFrame> frame = interruptedFrame(context);
+  if (!frame) frame = callingFrame();
+  const auto address = reinterpret_cast<uintptr_t>(info.si_addr);
+  crash_ = {signal, info.si_code == SI_KERNEL ? kUnknownAddress : address,
+            frame ? frame->instruction : 0, fiber_.guards(address)};
+  fiber_.abandon();
 }
 
 void CoreRunner::waitUntil(const std::function<bool()>& ready, std::string_view what,
@@ -57,8 +131,12 @@ void CoreRunner::waitUntil(const std::function<bool()>& ready, std::string_view 
 }
 
 void CoreRunner::stop(device::Kind kind, std::string message) {
-  progress_->stop(core_->id().index, {kind, core_->id().type == isa::AIV, std::move(message)});
+  stopLaunch(kind, std::move(message));
   fiber_.abandon();
+}
+
+void CoreRunner::stopLaunch(device::Kind kind, std::string message) {
+  progress_->stop(core_->id().index, {kind, core_->id().type == isa::AIV, std::move(message)});
 }
 
 }  // namespace foothill::launcher

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <csignal>
 #include <memory>
 #include <optional>
 
+#include "crash.h"
 #include "fiber.h"
 #include "foothill/device/core.h"
+#include "kernel_code.h"
+#include "loop_detector.h"
 #include "progress.h"
 
 namespace foothill::launcher {
@@ -14,6 +18,15 @@ struct Wait {
   device::CoreId core;
   std::string what;
   isa::Site at;
+  bool polls = false;
+  uintptr_t instruction = 0;  ///< if not zero, its source line is better than `at`
+};
+
+/// How a core's turn went.
+enum class Turn : uint8_t {
+  Waited,  ///< it could not run
+  Polled,  ///< it gave way in a state that it has been in before
+  Worked,
 };
 
 /// A fiber and on-chip memory, which run one core after another.
@@ -24,8 +37,10 @@ class CoreRunner final : public device::Scheduler {
   const device::Family& family() const { return memory_.family(); }
 
   void start(const Job& job, device::Launch& launch, Progress& progress, uint32_t coreIndex);
-  /// Runs the core until it waits, yields or ends. False if it is still waiting.
-  bool takeTurn();
+  /// Runs the core until it waits, yields or ends.
+  Turn takeTurn();
+  /// Whether the last turn had to be cut short.
+  bool wasInterrupted() const { return interruptedAt_ != 0; }
   bool hasEnded() const { return fiber_.hasEnded(); }
   std::optional<Wait> wait() const;
   /// Drops the core, ended or not.
@@ -33,11 +48,21 @@ class CoreRunner final : public device::Scheduler {
 
   void waitUntil(const std::function<bool()>& ready, std::string_view what, isa::Site at) override;
   void notify() override { progress_->notify(); }
-  void yield(isa::Site /*at*/) override { fiber_.suspend(); }
+  void yield(isa::Site at) override;
   [[noreturn]] void stop(device::Kind kind, std::string message) override;
+
+  /// For signal handlers: the runner whose core this thread is in, if any.
+  static CoreRunner* running() { return running_; }
+  /// Makes a core that is spinning give way.
+  void interrupt(const ucontext_t& context);
+  [[noreturn]] void crash(int signal, const siginfo_t& info, const ucontext_t& context);
 
  private:
   void runKernel() noexcept;
+  bool repeatsItself(const KernelFrame& frame);
+  void stopLaunch(device::Kind kind, std::string message);
+
+  [[gnu::tls_model("initial-exec")]] static constinit thread_local CoreRunner* running_;
 
   Fiber fiber_;
   device::LocalMemory memory_;
@@ -48,6 +73,14 @@ class CoreRunner final : public device::Scheduler {
   const std::function<bool()>* ready_ = nullptr;
   std::string_view waitingFor_;
   isa::Site waitingAt_;
+  std::optional<Crash> crash_;
+
+  LoopDetector loops_;
+  bool polls_ = false;
+  uint32_t unsampledYields_ = 0;
+  uintptr_t interruptedAt_ = 0;
+  const std::byte* sampledStack_ = nullptr;
+  uint32_t samplesInOneFrame_ = 0;
 };
 
 }  // namespace foothill::launcher

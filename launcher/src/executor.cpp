@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 
 #include "foothill/device/align.h"
@@ -35,7 +36,14 @@ LaunchInfo describeLaunch(const Job& job) {
 Fault reportDeadlock(Launch& launch, std::vector<Wait> waits) {
   const LaunchInfo& info = launch.info();
   std::ranges::sort(waits, {}, [](const Wait& wait) { return wait.core.index; });
+  std::map<uintptr_t, std::optional<isa::Site>> lines;
+  for (Wait& wait : waits) {
+    if (wait.instruction == 0) continue;
+    if (!lines.contains(wait.instruction)) lines[wait.instruction] = sourceLineOf(wait.instruction);
+    wait.at = lines[wait.instruction].value_or(wait.at);
+  }
   const Wait first = waits.front();
+  const bool polled = std::ranges::any_of(waits, &Wait::polls);
   const size_t absent = (size_t{info.blocks} * info.coresPerBlock()) - waits.size();
 
   device::Finding finding{
@@ -54,6 +62,10 @@ Fault reportDeadlock(Launch& launch, std::vector<Wait> waits) {
   if (absent != 0) {
     finding.notes.push_back(
         {{}, fmt::format("{} of the kernel's cores have returned or cannot start", absent)});
+  }
+  if (polled) {
+    finding.notes.push_back(
+        {{}, "if the host or another kernel was to end the loop later, raise FOOTHILL_WATCHDOG"});
   }
   finding.stopsKernel = true;
   Fault fault{finding.kind, first.core.type == isa::AIV, finding.message};

@@ -25,7 +25,8 @@ namespace {
 namespace context = boost::context::detail;
 
 constexpr size_t kStackBytes = size_t{8} << 20;
-constexpr size_t kGuardBytes = size_t{1} << 20;
+// Wide, since a kernel with a huge local array steps over a narrow one.
+constexpr size_t kGuardBytes = size_t{64} << 20;
 
 bool hasAddressSanitizer() { return __sanitizer_start_switch_fiber != nullptr; }
 bool hasThreadSanitizer() { return __tsan_create_fiber != nullptr; }
@@ -49,11 +50,14 @@ struct Fiber::Switch {
 };
 
 Fiber::Fiber() {
-  void* mapping = mmap(nullptr, kGuardBytes + kStackBytes, PROT_READ | PROT_WRITE,
+  void* mapping = mmap(nullptr, kGuardBytes + kStackBytes, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (mapping == MAP_FAILED) throw std::bad_alloc();
-  mprotect(mapping, kGuardBytes, PROT_NONE);
   stack_ = static_cast<std::byte*>(mapping) + kGuardBytes;
+  if (mprotect(stack_, kStackBytes, PROT_READ | PROT_WRITE) != 0) {
+    munmap(mapping, kGuardBytes + kStackBytes);
+    throw std::bad_alloc();
+  }
 }
 
 Fiber::~Fiber() {
@@ -94,6 +98,17 @@ void Fiber::suspend() {
   const context::transfer_t from = context::jump_fcontext(caller_, nullptr);
   Switch::arrive(*this, from, savedFrames);
 }
+
+std::span<const std::byte> Fiber::stackFrom(const std::byte* lowest) const {
+  const std::byte* end = stack_ + kStackBytes;
+  return {lowest >= stack_ && lowest < end ? lowest : end, end};
+}
+
+bool Fiber::guards(uintptr_t address) const {
+  return reinterpret_cast<uintptr_t>(stack_) - address <= kGuardBytes;
+}
+
+bool Fiber::canSuspendInSignalHandler() { return !hasThreadSanitizer(); }
 
 void Fiber::abandon() {
   if (hasAddressSanitizer()) __asan_handle_no_return();

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 namespace foothill::launcher {
 
@@ -26,6 +28,12 @@ class Fiber {
   [[noreturn]] void abandon();
 
   bool hasEnded() const { return ended_; }
+  /// The stack in use, if `lowest` is in it.
+  std::span<const std::byte> stackFrom(const std::byte* lowest) const;
+  /// Whether a fault at this address means that the stack is full.
+  bool guards(uintptr_t address) const;
+  /// Under ThreadSanitizer a signal handler runs late, inside the sanitizer.
+  static bool canSuspendInSignalHandler();
 
  private:
   struct Switch;

@@ -18,6 +18,13 @@ void Progress::sleep(uint64_t seen) {
   wake_.wait(lock, [&] { return changes_ != seen || isStopped(); });
 }
 
+void Progress::despair(uint64_t seen) {
+  const std::lock_guard lock(mutex_);
+  if (changes_ != seen) return;
+  ++sleepers_;
+  stopIfAllSleep();
+}
+
 void Progress::leave() {
   const std::lock_guard lock(mutex_);
   --workers_;

@@ -26,6 +26,13 @@ class Progress {
   void notify();
   /// For a worker whose cores all wait. Returns after a change since `seen`, or a stop.
   void sleep(uint64_t seen);
+  /// For a worker that has a core which polls. From then on all work counts as a change.
+  void notePolling() { anyPolling_.store(true, std::memory_order_relaxed); }
+  void noteWork() {
+    if (anyPolling_.load(std::memory_order_relaxed)) notify();
+  }
+  /// For a worker that has long polled in vain. It counts as asleep until a change since `seen`.
+  void despair(uint64_t seen);
   /// The worker has no cores left, and will start none.
   void leave();
 
@@ -44,6 +51,7 @@ class Progress {
   std::atomic<uint32_t> nextBlock_ = 0;
   std::atomic<uint64_t> changes_ = 0;
   std::atomic<bool> stopped_ = false;
+  std::atomic<bool> anyPolling_ = false;
 
   std::mutex mutex_;
   std::condition_variable wake_;

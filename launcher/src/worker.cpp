@@ -1,9 +1,15 @@
 #include "worker.h"
 
+#include <algorithm>
 #include <cfenv>
+#include <fstream>
 #include <mutex>
 #include <new>
+#include <thread>
 #include <utility>
+
+#include "foothill/device/settings.h"
+#include "signal_handlers.h"
 
 namespace foothill::launcher {
 namespace {
@@ -51,6 +57,15 @@ class DefaultFloatingPoint {
   femode_t saved_{};
 };
 
+/// Whoever debugs a kernel wants to look at a hang, and may be holding up other threads.
+bool isDebugged() {
+  std::ifstream status("/proc/self/status");
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("TracerPid:")) return line != "TracerPid:\t0";
+  }
+  return false;
+}
+
 }  // namespace
 
 Worker::~Worker() {
@@ -64,6 +79,7 @@ Worker::~Worker() {
 std::vector<Wait> Worker::run() {
   try {
     const DefaultFloatingPoint floatingPoint;
+    catchKernelSignals();
     runBlocks();
   } catch (const std::bad_alloc&) {
     const std::string message = "the host has no memory left for the kernel's cores";
@@ -83,7 +99,11 @@ void Worker::runBlocks() {
     const uint64_t seen = progress_.changes();
     if (liveBlocks() < mostLiveBlocks_) startBlock();
     if (live_.empty()) return;
-    if (!giveTurns()) progress_.sleep(seen);
+    switch (giveTurns()) {
+      case Turn::Waited: progress_.sleep(seen); break;
+      case Turn::Polled: losePatience(seen); break;
+      case Turn::Worked: progress_.noteWork(); break;
+    }
   } while (!progress_.isStopped());
 }
 
@@ -100,17 +120,30 @@ void Worker::startBlock() {
   }
 }
 
-/// False if every core is waiting.
-bool Worker::giveTurns() {
-  bool anyRan = false;
+/// Patience is counted in CPU time, which stands still while the process is stopped.
+void Worker::losePatience(uint64_t seen) {
+  progress_.notePolling();
+  std::this_thread::yield();
+  const std::chrono::milliseconds patience(device::settings().watchdogMilliseconds);
+  const std::chrono::nanoseconds now = interrupter_.cpuTime();
+  if (!stall_ || stall_->changes != seen) stall_ = {seen, now};
+  if (patience.count() == 0 || now - stall_->began < patience) return;
+  if (!std::exchange(stall_->despaired, true) && !isDebugged()) progress_.despair(seen);
+}
+
+/// Returns the most that any core did.
+Turn Worker::giveTurns() {
+  Turn most = Turn::Waited;
   for (LiveCore& core : live_) {
-    anyRan |= core.runner->takeTurn();
+    interrupter_.noteNewTurn();
+    most = std::max(most, core.runner->takeTurn());
+    if (core.runner->wasInterrupted()) interrupter_.hurry();
     if (!core.runner->hasEnded()) continue;
     core.runner->retire();
     spare_.push_back(std::move(core.runner));
   }
   std::erase_if(live_, [](const LiveCore& core) { return core.runner == nullptr; });
-  return anyRan;
+  return most;
 }
 
 uint32_t Worker::liveBlocks() const {

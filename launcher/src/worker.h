@@ -1,9 +1,11 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <vector>
 
 #include "core_runner.h"
+#include "interrupter.h"
 
 namespace foothill::launcher {
 
@@ -28,7 +30,8 @@ class Worker {
 
   void runBlocks();
   void startBlock();
-  bool giveTurns();
+  Turn giveTurns();
+  void losePatience(uint64_t seen);
   uint32_t liveBlocks() const;
 
   const Job& job_;
@@ -37,6 +40,15 @@ class Worker {
   uint32_t mostLiveBlocks_;
   std::vector<LiveCore> live_;  ///< in block order
   std::vector<std::unique_ptr<CoreRunner>> spare_;
+  Interrupter interrupter_;
+
+  /// A time in which the cores have only polled and waited, and nothing has changed.
+  struct Stall {
+    uint64_t changes;
+    std::chrono::nanoseconds began;
+    bool despaired = false;
+  };
+  std::optional<Stall> stall_;
 };
 
 }  // namespace foothill::launcher

@@ -157,6 +157,7 @@ void pipeBarrier(Pipe pipe, Site at) {
   if (pipe == Pipe::S && call.core().chip().family.splitCores) {
     call.fault(Kind::UnsupportedOnSoc, "does not take PIPE_S on {}", call.core().chip().name);
   }
+  if (pipe == Pipe::All) call.core().notePoll(1, at);
   call.core().emit(PipeDrained{pipe}, at);
 }
 

@@ -1,0 +1,95 @@
+#include "interrupter.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace foothill::launcher {
+
+using namespace std::chrono_literals;
+
+/// The one thread that looks at all workers. It sleeps while no kernel runs.
+class Ticker {
+ public:
+  void add(Interrupter* worker) {
+    const std::lock_guard lock(mutex_);
+    workers_.push_back(worker);
+    if (!started_) start();
+    if (std::exchange(asleep_, false)) wake_.notify_one();
+  }
+
+  void remove(Interrupter* worker) {
+    const std::lock_guard lock(mutex_);
+    std::erase(workers_, worker);
+  }
+
+ private:
+  static constexpr auto kTick = 20ms;
+  static constexpr auto kHurriedTick = 1ms;
+
+  void start() {
+    try {
+      std::thread(&Ticker::run, this).detach();
+      started_ = true;
+    } catch (const std::system_error&) {
+      started_ = false;  // kernels run without it, and the next launch tries again
+    }
+  }
+
+  [[noreturn]] void run() {
+    pthread_setname_np(pthread_self(), "foothill-watch");
+    std::unique_lock lock(mutex_);
+    for (;;) {
+      asleep_ = workers_.empty();
+      wake_.wait(lock, [this] { return !asleep_; });
+      const bool hurried =
+          std::ranges::any_of(workers_, [](auto* worker) { return worker->hurried_.load(); });
+      wake_.wait_for(lock, hurried ? kHurriedTick : kTick);
+      for (Interrupter* worker : workers_) look(*worker);
+    }
+  }
+
+  /// A thread that is blocked, or stopped in a debugger, is left in peace.
+  static void look(Interrupter& worker) {
+    const uint64_t turn = worker.turn_.load(std::memory_order_relaxed);
+    const auto cpuTime = worker.cpuTime();
+    const bool isSameTurn = std::exchange(worker.seenTurn_, turn) == turn;
+    const bool isRunning = cpuTime - std::exchange(worker.seenCpuTime_, cpuTime) > 500us;
+    if (isSameTurn && isRunning) pthread_kill(worker.thread_, kInterruptSignal);
+  }
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::vector<Interrupter*> workers_;
+  bool started_ = false;
+  bool asleep_ = false;
+};
+
+namespace {
+
+// Never destroyed, like its thread. A forked child starts afresh.
+Ticker* ticker = [] {
+  pthread_atfork(nullptr, nullptr, [] { ticker = new Ticker; });
+  return new Ticker;
+}();
+
+}  // namespace
+
+Interrupter::Interrupter() {
+  pthread_getcpuclockid(thread_, &clock_);
+  ticker->add(this);
+}
+
+Interrupter::~Interrupter() { ticker->remove(this); }
+
+std::chrono::nanoseconds Interrupter::cpuTime() const {
+  timespec time{};
+  clock_gettime(clock_, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+}  // namespace foothill::launcher

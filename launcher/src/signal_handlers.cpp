@@ -1,0 +1,107 @@
+#include "signal_handlers.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <memory>
+
+#include "core_runner.h"
+#include "interrupter.h"
+
+namespace foothill::launcher {
+namespace {
+
+constexpr int kCrashSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+
+struct sigaction previousActions[NSIG];
+
+bool isFromThisProcess(const siginfo_t& info) {
+  return info.si_code == SI_TKILL && info.si_pid == getpid();
+}
+
+/// False if there was no handler.
+bool callPrevious(int signal, siginfo_t* info, void* context) {
+  const struct sigaction previous = previousActions[signal];
+  if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) return false;
+  if ((previous.sa_flags & SA_RESETHAND) != 0) previousActions[signal] = {};
+  sigset_t blocked = previous.sa_mask;
+  if ((previous.sa_flags & SA_NODEFER) == 0) sigaddset(&blocked, signal);
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+  if ((previous.sa_flags & SA_SIGINFO) != 0) {
+    previous.sa_sigaction(signal, info, context);
+  } else {
+    previous.sa_handler(signal);
+  }
+  return true;
+}
+
+void onCrash(int signal, siginfo_t* info, void* context) {
+  const bool isFault = info->si_code > 0;
+  CoreRunner* runner = CoreRunner::running();
+  if (runner != nullptr && (isFault || isFromThisProcess(*info))) {
+    runner->crash(signal, *info, *static_cast<const ucontext_t*>(context));
+  }
+  if (callPrevious(signal, info, context)) return;
+  // A fault comes again as soon as this returns.
+  sigaction(signal, &previousActions[signal], nullptr);
+  if (!isFault) raise(signal);
+}
+
+void onInterrupt(int signal, siginfo_t* info, void* context) {
+  const int savedErrno = errno;
+  if (!isFromThisProcess(*info)) {
+    callPrevious(signal, info, context);
+  } else if (CoreRunner* runner = CoreRunner::running()) {
+    runner->interrupt(*static_cast<const ucontext_t*>(context));
+  }
+  errno = savedErrno;
+}
+
+/// Neither handler need return soon, so neither blocks its signal.
+void install(int signal, void (*handler)(int, siginfo_t*, void*), int flags) {
+  struct sigaction action{};
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | SA_NODEFER | flags;
+  sigaction(signal, &action, &previousActions[signal]);
+}
+
+/// Where the handler runs, since the kernel's own stack may be full.
+class SignalStack {
+ public:
+  SignalStack() {
+    stack_t current{};
+    if (sigaltstack(nullptr, &current) != 0 || (current.ss_flags & SS_DISABLE) == 0) return;
+    memory_.reset(new std::byte[kBytes]);
+    const stack_t stack{.ss_sp = memory_.get(), .ss_flags = 0, .ss_size = kBytes};
+    sigaltstack(&stack, nullptr);
+  }
+
+  ~SignalStack() {
+    const stack_t none{.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
+    if (memory_ != nullptr) sigaltstack(&none, nullptr);
+  }
+
+  SignalStack(const SignalStack&) = delete;
+  SignalStack& operator=(const SignalStack&) = delete;
+
+ private:
+  static constexpr size_t kBytes = size_t{256} << 10;
+
+  std::unique_ptr<std::byte[]> memory_;
+};
+
+}  // namespace
+
+void catchKernelSignals() {
+  [[maybe_unused]] static const bool installed = [] {
+    learnSystemCode();
+    for (const int signal : kCrashSignals) install(signal, onCrash, SA_ONSTACK);
+    // This one runs on the core's stack, where it can be suspended with the core.
+    install(kInterruptSignal, onInterrupt, SA_RESTART);
+    return true;
+  }();
+  thread_local const SignalStack stack;
+}
+
+}  // namespace foothill::launcher
