@@ -69,7 +69,9 @@ uint32_t submitFromStub(KernelDescriber describe, uint32_t blockDim, void* strea
                         std::initializer_list<const void*> arguments) {
   CompiledKernel compiled{};
   describe(&compiled);
-  const LaunchConfig config = stubConfig != nullptr ? *stubConfig : LaunchConfig{blockDim, stream};
+  LaunchConfig config = stubConfig != nullptr ? *stubConfig : LaunchConfig{blockDim, stream};
+  // A device's stub waits in order to show the kernel's output, and programs rely on that.
+  config.waits = compiled.kernel.mayPrint;
   return packAndLaunch(compiled, config, arguments);
 }
 

@@ -46,7 +46,7 @@ void launcher::queue(const QueuedLaunch& launch) {
   };
   const isa::Site site = config.site.file != nullptr ? config.site : launch.kernel.site;
   runtime::submit(config.stream,
-                  {launch.kernel.name, site, launch.arguments, run, launch.function});
+                  {launch.kernel.name, site, launch.arguments, run, launch.function, config.waits});
 }
 
 int32_t launchKernel(const Kernel& kernel, const LaunchConfig& config, const void* arguments,

@@ -141,11 +141,14 @@ class QueuedTask {
 }  // namespace
 
 void submit(aclrtStream stream, DeviceTask task) {
+  const bool waits = task.waits;
   Lock lock;
   const auto queued = std::make_shared<QueuedTask>(std::move(task));
   queued->holdAllocations();
   const auto run = [queued](const Point& self) { queued->run(self); };
-  queued->noteQueued(enqueue(lock, requireOwnStream(stream), {Task::Kind::Device, nullptr, run}));
+  const Point point = enqueue(lock, requireOwnStream(stream), {Task::Kind::Device, nullptr, run});
+  queued->noteQueued(point);
+  if (waits) await(lock, point);
 }
 
 void requireDeviceMemory(const void* address, size_t bytes, const char* name) {

@@ -1,7 +1,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "foothill/ascendc/basic/debug.h"
 #include "foothill/device/core.h"
+#include "foothill/kernel_launch.h"
 #include "session.h"
 
 namespace foothill::test {
@@ -33,6 +35,20 @@ TEST_F(Launch, CopiesItsArgumentsAtTheCall) {
   gate.open();
   EXPECT_OK(aclrtSynchronizeStream(stream));
   for (int32_t i = 0; i < 3; ++i) EXPECT_EQ(read(words + i), i + 1);
+}
+
+void storeAndPrint(int32_t* word) {
+  *word = 7;
+  AscendC::printf("");
+}
+
+TEST_F(Launch, TheStubOfAKernelThatPrintsWaitsForIt) {
+  int32_t* word = buffer();
+  const KernelDescriber describe = [](CompiledKernel* compiled) {
+    *compiled = describeKernel<storeAndPrint>("storeAndPrint", {});
+  };
+  EXPECT_OK(submitFromStub(describe, 1, stream, {static_cast<void*>(&word)}));
+  EXPECT_EQ(read(word), 7);
 }
 
 TEST_F(Launch, ARefusalIsAFindingAtTheLaunch) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "foothill/isa/identity.h"
+#include "foothill/isa/print_marker.h"
 #include "foothill/launch.h"
 
 #if defined(FOOTHILL_HAS_CUBE_VERSION) || defined(FOOTHILL_IS_CUBE_VERSION)
@@ -122,7 +123,7 @@ CompiledKernel describeKernel(const char* name, isa::Site site, isa::KernelType 
                               bool typeDeclared = true) {
   using Entry = EntryOf<kernel, workspace, use>;
   CompiledKernel compiled{{name, site, type, &Entry::run, nullptr, FOOTHILL_BUILD_SOC,
-                           FOOTHILL_AUTO_SYNC != 0, typeDeclared},
+                           FOOTHILL_AUTO_SYNC != 0, typeDeclared, isa::thisFilePrints},
                           Entry::kLayout.slots,
                           Entry::kLayout.bytes};
 #if defined(FOOTHILL_HAS_CUBE_VERSION) || defined(FOOTHILL_IS_CUBE_VERSION)

@@ -22,6 +22,7 @@ struct Kernel {
   const char* soc = nullptr;        ///< FOOTHILL_BUILD_SOC in its file
   bool autoSync = true;             ///< FOOTHILL_AUTO_SYNC in its file
   bool typeDeclared = false;        ///< false if `type` was inferred
+  bool mayPrint = false;            ///< its file calls the device's printf
 };
 
 struct LaunchConfig {
@@ -29,6 +30,7 @@ struct LaunchConfig {
   void* stream;
   uint64_t dynamicUbBytes = 0;
   isa::Site site = {};  ///< the launch
+  bool waits = false;   ///< whether the launch returns only when the kernel has ended
 };
 
 /// Copies the arguments and queues the kernel. Returns an ACL code for the submission alone.

@@ -21,6 +21,7 @@ struct DeviceTask {
   /// callbacks and to the stream's next synchronise call.
   std::function<void(const void* arguments)> run;
   aclrtFuncHandle function = nullptr;  ///< for the exception callbacks
+  bool waits = false;                  ///< whether `submit` returns only when the task has ended
 };
 
 /// Queues the task. Throws `Error` if the stream takes none from this thread.

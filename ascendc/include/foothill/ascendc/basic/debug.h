@@ -9,6 +9,7 @@
 #include "foothill/ascendc/basic/types.h"
 #include "foothill/isa/debug.h"
 #include "foothill/isa/identity.h"
+#include "foothill/isa/print_marker.h"
 
 #if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0
 #define FOOTHILL_DUMPS false
@@ -72,6 +73,7 @@ template <class... Args>
 /// Host code gets this one too, and there it is the C library's.
 template <class... Args>
 int printf(const char* format, Args... args) {
+  if constexpr (FOOTHILL_DUMPS) static_cast<void>(&foothill::isa::UsesPrintf<Args...>::marked);
   if (!detail::insideKernel()) return detail::kHostPrintf(format, detail::hostArgument(args)...);
   const detail::PrintArgument arguments[] = {detail::printArgument(args)..., {}};
   return FOOTHILL_DUMPS ? detail::print({format, arguments, sizeof...(args)}) : 0;
