@@ -317,6 +317,16 @@ const Case kSeveralCores[] = {
        DataCopy(gm(8 * GetBlockIdx()), ub(1), 16);
        SetAtomicNone();
      }},
+    {"FlagPassesOnOnlyItsPipe",
+     "core-race",
+     {"set on the first one's pipe"},
+     {.blocks = 4, .type = isa::KernelType::MixVector},
+     [](bool right) {
+       DataCopy(gm(8 * GetBlockIdx()), filled(1), 8);
+       right ? CrossCoreSetFlag<0, PIPE_MTE3>(1) : CrossCoreSetFlag<0, PIPE_V>(1);
+       CrossCoreWaitFlag(1);
+       DataCopy(ub(1), right ? gm() : gm(8 * (GetBlockIdx() ^ 1)), right ? 32 : 8);
+     }},
     {"StoresShareALine",
      "cache-line-race",
      {"of block 0", "lines of its own"},

@@ -84,7 +84,7 @@ class CoreModel final : public CoreObserver {
     } else if (const auto* sent = std::get_if<SignalSent>(&sync)) {
       shared_.signals[sent->token] |= finished(sent->pipe) | issued_[Pipe::S];
     } else if (const auto* awaited = std::get_if<SignalAwaited>(&sync)) {
-      fromOthers_ |= shared_.signals[awaited->token] & ~issued_[Pipe::All];
+      wait(Pipe::S, shared_.signals[awaited->token]);
     }
   }
 
@@ -120,10 +120,12 @@ class CoreModel final : public CoreObserver {
   }
 
   std::vector<const Operand*> unordered(const Operand& later, const std::vector<Operand>& all) {
-    InstructionSet before = complete_[later.pipe] | fromOthers_;
+    InstructionSet before = complete_[later.pipe];
     const Arch arch = core_.chip().family.arch;
     const bool orderedVector = arch == Arch::Dav3002 || arch == Arch::Dav3510;
-    if (later.pipe == Pipe::S || (later.pipe == Pipe::V && orderedVector)) {
+    // Pipe M against itself gives only a warning.
+    if (later.pipe == Pipe::S || later.pipe == Pipe::Mte1 || later.pipe == Pipe::M ||
+        (later.pipe == Pipe::V && orderedVector)) {
       before |= issued_[later.pipe];
     }
     std::vector<const Operand*> found;
@@ -145,10 +147,10 @@ class CoreModel final : public CoreObserver {
   }
 
   /// All that is complete once the work issued to `pipe` is.
-  InstructionSet finished(Pipe pipe) { return issued_[pipe] | complete_[pipe] | fromOthers_; }
+  InstructionSet finished(Pipe pipe) { return issued_[pipe] | complete_[pipe]; }
 
   void wait(Pipe pipe, const InstructionSet& done) {
-    for (uint32_t index = 0; index < isa::kPipeCount; ++index) {
+    for (uint32_t index = 0; index <= isa::kPipeCount; ++index) {
       const auto each = static_cast<Pipe>(index);
       if (pipe == each || pipe == Pipe::S || pipe == Pipe::All) complete_[each] |= done;
     }
@@ -159,7 +161,6 @@ class CoreModel final : public CoreObserver {
   std::vector<Operand> own_;
   std::map<Pipe, InstructionSet> issued_;
   std::map<Pipe, InstructionSet> complete_;
-  InstructionSet fromOthers_;
   std::map<std::tuple<Pipe, Pipe, uint8_t>, InstructionSet> flags_;
 };
 

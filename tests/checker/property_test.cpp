@@ -130,7 +130,7 @@ struct Loop {
 
 std::vector<Loop> randomPipeProgram(Dice& dice) {
   const auto anyPipe = [&] {
-    return dice.oneOf({Pipe::S, Pipe::V, Pipe::V, Pipe::Mte2, Pipe::Mte3, Pipe::Mte3, Pipe::M});
+    return dice.oneOf({Pipe::S, Pipe::V, Pipe::V, Pipe::Mte2, Pipe::Mte3, Pipe::Mte3, Pipe::Mte1});
   };
   const uint32_t spread = dice.oneOf({8, 64, 1024});
   const uint32_t syncShare = dice.oneOf({1, 4, 7});
@@ -271,6 +271,7 @@ TEST(RandomPrograms, CoreRacesAreThoseOfTheModelOnAnyNumberOfThreads) {
     std::vector<std::atomic<uint32_t>> sent(program.size());
     const auto [outcome, verdict] = runBoth([&] { runStages(program, sent, global.data()); },
                                             {.blocks = cores, .threads = 1 + (seed % 3)});
+    EXPECT_EQ(Reported(outcome.text, "pipe-hazard").count, verdict.pipeHazardCount);
     // One race can hide another on the same bytes.
     const Reported reported(outcome.text, "core-race");
     EXPECT_EQ(reported.lines.empty(), verdict.coreRaces.empty()) << outcome.text;

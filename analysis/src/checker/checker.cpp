@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <optional>
 
 #include "checker/core_races.h"
@@ -20,10 +21,13 @@ using device::Instruction;
 using device::Site;
 using device::Space;
 
-/// What the cores of a launch share, if there are several.
+/// What the cores of a launch share.
 struct Board {
   alignas(64) std::atomic<uint64_t> time = 0;
-  alignas(64) std::vector<std::unique_ptr<CoreTrace>> traces;  ///< each core fills its own
+  alignas(64) std::vector<std::unique_ptr<CoreTrace>> traces;  ///< each core fills its own, if
+                                                               ///< there are several
+  std::mutex signalsMutex;
+  Signals signals;
 };
 
 class CoreChecker final : public device::CoreObserver {
@@ -67,10 +71,19 @@ class CoreChecker final : public device::CoreObserver {
   void on(const device::FlagWaited& flag) { clocks_.wait(flag.event, flag.id); }
   void on(const device::PipeDrained& barrier) { clocks_.drain(barrier.pipe); }
   void on(const device::SignalSent& signal) {
-    if (recorder_) recorder_->send(signal);
+    Clock clock = clocks_.release(signal.pipe);
+    // The scalar unit issues the signal after its own accesses.
+    clock.join(clocks_.release(Pipe::S));
+    if (recorder_) recorder_->send(signal, clock);
+    const std::lock_guard lock(board_.signalsMutex);
+    board_.signals[signal.token].give(known_, core_.id().index, clock);
   }
   void on(const device::SignalAwaited& signal) {
     if (recorder_) recorder_->await(signal);
+    // A signal can come back to its sender, directly or through others, and so order its pipes.
+    const std::lock_guard lock(board_.signalsMutex);
+    known_ = board_.signals.await(signal, known_);
+    clocks_.acquire(Pipe::S, known_.clockOf(core_.id().index));
   }
   void on(const device::CacheFlushed& flush) {
     const Range lines =
@@ -181,6 +194,7 @@ class CoreChecker final : public device::CoreObserver {
   bool isDirect_;
   OriginCache& origins_ = OriginCache::ofThisThread();
   PipeClocks clocks_;
+  Knowledge known_;
   Reports reports_{core_};
   PipeHazards hazards_{clocks_, reports_};
   ScalarCache cache_{hazards_, reports_};

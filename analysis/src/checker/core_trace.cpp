@@ -31,10 +31,7 @@ TraceRecorder::TraceRecorder(const device::Core& core, PipeClocks& clocks,
   trace_ = std::make_unique<CoreTrace>(CoreTrace{core.id(), WrittenValues(cores)});
 }
 
-void TraceRecorder::send(const device::SignalSent& signal) {
-  Clock clock = clocks_.release(signal.pipe);
-  // The scalar unit issues the signal after its own accesses.
-  clock.join(clocks_.release(Pipe::S));
+void TraceRecorder::send(const device::SignalSent& signal, const Clock& clock) {
   trace_->steps.push_back({Step::Kind::Send, 0, indexOf(clock), time_, {signal.token, 0}});
 }
 

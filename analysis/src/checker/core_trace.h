@@ -55,7 +55,7 @@ class TraceRecorder {
 
   Phase phase() const { return phase_; }
 
-  void send(const device::SignalSent& signal);
+  void send(const device::SignalSent& signal, const Clock& clock);
   void await(const device::SignalAwaited& signal);
   /// `line` is as in `WriteBack`.
   void flush(uint64_t line, bool wroteBack);

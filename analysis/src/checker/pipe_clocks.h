@@ -55,6 +55,16 @@ class PipeClocks {
     return clock;
   }
 
+  /// Holds up `pipe`, which may be `All`, until all that `clock` names is complete.
+  void acquire(Pipe pipe, const Clock& clock) {
+    if (pipe != Pipe::S && pipe != Pipe::All) {
+      complete_[static_cast<size_t>(pipe)].join(clock);
+      return;
+    }
+    // The scalar unit issues for every pipe.
+    for (Clock& complete : complete_) complete.join(clock);
+  }
+
   void order(Event event) { acquire(event.to, release(event.from)); }
   void drain(Pipe pipe) { acquire(pipe, release(pipe)); }
 
@@ -66,15 +76,6 @@ class PipeClocks {
   void wait(Event event, uint8_t id) { acquire(event.to, flag(event, id)); }
 
  private:
-  void acquire(Pipe pipe, const Clock& clock) {
-    if (pipe != Pipe::S && pipe != Pipe::All) {
-      complete_[static_cast<size_t>(pipe)].join(clock);
-      return;
-    }
-    // The scalar unit issues for every pipe.
-    for (Clock& complete : complete_) complete.join(clock);
-  }
-
   Clock& flag(Event event, uint8_t id) {
     uint16_t& slot = slots_[static_cast<size_t>(event.from)][static_cast<size_t>(event.to)][id];
     if (slot == 0) [[unlikely]] {
