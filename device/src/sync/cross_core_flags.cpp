@@ -91,9 +91,9 @@ void checkKernelType(const Call& call) {
   if (launch.type != KernelType::Vector && launch.type != KernelType::Cube) return;
   Finding finding =
       call.finding(Kind::UnsupportedOnSoc, "needs the scheduler that only a mixed kernel turns on");
-  finding.notes.push_back({launch.kernelSite, launch.type == KernelType::Vector
-                                                  ? "declare the kernel __mix__(0, 1)"
-                                                  : "declare the kernel __mix__(1, 0)"});
+  const char* ratio = launch.type == KernelType::Vector ? "0, 1" : "1, 0";
+  finding.notes.push_back(
+      {launch.kernelSite, fmt::format("declare the kernel __mix__({})", ratio)});
   call.core().report(std::move(finding));
 }
 
