@@ -69,7 +69,8 @@ void requireOneWave(const Call& call) {
   if (launch.blocks <= launch.blocksPerWave()) return;
   Finding finding = call.finding(Kind::Deadlock, "waits for {} blocks, but {} runs only {} at once",
                                  launch.blocks, launch.chip.name, launch.blocksPerWave());
-  finding.notes.push_back({launch.launchSite, "launch no more blocks than the chip has cores"});
+  finding.notes.push_back(
+      {launch.launchSite, fmt::format("launch at most {} blocks", launch.blocksPerWave())});
   call.core().fault(std::move(finding));
 }
 
