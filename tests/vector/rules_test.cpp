@@ -1,5 +1,6 @@
 // What the vector unit reports, and its raw intrinsics.
 #include "foothill/ascendc/basic/cast.h"
+#include "foothill/ascendc/basic/copy.h"
 #include "foothill/ascendc/basic/gather.h"
 #include "foothill/ascendc/basic/pipe.h"
 #include "foothill/ascendc/basic/queue.h"
@@ -25,6 +26,7 @@ TEST(Overlap, IsReportedWhereADeviceMayComputeSomethingElse) {
   EXPECT_TRUE(reports([&] { Add(x, x, y, 64, 2, {1, 1, 1, 0, 0, 8}); }, "'src0'"));
   EXPECT_TRUE(reports([&] { Div(x, y, x, 64, 2, {1, 1, 1, 0, 8, 0}); }, "'src1'"));
   EXPECT_TRUE(reports([&] { Cast(x, tile<half>(0), RoundMode::CAST_NONE, 128); }, "an earlier"));
+  EXPECT_TRUE(reports([&] { Copy(x[64], x, 64, 2, {1, 1, 8, 8}); }, "an earlier repeat"));
   EXPECT_TRUE(reports([&] { Brcb(x, x, 2, {}); }, "an earlier repeat"));
   EXPECT_TRUE(reports([&] { Gather(x, x, tile<uint32_t>(1), 0, 8); }, "cannot work in place"));
 }

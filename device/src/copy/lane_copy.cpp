@@ -2,6 +2,7 @@
 #include <array>
 
 #include "copy/path.h"
+#include "vector/overlap.h"
 #include "vector/walk.h"
 
 namespace foothill::isa {
@@ -51,6 +52,8 @@ void copyLanes(const VectorOperand& target, const VectorOperand& source, Element
   const std::array accesses = {bind(target, {"dst", AccessKind::Write, bits}),
                                bind(source, {"src", AccessKind::Read, bits})};
   call.issue(Pipe::V, Flow::InOrder, accesses);
+  const uint64_t repeatBytes = accesses[0].footprint.bytes() / lanes.repeats;
+  checkOverlap(call, accesses[0], accesses[1], {repeatBytes, repeatBytes, true});
   moveElements(call, accesses[0], accesses[1]);
 }
 
