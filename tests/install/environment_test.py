@@ -50,6 +50,11 @@ def test_msprof_returns_the_status_of_the_program(run, tmp_path, arguments):
     assert run("msprof", *arguments, check=False).returncode == 7
 
 
+def test_mssanitizer_returns_the_status_of_the_program(run):
+    arguments = ["--tool=racecheck", "--", "sh", "-c", "exit 7"]
+    assert run("mssanitizer", *arguments, check=False).returncode == 7
+
+
 def test_msprof_needs_a_program(run):
     result = run("msprof", "op", check=False)
     assert result.returncode == 2
