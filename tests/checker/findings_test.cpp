@@ -44,6 +44,13 @@ void flush(int64_t offset) {
   DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(gm(offset));
 }
 
+void reload(bool ordered) {
+  for (int64_t tile = 0; tile < 4; ++tile) {
+    DataCopy(ub(), gm(64 * tile), 64);
+    if (ordered) PipeBarrier<PIPE_MTE2>();
+  }
+}
+
 struct Case {
   const char* name;
   const char* kind;
@@ -110,6 +117,12 @@ const Case kOneCore[] = {
        DataCopy(ub(), gm(), DataCopyParams{4, 2, 0, 2});
        DataCopy(ub()[right ? 16 : 8], gm(), DataCopyParams{4, 2, 0, 2});
      }},
+    {"ReloadOfDataThatIsUsed", "pipe-hazard", {"first of 3 times"}, {},
+     [](bool right) {
+       reload(right);
+       ub().GetValue(0);
+     }},
+    {"ReloadOfDataThatIsNeverUsed", "benign-race", {"never uses the data"}, {}, reload},
     {"WorkspaceReadBack",
      "pipe-hazard",
      {"MTE3_MTE2"},

@@ -154,6 +154,8 @@ std::vector<Loop> randomPipeProgram(Dice& dice) {
       }
     }
   }
+  // Loads that race with each other are only a warning in a kernel that reads nothing.
+  program.push_back({1, {randomInstruction(dice, ++line, Pipe::V, spread)}});
   return program;
 }
 
@@ -240,6 +242,7 @@ void runStages(const std::vector<Stage>& program, std::span<std::atomic<uint32_t
   const uint32_t self = core.id().index;
   // No two cores write equal values, which would make their race harmless.
   std::memset(onChip(Space::Ub).data(), static_cast<int>(self + 1), kMemoryBytes);
+  isa::readLocal({isa::Position::VECCALC, 0, 1}, 0, 1, {});  // so that loads matter
   for (size_t token = 0; token < program.size(); ++token) {
     const Stage& stage = program[token];
     for (const auto& [owner, loop] : stage.loops) {

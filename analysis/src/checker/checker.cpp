@@ -52,6 +52,7 @@ class CoreChecker final : public device::CoreObserver {
 
   void onKernelEnd() override {
     if (deferred_) settle();
+    hazards_.finish();
     if (recorder_) board_.traces[core_.id().index] = recorder_->finish(hazards_);
   }
 

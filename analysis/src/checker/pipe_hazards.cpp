@@ -149,12 +149,42 @@ void PipeHazards::takeGlobal(std::vector<Sweep>& sweeps, ShapeTable& shapes) {
 void PipeHazards::report(const Operand& operand, const Conflict& earlier) {
   const Origin& origin = *operand.touch.origin;
   const Origin& other = *earlier.origin;
-  const device::Access& access = *operand.access;
   const bool uncertain = autoSync_ && compilerCanOrder(other.pipe, origin.pipe);
   // The documentation asks for a barrier between small products, yet its own samples work without.
   const bool betweenProducts = origin.pipe == Pipe::M && other.pipe == Pipe::M;
   const Kind kind = uncertain || betweenProducts ? Kind::FragileSync : Kind::PipeHazard;
-  reports_.add(kind, origin, &other, [&](Finding& finding) {
+  const bool reloads = origin.pipe == Pipe::Mte2 && other.pipe == Pipe::Mte2 &&
+                       origin.site.line == other.site.line;
+  if (reloads && reports_.core().info().entry != device::Entry::Direct && !hasReadOnChip()) {
+    const auto [entry, isNew] = reloads_.try_emplace(&origin, Finding{kind, origin.site});
+    if (isNew) describe(entry->second, operand, earlier);
+    entry->second.occurrences += isNew ? 0 : 1;
+    return;
+  }
+  reports_.add(kind, origin, &other, [&](Finding& finding) { describe(finding, operand, earlier); });
+}
+
+bool PipeHazards::hasReadOnChip() const {
+  return std::any_of(logs_.begin(), logs_.begin() + device::kLocalSpaceCount, [](const auto& logs) {
+    return std::ranges::find(logs, Use::Read, &AccessLog::use) != logs.end();
+  });
+}
+
+void PipeHazards::finish() {
+  device::Core& core = reports_.core();
+  for (auto& [origin, finding] : reloads_) {
+    if (!hasReadOnChip()) {
+      finding.kind = Kind::BenignRace;
+      finding.notes.push_back({{}, "this is harmless only because the kernel never uses the data"});
+    }
+    core.launch().report(core.id(), finding, finding.occurrences);
+  }
+}
+
+void PipeHazards::describe(Finding& finding, const Operand& operand, const Conflict& earlier) const {
+  const Origin& origin = *operand.touch.origin;
+  const Origin& other = *earlier.origin;
+  const device::Access& access = *operand.access;
     finding.message = fmt::format(
         "{} may {} '{}' before {} has {} it", origin.nameAndPipe(), origin.verb(), origin.role,
         other.pipe == origin.pipe ? "an earlier call on that pipe"
@@ -169,11 +199,12 @@ void PipeHazards::report(const Operand& operand, const Conflict& earlier) {
     }
     const char* cause =
         other.pipe == origin.pipe ? "a pipe overlaps its instructions" : "pipes run independently";
-    if (uncertain) cause = "the compiler may not order a global tensor's SetValue against a copy";
+    if (autoSync_ && compilerCanOrder(other.pipe, origin.pipe)) {
+cause = "the compiler may not order a global tensor's SetValue against a copy";
+}
     finding.notes.push_back(
         {{}, fmt::format("{}, so {}", cause, outcomeOf(other.use, origin.use))});
     finding.notes.push_back({{}, cureFor(operand, other)});
-  });
 }
 
 std::string PipeHazards::cureFor(const Operand& operand, const Origin& earlier) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -29,6 +30,9 @@ class PipeHazards {
   void check(Pipe pipe, std::span<const Operand> operands);
   void record(std::span<const Operand> operands);
 
+  /// The kernel has ended.
+  void finish();
+
   /// A copy into `range` of global memory that may not have ended for the scalar unit.
   std::optional<Conflict> findRunningCopyInto(Range range);
 
@@ -41,6 +45,8 @@ class PipeHazards {
   void reportAll(Pipe pipe, std::span<const Operand> operands);
   bool compilerCanOrder(Pipe one, Pipe other) const;
   void report(const Operand& operand, const Conflict& earlier);
+  void describe(device::Finding& finding, const Operand& operand, const Conflict& earlier) const;
+  bool hasReadOnChip() const;
   std::string cureFor(const Operand& operand, const Origin& earlier) const;
   std::vector<AccessLog>& logsOf(device::Space space) { return logs_[static_cast<size_t>(space)]; }
 
@@ -50,6 +56,8 @@ class PipeHazards {
   bool vectorPipeIsInOrder_;
   bool isCubeCore_;
   std::array<std::vector<AccessLog>, device::kLocalSpaceCount + 1> logs_;
+  /// By origin: loads that overwrite their own earlier rounds, while nothing on chip is read.
+  std::map<const Origin*, device::Finding> reloads_;
   ShapeTable localShapes_;
   ShapeTable globalShapes_;
 };
