@@ -117,7 +117,10 @@ const Case kOneCore[] = {
        DataCopy(ub(), gm(), DataCopyParams{4, 2, 0, 2});
        DataCopy(ub()[right ? 16 : 8], gm(), DataCopyParams{4, 2, 0, 2});
      }},
-    {"ReloadOfDataThatIsUsed", "pipe-hazard", {"first of 3 times"}, {},
+    {"ReloadOfDataThatIsUsed",
+     "pipe-hazard",
+     {"first of 3 times"},
+     {},
      [](bool right) {
        reload(right);
        ub().GetValue(0);

@@ -153,15 +153,16 @@ void PipeHazards::report(const Operand& operand, const Conflict& earlier) {
   // The documentation asks for a barrier between small products, yet its own samples work without.
   const bool betweenProducts = origin.pipe == Pipe::M && other.pipe == Pipe::M;
   const Kind kind = uncertain || betweenProducts ? Kind::FragileSync : Kind::PipeHazard;
-  const bool reloads = origin.pipe == Pipe::Mte2 && other.pipe == Pipe::Mte2 &&
-                       origin.site.line == other.site.line;
+  const bool reloads =
+      origin.pipe == Pipe::Mte2 && other.pipe == Pipe::Mte2 && origin.site.line == other.site.line;
   if (reloads && reports_.core().info().entry != device::Entry::Direct && !hasReadOnChip()) {
     const auto [entry, isNew] = reloads_.try_emplace(&origin, Finding{kind, origin.site});
     if (isNew) describe(entry->second, operand, earlier);
     entry->second.occurrences += isNew ? 0 : 1;
     return;
   }
-  reports_.add(kind, origin, &other, [&](Finding& finding) { describe(finding, operand, earlier); });
+  reports_.add(kind, origin, &other,
+               [&](Finding& finding) { describe(finding, operand, earlier); });
 }
 
 bool PipeHazards::hasReadOnChip() const {
@@ -181,30 +182,30 @@ void PipeHazards::finish() {
   }
 }
 
-void PipeHazards::describe(Finding& finding, const Operand& operand, const Conflict& earlier) const {
+void PipeHazards::describe(Finding& finding, const Operand& operand,
+                           const Conflict& earlier) const {
   const Origin& origin = *operand.touch.origin;
   const Origin& other = *earlier.origin;
   const device::Access& access = *operand.access;
-    finding.message = fmt::format(
-        "{} may {} '{}' before {} has {} it", origin.nameAndPipe(), origin.verb(), origin.role,
-        other.pipe == origin.pipe ? "an earlier call on that pipe"
-                                  : fmt::format("pipe {}", nameOf(other.pipe)),
-        other.participle());
-    finding.notes.push_back(
-        {other.site,
-         fmt::format("{} {}s the same {}", other.nameAndPipe(), other.verb(),
-                     device::describeBytes(access.space, earlier.bytes.begin, earlier.bytes.end))});
-    if (auto note = device::describeBuffer(reports_.core(), access.buffer, origin.role)) {
-      finding.notes.push_back(std::move(*note));
-    }
-    const char* cause =
-        other.pipe == origin.pipe ? "a pipe overlaps its instructions" : "pipes run independently";
-    if (autoSync_ && compilerCanOrder(other.pipe, origin.pipe)) {
-cause = "the compiler may not order a global tensor's SetValue against a copy";
-}
-    finding.notes.push_back(
-        {{}, fmt::format("{}, so {}", cause, outcomeOf(other.use, origin.use))});
-    finding.notes.push_back({{}, cureFor(operand, other)});
+  finding.message = fmt::format(
+      "{} may {} '{}' before {} has {} it", origin.nameAndPipe(), origin.verb(), origin.role,
+      other.pipe == origin.pipe ? "an earlier call on that pipe"
+                                : fmt::format("pipe {}", nameOf(other.pipe)),
+      other.participle());
+  finding.notes.push_back(
+      {other.site,
+       fmt::format("{} {}s the same {}", other.nameAndPipe(), other.verb(),
+                   device::describeBytes(access.space, earlier.bytes.begin, earlier.bytes.end))});
+  if (auto note = device::describeBuffer(reports_.core(), access.buffer, origin.role)) {
+    finding.notes.push_back(std::move(*note));
+  }
+  const char* cause =
+      other.pipe == origin.pipe ? "a pipe overlaps its instructions" : "pipes run independently";
+  if (autoSync_ && compilerCanOrder(other.pipe, origin.pipe)) {
+    cause = "the compiler may not order a global tensor's SetValue against a copy";
+  }
+  finding.notes.push_back({{}, fmt::format("{}, so {}", cause, outcomeOf(other.use, origin.use))});
+  finding.notes.push_back({{}, cureFor(operand, other)});
 }
 
 std::string PipeHazards::cureFor(const Operand& operand, const Origin& earlier) const {
