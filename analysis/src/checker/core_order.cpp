@@ -1,7 +1,7 @@
 #include "checker/core_order.h"
 
 #include <algorithm>
-#include <utility>
+#include <tuple>
 
 namespace foothill::checker {
 
@@ -19,8 +19,9 @@ CoreOrder::CoreOrder(Traces traces)
       if (step.kind == Step::Kind::Poll) flags_.try_emplace(step.where.begin);
     }
   }
-  std::ranges::stable_sort(
-      turns, {}, [](const Turn& turn) { return std::pair(turn.step->time, turn.step->learns()); });
+  std::ranges::sort(turns, {}, [](const Turn& turn) {
+    return std::tuple(turn.step->time, turn.step->learns(), turn.core, turn.step);
+  });
   for (const auto& [core, step] : turns) {
     if (!step->learns()) {
       passOn(core, *step, traces[core]->clocks[step->operand]);
