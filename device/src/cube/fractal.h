@@ -30,7 +30,7 @@ inline LocalAddress advanced(LocalAddress address, uint64_t bytes) {
   return address;
 }
 
-/// For a target that an instruction pads to whole fractals. Working kernels leave the padding out
+/// For an operand in L0 that is padded to whole fractals. Working kernels leave the padding out
 /// of the size of a tensor at a fixed address, so only its memory bounds such a tensor.
 inline LocalAddress withRoomForPadding(LocalAddress address) {
   if (address.bufferHandle == 0) address.bufferEnd = LocalAddress::kUnbounded;

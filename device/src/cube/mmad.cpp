@@ -122,7 +122,8 @@ bool requireShape(const Call& call, const CubeProduct& product) {
 Access readOperand(const Call& call, TypedAddress tensor, Space space, const Footprint& footprint) {
   const char* name = space == Space::L0A ? "fm" : "filter";
   call.requireSpace(tensor.address, name, space);
-  return call.local(tensor.address, roleOf(name, AccessKind::Read, tensor.type), footprint);
+  return call.local(withRoomForPadding(tensor.address), roleOf(name, AccessKind::Read, tensor.type),
+                    footprint);
 }
 
 /// A bias that is in L0C already is the target itself.

@@ -34,6 +34,18 @@ struct LoadData2DParams {
 
 using LoadData2dParams = LoadData2DParams;
 
+/// Only the 950 has the load that takes these, but kernels for several chips declare them.
+struct LoadData2DParamsV2 {
+  uint32_t mStartPosition = 0;
+  uint32_t kStartPosition = 0;
+  uint16_t mStep = 0;
+  uint16_t kStep = 0;
+  int32_t srcStride = 0;
+  uint16_t dstStride = 0;
+  bool ifTranspose = false;
+  uint8_t sid = 0;
+};
+
 /// Counts the source in squares, and the target in fractals.
 struct LoadData2dTransposeParams {
   LoadData2dTransposeParams() = default;
