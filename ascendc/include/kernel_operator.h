@@ -54,8 +54,10 @@
 #include "foothill/ascendc/basic/tensor_operators.h"
 #include "foothill/ascendc/basic/transpose.h"
 #include "foothill/ascendc/basic/utilities.h"
-#include "foothill/ascendc/highlevel/common.h"
 #include "foothill/ascendc/basic/vector_intrinsics.h"
+#include "foothill/ascendc/highlevel/axpy.h"
+#include "foothill/ascendc/highlevel/math.h"
+#include "foothill/ascendc/highlevel/sequences.h"
 #include "foothill/ascendc/qualifiers.h"
 #include "securec.h"
 

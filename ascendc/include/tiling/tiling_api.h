@@ -1,4 +1,5 @@
 // The host's half of the high-level API: scratch sizes and tiling for each kernel-side call.
 #pragma once
 
+#include "tiling/math_tiling.h"
 #include "tiling/tensor_shape.h"

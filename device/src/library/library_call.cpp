@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
+#include "foothill/device/control.h"
 #include "foothill/device/convert.h"
 #include "foothill/device/free_memory.h"
+#include "simd/elementwise.h"
 #include "vector/overlap.h"
+#include "vector/registers.h"
 
 namespace foothill::device {
 namespace {
@@ -79,18 +83,23 @@ bool LibraryCall::isClear(const Access& scratch) const {
   });
 }
 
-void LibraryCall::run(Flow flow, const LocalAddress* given, ScratchSize size) {
-  const Access* scratch = nullptr;
-  if (const uint64_t most = std::max(size.most, size.least); most != 0) {
-    const LocalAddress space = findScratch(*this, given, size.least);
-    accesses_[bound_] = local(space, {kScratchRole, AccessKind::Clobber},
+ScratchClaim LibraryCall::claimScratch(const LocalAddress* given, ScratchSize size) const {
+  const uint64_t most = std::max(size.most, size.least);
+  if (most == 0) return {};
+  const LocalAddress space = findScratch(*this, given, size.least);
+  const Access access = local(space, {kScratchRole, AccessKind::Clobber},
                               Footprint::contiguous(std::min<uint64_t>(most, space.dataLen)));
-    if (isClear(accesses_[bound_])) scratch = &accesses_[bound_];
-  }
+  return {access, isClear(access)};
+}
+
+void LibraryCall::run(Flow flow, const LocalAddress* given, ScratchSize size) {
+  const auto [scratch, clobbers] = claimScratch(given, size);
+  accesses_[bound_] = scratch;
   core().emit(PipeDrained{Pipe::V}, site());
-  issue(Pipe::V, flow, {accesses_.data(), bound_ + (scratch != nullptr ? 1 : 0)});
+  issue(Pipe::V, flow, {accesses_.data(), bound_ + (clobbers ? 1 : 0)});
   core().emit(PipeDrained{Pipe::V}, site());
-  if (scratch != nullptr) overwrite(*scratch);
+  if (clobbers) overwrite(scratch);
+  core().state<VectorRegisters>().mask = {};
 }
 
 std::span<float> LibraryCall::load(const LibraryOperand& source) const {
@@ -101,13 +110,20 @@ std::span<float> LibraryCall::load(const LibraryOperand& source) const {
 
 void LibraryCall::store(const LibraryOperand& target, std::span<const float> values) const {
   const Footprint& footprint = target.access.footprint;
-  if (footprint.isContiguous()) {
-    fromFloats(target.type, values.data(), target.access.data, target.count());
-    return;
+  const bool direct = footprint.isContiguous();
+  std::byte* elements = direct ? target.access.data : scratch(footprint.bytes()).data();
+  if (target.type == ElementType::Float) {
+    // Unlike a copy, this gives every NaN the same bits.
+    simd::findElementwise(isa::Elementwise::Muls, target.type)
+        .run(elements, std::as_bytes(values).data(), nullptr, isa::scalarBits(1.0F),
+             footprint.bytes());
+  } else {
+    fromFloats(target.type, values.data(), elements, target.count());
   }
-  const std::span<std::byte> elements = scratch(footprint.bytes());
-  fromFloats(target.type, values.data(), elements.data(), target.count());
-  unpack(target.access, elements.data());
+  if (core().state<ControlRegister>().saturatesReals()) {
+    saturateReals(target.type, elements, target.count());
+  }
+  if (!direct) unpack(target.access, elements);
 }
 
 void LibraryCall::spoil(const LibraryOperand& source) const {

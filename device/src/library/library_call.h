@@ -23,6 +23,13 @@ struct LibraryOperand {
   }
 };
 
+struct ScratchClaim {
+  Access access;  ///< the bytes that the call uses, if any
+  bool isClear;   ///< of every operand
+};
+
+constexpr Support on310PAnd910B(TypeSet types) { return {.on310P = types, .on910B = types}; }
+
 /// Bind each operand, then `run`, then compute:
 ///
 ///     LibraryCall call(kSin, at);
@@ -55,13 +62,17 @@ class LibraryCall : public Call {
   void checkApart(const LibraryOperand& target, const LibraryOperand& source) const;
   void checkSameOrApart(const LibraryOperand& target, const LibraryOperand& source) const;
 
-  /// Tells the observers, and overwrites the scratch space: `given`, or the free rest of UB if that
-  /// is null. The call waits for earlier vector work, and later vector work waits for it.
+  /// Checks the scratch space: `given`, or the free rest of UB if that is null. `run` does this; a
+  /// call that is written on the basic API does it instead of `run`.
+  ScratchClaim claimScratch(const LocalAddress* given, ScratchSize size) const;
+
+  /// Tells the observers, overwrites the scratch space, and resets the mask. The call waits for
+  /// earlier vector work, and later vector work waits for it.
   void run(Flow flow, const LocalAddress* given = nullptr, ScratchSize size = {});
 
   /// A copy of the operand's elements, side by side, that lasts as long as the call.
   std::span<float> load(const LibraryOperand& source) const;
-  /// Rounds to nearest even, or toward zero for an integer type.
+  /// Rounds to nearest even, or toward zero for an integer type, and follows the saturation mode.
   void store(const LibraryOperand& target, std::span<const float> values) const;
 
   /// Afterwards, overwrites a source that the kernel gave up with `isReuseSource`.
