@@ -203,17 +203,17 @@ TEST(MathLibrary, SinesStayAccurateNearTheirZeros) {
 TEST(MathLibrary, TakesItsOtherElementTypes) {
   runKernel([] {
     Xor(slot<int16_t>(0), slotWith<int16_t>(1, {3, -1, 0x1234}),
-        slotWith<int16_t>(2, {5, 1, 0x1234}));
+        slotWith<int16_t>(2, {5, 1, 0x1234}), scratchOf(256));
     EXPECT_EQ(numbersIn(slot<int16_t>(0), 3), (std::vector<Real>{6, -2, 0}));
 
     Power(slot<int32_t>(0), slotWith<int32_t>(1, {3, -2, 0, 2, -1, 1, 2}),
-          slotWith<int32_t>(2, {19, 5, 0, -1, -3, -7, 32}));
+          slotWith<int32_t>(2, {19, 5, 0, -1, -3, -7, 32}), scratchOf(256));
     EXPECT_EQ(numbersIn(slot<int32_t>(0), 7), (std::vector<Real>{1162261467, -32, 1, 0, -1, 1, 0}));
-    Power(slot<int32_t>(0), slotWith<int32_t>(1, {-1, 1}), 16777217);
+    Power(slot<int32_t>(0), slotWith<int32_t>(1, {-1, 1}), 16777217, scratchOf(256));
     EXPECT_EQ(numbersIn(slot<int32_t>(0), 2), (std::vector<Real>{-1, 1}));
 
     ReGlu(slot<bfloat16_t>(0), slotWith<bfloat16_t>(1, {3, 3}),
-          slotWith<bfloat16_t>(2, {-1, 0x1p100}), 2);
+          slotWith<bfloat16_t>(2, {-1, 0x1p100}), scratchOf(256), 2);
     EXPECT_EQ(numbersIn(slot<bfloat16_t>(0), 2), (std::vector<Real>{0, 0x3p100}));
   });
 }
@@ -221,7 +221,7 @@ TEST(MathLibrary, TakesItsOtherElementTypes) {
 TEST(MathLibrary, FollowsTheSaturationMode) {
   runKernel([] {
     SetSaturationFlag<SaturationMode::FLOAT>(true);
-    Cosh(slot<half>(0), slotWith<half>(1, {100}));
+    Cosh(slot<half>(0), slotWith<half>(1, {100}), scratchOf(256));
     SetSaturationFlag<SaturationMode::FLOAT>(false);
     EXPECT_EQ(numbersIn(slot<half>(0), 1)[0], 65504);
   });
