@@ -14,6 +14,7 @@ add_subdirectory(analysis)
 add_subdirectory(ascendc)
 add_subdirectory(runtime)
 add_subdirectory(launcher)
+add_subdirectory(operators)
 
 add_subdirectory(cli)
 add_subdirectory(samples)

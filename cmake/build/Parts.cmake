@@ -20,5 +20,5 @@ function(foothill_add_part name)
   target_include_directories(foothill INTERFACE include)
   # The folders named here hold internal C++20 headers.
   install(DIRECTORY include/ DESTINATION include
-          REGEX "/include/foothill/(device|analysis|runtime|launcher)$" EXCLUDE)
+          REGEX "/include/foothill/(device|analysis|runtime|launcher|operators)$" EXCLUDE)
 endfunction()

@@ -1,0 +1,19 @@
+# foothill_add_operator(TARGET FOLDER)
+# Builds an operator folder into one of Foothill's own libraries or tests: the sources in op_host/
+# and op_api/, and the text of op_kernel/, which is compiled when a launch first needs it.
+function(foothill_add_operator target folder)
+  file(REAL_PATH ${folder} folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/op_host/*.cpp ${folder}/op_api/*.cpp)
+  file(GLOB kernel_files CONFIGURE_DEPENDS ${folder}/op_kernel/*)
+
+  list(TRANSFORM kernel_files REPLACE ".+" "FOOTHILL_KERNEL_FILE(\"\\0\")\n" OUTPUT_VARIABLE rows)
+  string(JOIN "" rows ${rows})
+  get_filename_component(name ${folder} NAME)
+  set(bundle ${CMAKE_CURRENT_BINARY_DIR}/${name}_kernel_files.cpp)
+  file(CONFIGURE OUTPUT ${bundle} @ONLY CONTENT [[
+#include "foothill/kernel_bundle.h"
+FOOTHILL_KERNEL_BUNDLE(@rows@)
+]])
+  set_source_files_properties(${bundle} PROPERTIES OBJECT_DEPENDS "${kernel_files}")
+  target_sources(${target} PRIVATE ${sources} ${bundle})
+endfunction()
