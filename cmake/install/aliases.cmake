@@ -46,6 +46,10 @@ high_level(math acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum
            exp floor fmod frac lgamma log power round sign sin sinh tan tanh trunc xor)
 high_level(activation geglu gelu reglu sigmoid silu swiglu swish)
 high_level(index arithprogression)
+headers(lib/matmul_intf.h lib/matmul/matmul_intf.h lib/matmul/matmul.h adv_api/matmul_intf.h
+        adv_api/matmul/matmul_intf.h adv_api/matmul/matmul.h)
+headers(tiling/tiling_api.h lib/matmul/matmul_tiling.h lib/matmul/bmm_tiling.h
+        adv_api/matmul/matmul_tiling.h adv_api/matmul/bmm_tiling.h tiling/matmul/bmm_tiling.h)
 headers(kernel_api.h lib/kernel_api.h adv_api/kernel_api.h)
 headers(tiling/tiling_api.h tiling_api.h lib/tiling_api.h adv_api/tiling_api.h)
 

@@ -2,4 +2,5 @@
 #pragma once
 
 #include "tiling/math_tiling.h"
+#include "tiling/matmul/matmul_tiling.h"
 #include "tiling/tensor_shape.h"

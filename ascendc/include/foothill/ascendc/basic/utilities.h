@@ -51,6 +51,16 @@ Bits GetScalarBitcodeValue(T value) {
 
 }  // namespace AscendC
 
+/// Built into the vendor's compiler: the struct that these bytes are, at compile time.
+template <class T>
+constexpr T convert_from_bytes(const uint8_t* bytes) {
+  struct Copy {
+    uint8_t bytes[sizeof(T)];
+  } copy{};
+  for (uint8_t& byte : copy.bytes) byte = *bytes++;
+  return __builtin_bit_cast(T, copy);
+}
+
 // As with the vendor's toolkit, only a build for the CPU logs.
 #if defined(ASCENDC_CPU_DEBUG) && ASCENDC_CPU_DEBUG
 #define KERNEL_LOG(level, ...)                                                                    \

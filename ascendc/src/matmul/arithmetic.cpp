@@ -1,0 +1,157 @@
+#include "matmul/arithmetic.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "foothill/device/control.h"
+#include "foothill/device/convert.h"
+#include "foothill/device/global_store.h"
+
+namespace foothill::matmul {
+namespace {
+
+using namespace device;
+using isa::Half;
+
+template <class T>
+T elementOf(const InputMatrix& matrix, uint32_t row, uint32_t column) {
+  T element;
+  std::memcpy(&element, matrix.data + (matrix.offsetOf(row, column) * sizeof(T)), sizeof(T));
+  return element;
+}
+
+template <class T>
+InputMatrix byColumns(std::span<T> elements, uint32_t rows) {
+  return {reinterpret_cast<std::byte*>(elements.data()), isa::kElementType<T>,
+          MatrixAxis::linear(1), MatrixAxis::linear(rows)};
+}
+
+/// Puts the zeros back. Two bits place each element among the four of its pair.
+InputMatrix expandSparse(const Call& call, const StoredMatrix& b, const StoredMatrix& index) {
+  const uint32_t depth = 2 * b.rows();
+  const std::span<int8_t> dense = call.scratch<int8_t>(size_t{depth} * b.columns());
+  std::ranges::fill(dense, 0);
+  const InputMatrix kept = b.inputView();
+  const InputMatrix places = index.inputView();
+  for (uint32_t column = 0; column < b.columns(); ++column) {
+    for (uint32_t row = 0; row < b.rows(); ++row) {
+      const uint32_t bits = (elementOf<uint8_t>(places, row / 4, column) >> (2 * (row % 4))) & 3;
+      const uint32_t place = (row / 2 * 4) + std::min(bits + (row % 2), 3U);
+      int8_t& element = dense[(size_t{column} * depth) + place];
+      element = static_cast<int8_t>(element + elementOf<int8_t>(kept, row, column));
+    }
+  }
+  return byColumns(dense, depth);
+}
+
+/// Turns int8_t into half, as (b + offset) * scale.
+InputMatrix antiQuantise(const Call& call, const Operands& operands, const StoredMatrix& scales) {
+  const StoredMatrix& b = operands.b;
+  const std::span<Half> wide = call.scratch<Half>(size_t{b.rows()} * b.columns());
+  const InputMatrix narrow = b.inputView();
+  auto next = wide.begin();
+  for (uint32_t column = 0; column < b.columns(); ++column) {
+    const auto scale = elementOf<Half>(scales.inputView(), 0, column);
+    const Half offset = operands.antiQuantOffset
+                            ? elementOf<Half>(operands.antiQuantOffset->inputView(), 0, column)
+                            : Half(0);
+    for (uint32_t row = 0; row < b.rows(); ++row) {
+      const Half shifted = Half(elementOf<int8_t>(narrow, row, column)) + offset;
+      *next++ = shifted * scale;
+    }
+  }
+  return byColumns(wide, b.rows());
+}
+
+InputMatrix rightOf(const Call& call, const Operands& operands) {
+  if (operands.sparseIndex) return expandSparse(call, operands.b, *operands.sparseIndex);
+  if (operands.antiQuantScale) return antiQuantise(call, operands, *operands.antiQuantScale);
+  return operands.b.inputView();
+}
+
+const std::byte* widened(const Call& call, const StoredMatrix& bias) {
+  if (bias.storage().type != ElementType::Half) return bias.data();
+  float* wide = call.scratch<float>(bias.columns()).data();
+  toFloats(ElementType::Half, bias.data(), wide, bias.columns());
+  return reinterpret_cast<std::byte*>(wide);
+}
+
+Hf32 roundingOf(const Object& object) {
+  if (!object.hf32) return Hf32::Off;
+  return object.hf32TiesAway ? Hf32::TiesAway : Hf32::TiesToEven;
+}
+
+QuantMode_t scalingOf(ElementType from, ElementType to, bool eachColumn) {
+  if (from == ElementType::Float) return eachColumn ? VQF322B8_PRE : QF322B8_PRE;
+  if (to == ElementType::Half) return eachColumn ? VDEQF16 : DEQF16;
+  return eachColumn ? VREQ8 : REQ8;
+}
+
+/// Dense rows in the order of the target's footprint, padded with zeros.
+const std::byte* arranged(const Call& call, const std::byte* rows, const StoredMatrix& target) {
+  const Storage& storage = target.storage();
+  if (storage.piece == 0 && storage.padding == 0) return rows;
+  const uint64_t size = bitsOf(storage.type) / 8;
+  const uint64_t rowBytes = target.columns() * size;
+  const uint64_t pieceBytes = (storage.piece != 0 ? storage.piece : target.paddedLine()) * size;
+  const std::span<std::byte> packed = call.scratch(target.footprint().bytes());
+  std::ranges::fill(packed, std::byte{0});
+  std::byte* next = packed.data();
+  for (uint64_t first = 0; first < rowBytes; first += pieceBytes) {
+    for (uint32_t row = 0; row < target.rows(); ++row, next += pieceBytes) {
+      std::memcpy(next, rows + (row * rowBytes) + first, std::min(pieceBytes, rowBytes - first));
+    }
+  }
+  return packed.data();
+}
+
+}  // namespace
+
+OutputMatrix denseSums(const Object& object, std::byte* data, uint32_t columns) {
+  return {data, sumTypeOf(object.type->a.element), MatrixAxis::linear(columns),
+          MatrixAxis::linear(1)};
+}
+
+void multiplyOperands(const Call& call, const Object& object, const Operands& operands,
+                      const OutputMatrix& sums, bool accumulate) {
+  const Call scope(call.operation(), call.site());  // gives the scratch memory back
+  multiply({operands.a.rows(), operands.b.columns(), operands.a.columns(), operands.a.inputView(),
+            rightOf(scope, operands), sums, accumulate,
+            operands.bias ? widened(scope, *operands.bias) : nullptr, roundingOf(object)});
+}
+
+SumConversion conversionOf(const Call& call, const Object& object) {
+  const ElementType from = sumTypeOf(object.type->a.element);
+  const ElementType to = object.type->c.element;
+  QuantMode_t mode = NoQuant;
+  if (from == ElementType::Float && bitsOf(to) == 16) {
+    mode = to == ElementType::Half ? F322F16 : F322BF16;
+  } else if (from != to) {
+    if (!object.scales.isSet()) {
+      call.fault(Kind::BadParameter, "needs SetQuantScalar or SetQuantVector to turn {} into {}",
+                 nameOf(from), nameOf(to));
+    }
+    mode = scalingOf(from, to, object.scales.kind != Location::Kind::Scalar);
+  }
+  return {from,
+          to,
+          mode,
+          object.type->config.enableRelu,
+          call.core().state<ControlRegister>().saturatesReals(),
+          {object.scales.scalar}};
+}
+
+void storeSums(const Call& call, const SumConversion& conversion, std::byte* sums,
+               uint32_t firstColumn, const StoredMatrix& target, AccessKind kind) {
+  const Call scope(call.operation(), call.site());
+  std::byte* elements = sums;
+  if (conversion.mode != NoQuant) {
+    elements = scope.scratch(size_t{target.rows()} * target.columns() * kSumBytes).data();
+  }
+  if (conversion.mode != NoQuant || conversion.relu) {
+    conversion.run(sums, target.rows(), firstColumn, target.columns(), elements);
+  }
+  storeGlobal(scope, target.access(kind), arranged(scope, elements, target));
+}
+
+}  // namespace foothill::matmul

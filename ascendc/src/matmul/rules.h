@@ -1,0 +1,46 @@
+// What a chip demands of a product. Each returns the complaint, or nothing if all is well.
+#pragma once
+
+#include <string>
+
+#include "foothill/ascendc/highlevel/matmul/buffer_plan.h"
+#include "foothill/device/align.h"
+#include "foothill/device/operation.h"
+
+namespace foothill::matmul {
+
+using device::ElementType;
+
+inline constexpr uint32_t kFractalRows = 16;
+inline constexpr uint32_t kSumBytes = 4;
+
+/// How many elements make a row of a fractal.
+constexpr uint32_t fractalColumns(ElementType type) {
+  return device::kBlockBytes * 8 / device::bitsOf(type);
+}
+
+constexpr ElementType sumTypeOf(ElementType input) {
+  return device::bitsOf(input) <= 8 ? ElementType::Int32 : ElementType::Float;
+}
+
+inline constexpr device::TypeSet kOldInputs = device::kHalf | device::kInt8;
+inline constexpr device::TypeSet kNewInputs = kOldInputs | device::kFloat | device::kBFloat16;
+inline constexpr device::Support kInputs{kOldInputs, kOldInputs, kNewInputs,
+                                         kNewInputs | device::kInt4};
+
+std::string checkTypes(device::Arch arch, ElementType a, ElementType b, ElementType c);
+std::string checkBiasType(ElementType input, ElementType bias);
+
+struct TilingUse {
+  uint32_t inputBits;
+  Memories memories;
+  int64_t biasTableBytes;  ///< zero where the bias goes straight to L0C
+  bool loadsManyBlocks;    ///< as the MDL template does
+  bool aIsInL1;            ///< so that Matmul needs no room for it; the same for b
+  bool bIsInL1;
+};
+
+/// The complaint starts with the field's name.
+std::string checkTiling(const TCubeTiling& tiling, const TilingUse& use);
+
+}  // namespace foothill::matmul
