@@ -10,7 +10,9 @@ PAGE = (REPOSITORY / "docs/checks.md").read_text()
 FRAME = next(code for code in re.findall(r"```cpp\n(.*?)```", PAGE, re.S) if "the listing" in code)
 SECTIONS = {
     kind: (severity, listing)
-    for kind, severity, listing in re.findall(r"### (\S+)\n\n(\w+)\..*?```diff\n(.*?)```", PAGE, re.S)
+    for kind, severity, listing in re.findall(
+        r"### (\S+)\n\n(\w+)\..*?```diff\n(.*?)```", PAGE, re.S
+    )
 }
 FINDING = re.compile(r"(error|warning): .*\[([a-z-]+)\]$", re.M)
 
