@@ -27,10 +27,16 @@ def prefix():
     return Path(os.environ.get("FOOTHILL_TEST_PREFIX", REPOSITORY / "build/prefix")).resolve()
 
 
-@pytest.fixture
-def env(prefix):
-    """The environment that `run` uses. A test may change it."""
+@pytest.fixture(scope="session")
+def prefix_env(prefix):
+    """For fixtures that build something once for several tests."""
     return environment_of(prefix)
+
+
+@pytest.fixture
+def env(prefix_env):
+    """The environment that `run` uses. A test may change it."""
+    return dict(prefix_env)
 
 
 @pytest.fixture

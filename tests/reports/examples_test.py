@@ -2,10 +2,11 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
-from conftest import REPOSITORY, environment_of
 
+REPOSITORY = Path(__file__).parents[2]
 PAGE = (REPOSITORY / "docs/checks.md").read_text()
 FRAME = next(code for code in re.findall(r"```cpp\n(.*?)```", PAGE, re.S) if "the listing" in code)
 SECTIONS = {
@@ -29,11 +30,11 @@ __global__ __vector__ void fill(GM_ADDR output) {
 MAIN = """
 int main(int, char** argv) {
   aclrtStream stream;
-  void *input, *output;
+  uint8_t *input, *output;
   aclrtSetDevice(0);
   aclrtCreateStream(&stream);
-  aclrtMalloc(&input, 4096, ACL_MEM_MALLOC_HUGE_FIRST);
-  aclrtMalloc(&output, 4096, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMalloc((void**)&input, 4096, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMalloc((void**)&output, 4096, ACL_MEM_MALLOC_HUGE_FIRST);
   aclrtMemset(input, 4096, 0, 4096);
   %s
   aclrtSynchronizeStream(stream);
@@ -61,17 +62,17 @@ def source_of(kind, form):
 
 
 @pytest.fixture(scope="module")
-def program(prefix, tmp_path_factory):
+def program(prefix_env, tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")
     cases = [(kind, form) for kind in SECTIONS for form in ("wrong", "right")]
     choices = "".join(
-        f'if (std::string(argv[1]) == "{name}") {name}::run(stream, (uint8_t*)input, (uint8_t*)output);\n'
+        f'if (std::string(argv[1]) == "{name}") {name}::run(stream, input, output);\n'
         for name in (name_of(*case) for case in cases)
     )
     sources = "".join(source_of(*case) for case in cases)
     (folder / "examples.asc").write_text(HEAD + sources + MAIN % choices)
-    build = ["bisheng", "examples.asc", "--npu-arch=dav-2201", "-O0", "-o", "examples"]
-    subprocess.run(build, cwd=folder, env=environment_of(prefix), check=True)
+    build = ["bisheng", "examples.asc", "--npu-arch=dav-2201", "--run-mode=cpu", "-o", "examples"]
+    subprocess.run(build, cwd=folder, env=prefix_env, check=True)
     return folder / "examples"
 
 

@@ -6,7 +6,6 @@ import pty
 import subprocess
 
 import pytest
-from conftest import environment_of
 
 SOURCE = """#include "tikicpulib.h"
 using namespace AscendC;
@@ -28,14 +27,12 @@ CLEAN, ERROR, WARNING, FAULT = (8, 0), (13, 0), (16, 0), (8, 1)
 
 
 @pytest.fixture(scope="module")
-def program(prefix, tmp_path_factory):
+def program(prefix, prefix_env, tmp_path_factory):
     folder = tmp_path_factory.mktemp("output") / "my ops"
     folder.mkdir()
     (folder / "k.cpp").write_text(SOURCE)
     build = ["c++", "-std=c++17", folder / "k.cpp", f"-I{prefix}/include", f"-L{prefix}/lib64"]
-    subprocess.run(
-        [*build, "-lfoothill", "-o", folder / "k"], env=environment_of(prefix), check=True
-    )
+    subprocess.run([*build, "-lfoothill", "-o", folder / "k"], env=prefix_env, check=True)
     return folder / "k"
 
 

@@ -1,7 +1,7 @@
 // Fill of global memory: the vector unit writes the value to spare UB, and MTE3 copies it out.
 #include <array>
 
-#include "buffers/buffer_table.h"
+#include "foothill/device/free_memory.h"
 #include "foothill/device/global_store.h"
 #include "foothill/isa/copy.h"
 
@@ -28,13 +28,10 @@ Access bindStaging(const Call& call, AccessKind kind, uint32_t begin, uint32_t b
 /// Returns up to `wanted` bytes of spare UB, each four of which hold `word`.
 Access stage(const Call& call, uint32_t word, uint64_t wanted) {
   Core& core = call.core();
-  const uint32_t begin = core.state<BufferTable>().reservedBytes[static_cast<size_t>(Space::Ub)];
-  const uint32_t spare = core.chip().capacity(Space::Ub) - begin;
-  if (spare == 0) {
-    call.fault(Kind::BufferOverflow,
-               "needs spare UB, but it is all reserved; call it before InitBuffer");
-  }
-  const auto bytes = static_cast<uint32_t>(std::min<uint64_t>(spare, alignUp(wanted, kBlockBytes)));
+  const LocalAddress spare = borrowFreeUb(call, kBlockBytes);
+  const uint32_t begin = spare.bufferAddr;
+  const auto bytes =
+      static_cast<uint32_t>(std::min<uint64_t>(spare.dataLen, alignUp(wanted, kBlockBytes)));
 
   auto& staged = core.state<Staged>();
   const uint32_t kept = staged.begin == begin && staged.word == word ? staged.bytes : 0;
