@@ -108,6 +108,17 @@ TEST(Sequences, CumSumAddsInFloatAlongEitherAxis) {
   checkCumSum<float, kAlongByHalves>();
 }
 
+TEST(Sequences, CumSumKeepsTheOrderOfItsAlgorithm) {
+  runKernel([] {
+    // Adding 1 to 2^24 changes nothing, but adding 2 does.
+    const LocalTensor<float> src = slotWith<float>(1, {0x1p24, 0, 1, 1, 0, 0, 0, 0});
+    CumSum(slot<float>(0), slot<float>(2), src, scratchOf(32), {1, 8});
+    EXPECT_EQ(numbersIn(slot<float>(0), 8).back(), 0x1p24);
+    CumSum<float, kAlongByHalves>(slot<float>(0), slot<float>(2), src, scratchOf(32), {1, 8});
+    EXPECT_EQ(numbersIn(slot<float>(0), 8).back(), 0x1p24 + 2);
+  });
+}
+
 template <class T>
 void checkProgression(Real first, Real step) {
   constexpr int32_t kCount = 301;

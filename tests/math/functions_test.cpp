@@ -121,7 +121,7 @@ const Function<T> kFunctions[] = {
     UNARY(Tanh, 1, std::tanh(x)),
     UNARY(Trunc, kExact, std::trunc(x)),
     BINARY(Fmod, kExact, std::fmod(x, y)),
-    BINARY(GeGLU, 1, x* gelu(y)),
+    BINARY(GeGLU, 1, gelu(y) * x),
     BINARY(ReGlu, 1, x*(y < 0 ? 0 : y)),
     ROW(ClampMax(o.dst, o.a, o.tmp, 2, kCount), GetClampMaxMinTmpSize, kExact,
         std::min<Real>(x, 2)),
@@ -133,11 +133,11 @@ const Function<T> kFunctions[] = {
     ROW((FasterGeluV2<T, true, false>(o.dst, o.a, o.tmp, kCount)), geluSizes, 1, fastGeluV2(x)),
     ROW(Gelu(o.dst, o.a, o.tmp, kCount), geluSizes, 1, gelu(x)),
     ROW(Power(o.dst, o.a, o.b, o.tmp), powerSizes, 1, std::pow(x, y)),
-    ROW(Power(o.dst, o.a, 3, o.tmp, kCount), powerSizes, 1, x* x* x),
+    ROW(Power(o.dst, o.a, 3, o.tmp, kCount), powerSizes, 1, std::pow(x, 3)),
     ROW(Power(o.dst, 1.5, o.a, o.tmp), powerSizes, 1, std::pow(1.5L, x)),
     ROW(Round(o.dst, o.a, o.tmp, kCount), roundSizes, kExact, std::nearbyint(x)),
     ROW(Silu(o.dst, o.a, kCount), GetSiluTmpSize, 1, swish(x, 1)),
-    ROW(SwiGLU(o.dst, o.a, o.b, kBeta, o.tmp), swiGluSizes, 1, x* swish(y, kBeta)),
+    ROW(SwiGLU(o.dst, o.a, o.b, kBeta, o.tmp), swiGluSizes, 1, swish(y, kBeta) * x),
     ROW(Swish(o.dst, o.a, kCount, kBeta), GetSwishTmpSize, 1, swish(x, kBeta)),
 };
 

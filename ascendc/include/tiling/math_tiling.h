@@ -11,35 +11,24 @@
 
 namespace AscendC {
 
-#define FOOTHILL_Own(name)
-#define FOOTHILL_Usual(name)                                                                     \
+#define FOOTHILL_DECLARE(name)                                                                   \
   void Get##name##MaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, bool isReuseSource, \
                                 uint32_t& maxValue, uint32_t& minValue);                         \
   void Get##name##TmpBufferFactorSize(uint32_t typeSize, uint32_t& liveNodes, uint32_t& extraBytes);
+#define FOOTHILL_Usual FOOTHILL_DECLARE
+#define FOOTHILL_Own(name)
 #define MATH(name, form, loop, need, sourceUse, host, ...) FOOTHILL_##host(name)
 #include "foothill/isa/math.def"
 #undef MATH
-FOOTHILL_Usual(Axpy) FOOTHILL_Usual(Clamp)
-#undef FOOTHILL_Usual
 #undef FOOTHILL_Own
+#undef FOOTHILL_Usual
+FOOTHILL_DECLARE(Axpy)
+FOOTHILL_DECLARE(Clamp)
+#undef FOOTHILL_DECLARE
 
-// The size is the same for every algorithm.
-#define FOOTHILL_CONFIGURED(name)                                                                 \
-  inline void Get##name##MaxMinTmpSize(const name##Config& /*config*/, const TensorShape& shape,  \
-                                       uint32_t typeSize, bool isReuseSource, uint32_t& maxValue, \
-                                       uint32_t& minValue) {                                      \
-    Get##name##MaxMinTmpSize(shape, typeSize, isReuseSource, maxValue, minValue);                 \
-  }                                                                                               \
-  inline void Get##name##TmpBufferFactorSize(const name##Config& /*config*/, uint32_t typeSize,   \
-                                             uint32_t& liveNodes, uint32_t& extraBytes) {         \
-    Get##name##TmpBufferFactorSize(typeSize, liveNodes, extraBytes);                              \
-  }
-    FOOTHILL_CONFIGURED(Cos) FOOTHILL_CONFIGURED(Sin)
-#undef FOOTHILL_CONFIGURED
-
-        void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform,
-                                   const TensorShape& shape, uint32_t typeSize, bool isReuseSource,
-                                   uint32_t& maxValue, uint32_t& minValue);
+void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform,
+                           const TensorShape& shape, uint32_t typeSize, bool isReuseSource,
+                           uint32_t& maxValue, uint32_t& minValue);
 void GetRoundTmpBufferFactorSize(const platform_ascendc::PlatformAscendC& platform,
                                  uint32_t typeSize, uint32_t& liveNodes, uint32_t& extraBytes);
 
@@ -70,5 +59,20 @@ void GetSwishTmpSize(const TensorShape& shape, uint32_t typeSize, bool isReuseSo
 void GetSwiGLUMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t& maxValue,
                             uint32_t& minValue, bool isReuseSource);
 void GetSwiGLUTmpBufferFactorSize(uint32_t typeSize, uint32_t& liveNodes, uint32_t& extraBytes);
+
+// The size is the same for every algorithm.
+#define FOOTHILL_CONFIGURED(name)                                                                 \
+  inline void Get##name##MaxMinTmpSize(const name##Config& /*config*/, const TensorShape& shape,  \
+                                       uint32_t typeSize, bool isReuseSource, uint32_t& maxValue, \
+                                       uint32_t& minValue) {                                      \
+    Get##name##MaxMinTmpSize(shape, typeSize, isReuseSource, maxValue, minValue);                 \
+  }                                                                                               \
+  inline void Get##name##TmpBufferFactorSize(const name##Config& /*config*/, uint32_t typeSize,   \
+                                             uint32_t& liveNodes, uint32_t& extraBytes) {         \
+    Get##name##TmpBufferFactorSize(typeSize, liveNodes, extraBytes);                              \
+  }
+FOOTHILL_CONFIGURED(Cos)
+FOOTHILL_CONFIGURED(Sin)
+#undef FOOTHILL_CONFIGURED
 
 }  // namespace AscendC

@@ -28,14 +28,14 @@ struct Batch {
 
 template <double (*function)(double)>
 void each(const Batch& batch) {
-  for (float& x : batch.first) x = static_cast<float>(function(x));
+  for (float& x : batch.first) x = static_cast<float>(function(double{x}));
 }
 
 template <double (*function)(double, double)>
 void pairs(const Batch& batch) {
   for (size_t i = 0; i < batch.first.size(); ++i) {
     const double second = batch.second != nullptr ? batch.second[i] : batch.scalar;
-    batch.first[i] = static_cast<float>(function(batch.first[i], second));
+    batch.first[i] = static_cast<float>(function(double{batch.first[i]}, second));
   }
 }
 

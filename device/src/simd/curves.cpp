@@ -26,13 +26,16 @@ constexpr double kRounder = 0x1.8p52;
 
 HWY_INLINE Doubles all(double value) { return hn::Set(Tag(), value); }
 
-/// c0 + c1 x + c2 x^2 + ...
+HWY_INLINE Doubles series(Doubles /*x*/, double c0) { return all(c0); }
+
+/// c0 + c1 x + c2 x^2 + ..., two terms at a time, which halves the chain of dependent steps.
 template <class... Rest>
-HWY_INLINE Doubles series(Doubles x, double c0, Rest... rest) {
+HWY_INLINE Doubles series(Doubles x, double c0, double c1, Rest... rest) {
+  const Doubles pair = (x * all(c1)) + all(c0);
   if constexpr (sizeof...(rest) == 0) {
-    return all(c0);
+    return pair;
   } else {
-    return (series(x, rest...) * x) + all(c0);
+    return (series(x, rest...) * (x * x)) + pair;
   }
 }
 

@@ -61,12 +61,13 @@ struct Count {
 #define FOOTHILL_Binary(name)                                                        \
   FOOTHILL_FORMS(name, FOOTHILL_HEAD, (FOOTHILL_SRC, FOOTHILL_SRC1), FOOTHILL_COUNT, \
                  (&src.address_, &src1.address_, 0))
-#define FOOTHILL_Power(name)                                                                  \
-  FOOTHILL_Binary(name)                                                                       \
-      FOOTHILL_FORMS(name, FOOTHILL_HEAD, (FOOTHILL_SRC, PrimT<T> exponent), FOOTHILL_COUNT,  \
-                     (&src.address_, nullptr, static_cast<double>(exponent)))                 \
-          FOOTHILL_FORMS(name, FOOTHILL_HEAD, (PrimT<T> base, FOOTHILL_SRC1), FOOTHILL_COUNT, \
-                         (nullptr, &src1.address_, static_cast<double>(base)))
+#define FOOTHILL_Power(name)                                                             \
+  FOOTHILL_FORMS(name, FOOTHILL_HEAD, (FOOTHILL_SRC, FOOTHILL_SRC1), FOOTHILL_COUNT,     \
+                 (&src.address_, &src1.address_, 0))                                     \
+  FOOTHILL_FORMS(name, FOOTHILL_HEAD, (FOOTHILL_SRC, PrimT<T> exponent), FOOTHILL_COUNT, \
+                 (&src.address_, nullptr, static_cast<double>(exponent)))                \
+  FOOTHILL_FORMS(name, FOOTHILL_HEAD, (PrimT<T> base, FOOTHILL_SRC1), FOOTHILL_COUNT,    \
+                 (nullptr, &src1.address_, static_cast<double>(base)))
 #define FOOTHILL_Clamp(name)                                                                 \
   FOOTHILL_FORMS(name, FOOTHILL_HEAD, (FOOTHILL_SRC), (PrimT<T> limit, detail::Count count), \
                  (&src.address_, nullptr, static_cast<double>(limit)))
