@@ -55,9 +55,12 @@
 #include "foothill/ascendc/basic/transpose.h"
 #include "foothill/ascendc/basic/utilities.h"
 #include "foothill/ascendc/basic/vector_intrinsics.h"
+#include "foothill/ascendc/highlevel/axis_reduction.h"
 #include "foothill/ascendc/highlevel/axpy.h"
 #include "foothill/ascendc/highlevel/math.h"
+#include "foothill/ascendc/highlevel/normalization.h"
 #include "foothill/ascendc/highlevel/sequences.h"
+#include "foothill/ascendc/highlevel/softmax.h"
 #include "foothill/ascendc/qualifiers.h"
 #include "securec.h"
 

@@ -2,3 +2,5 @@
 #pragma once
 
 #include "kernel_tiling/cube_tiling.h"
+#include "kernel_tiling/normalization_tiling.h"
+#include "kernel_tiling/softmax_tiling.h"

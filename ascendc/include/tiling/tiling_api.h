@@ -3,4 +3,7 @@
 
 #include "tiling/math_tiling.h"
 #include "tiling/matmul/matmul_tiling.h"
+#include "tiling/normalization_tiling.h"
+#include "tiling/reduction_tiling.h"
+#include "tiling/softmax_tiling.h"
 #include "tiling/tensor_shape.h"

@@ -78,9 +78,10 @@ class LibraryCall : public Call {
   /// Afterwards, overwrites a source that the kernel gave up with `isReuseSource`.
   void spoil(const LibraryOperand& source) const;
 
- private:
+ protected:
   static constexpr size_t kMostOperands = 12;
 
+ private:
   static Footprint firstElements(ElementType type, uint64_t count) {
     return Footprint::contiguous(divideUp(count * bitsOf(type), 8));
   }

@@ -1,0 +1,100 @@
+#include "simd/rows.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "simd/elementwise.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "simd/rows.cpp"
+#include <hwy/foreach_target.h>
+
+#include "simd/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace foothill::device::simd::HWY_NAMESPACE {
+namespace {
+
+constexpr size_t kPartials = 32;
+using Partials = std::array<float, kPartials>;
+
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(FloatTag(), from); }
+
+template <class Lane, bool ofProducts>
+HWY_INLINE void accumulate(float* HWY_RESTRICT partials, const float* row, const float* other) {
+  for (size_t lane = 0; lane < kPartials; lane += hn::Lanes(FloatTag())) {
+    Floats term = load(row + lane);
+    if constexpr (ofProducts) term = hn::Mul(term, load(other + lane));
+    hn::StoreU(Lane::apply(load(partials + lane), term), FloatTag(), partials + lane);
+  }
+}
+
+template <class Lane, bool ofProducts>
+HWY_INLINE float reduce(ConstRow row, ConstRow other, float neutral) {
+  Partials partials;
+  partials.fill(neutral);
+  const Partials blank = partials;
+  size_t at = 0;
+  for (; at + kPartials <= row.size(); at += kPartials) {
+    accumulate<Lane, ofProducts>(partials.data(), &row[at], &other[at]);
+  }
+  if (at != row.size()) {
+    Partials tail = blank;
+    Partials otherTail = blank;
+    std::copy_n(&row[at], row.size() - at, tail.data());
+    if constexpr (ofProducts) std::copy_n(&other[at], row.size() - at, otherTail.data());
+    accumulate<Lane, ofProducts>(partials.data(), tail.data(), otherTail.data());
+  }
+  // Where a vector is longer than `half`, its other lanes land in places that no longer count.
+  for (size_t half = kPartials / 2; half != 0; half /= 2) {
+    for (size_t lane = 0; lane < half; lane += hn::Lanes(FloatTag())) {
+      const Floats both = Lane::apply(load(&partials[lane]), load(&partials[half + lane]));
+      hn::StoreU(both, FloatTag(), &partials[lane]);
+    }
+  }
+  return partials[0];
+}
+
+float rowMaximum(ConstRow row) { return reduce<lane::Larger, false>(row, row, -INFINITY); }
+float rowSum(ConstRow row) { return reduce<lane::Sum, false>(row, row, 0); }
+float rowProducts(ConstRow row, ConstRow other) { return reduce<lane::Sum, true>(row, other, 0); }
+
+}  // namespace
+}  // namespace foothill::device::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace foothill::device::simd {
+namespace {
+
+using isa::Elementwise;
+
+void apply(Elementwise opcode, Row row, const float* second = nullptr, float scalar = 0) {
+  auto* bytes = reinterpret_cast<std::byte*>(row.data());
+  findElementwise(opcode, isa::ElementType::Float)
+      .run(bytes, bytes, reinterpret_cast<const std::byte*>(second), isa::scalarBits(scalar),
+           row.size_bytes());
+}
+
+}  // namespace
+
+HWY_EXPORT(rowMaximum);
+HWY_EXPORT(rowSum);
+HWY_EXPORT(rowProducts);
+
+float maximumOf(ConstRow row) { return HWY_DYNAMIC_DISPATCH(rowMaximum)(row); }
+float sumOf(ConstRow row) { return HWY_DYNAMIC_DISPATCH(rowSum)(row); }
+float sumOfProducts(ConstRow row, ConstRow other) {
+  return HWY_DYNAMIC_DISPATCH(rowProducts)(row, other);
+}
+
+void add(Row row, float term) { apply(Elementwise::Adds, row, nullptr, term); }
+void add(Row row, ConstRow terms) { apply(Elementwise::Add, row, terms.data()); }
+void multiply(Row row, float factor) { apply(Elementwise::Muls, row, nullptr, factor); }
+void multiply(Row row, ConstRow factors) { apply(Elementwise::Mul, row, factors.data()); }
+void takeExp(Row row) { apply(Elementwise::Exp, row); }
+void takeLog(Row row) { apply(Elementwise::Ln, row); }
+
+}  // namespace foothill::device::simd
+#endif
