@@ -166,6 +166,14 @@ TEST(Fill, RacesWithAFillOfAnotherValue) {
   EXPECT_EQ(fillTwice(true).text, "");
 }
 
+TEST(Fill, WarnsThatACubeCoreSkipsIt) {
+  std::vector<float> values{1};
+  const Outcome outcome =
+      tryKernel([&] { Fill(globalOf(values), 1, 0.0F); }, {.type = isa::KernelType::Cube});
+  EXPECT_TRUE(found(outcome, "uninitialized-read", {"does nothing"}));
+  EXPECT_EQ(values[0], 1);
+}
+
 TEST(Fill, NeedsSpareUb) {
   const Outcome outcome = tryCopy([](auto, auto gm) {
     TPipe pipe;

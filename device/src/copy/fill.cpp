@@ -52,6 +52,13 @@ Access stage(const Call& call, uint32_t word, uint64_t wanted) {
 
 void fillGlobal(void* target, ElementType type, uint64_t count, uint64_t value, Site at) {
   const Call call(kFill, at);
+  // Kernels that split K clear their result like this, and work where memory starts as zero.
+  if (call.core().info().vectorCores() == 0) {
+    return call.core().report(
+        call.finding(Kind::UninitializedRead,
+                     "does nothing in a kernel with only cube cores, so 'dst' keeps "
+                     "what it held"));
+  }
   if (!call.runsOn(Unit::Vector)) return;
   call.requireSupport(type);
   call.requireRange("size", static_cast<int64_t>(count), 0, INT64_MAX / 8);
