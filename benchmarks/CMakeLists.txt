@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_library(OPENBLAS_LIBRARY openblas REQUIRED)
 
 # Kernels are built as users build them in cpu mode.
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
@@ -11,4 +12,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(benchmarks ${sources})
 target_compile_options(benchmarks PRIVATE -O3 -march=native)
 target_link_libraries(benchmarks PRIVATE benchmark_kernels foothill benchmark::benchmark_main
-                      hwy::hwy Threads::Threads)
+                      hwy::hwy Threads::Threads ${OPENBLAS_LIBRARY})

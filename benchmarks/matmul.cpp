@@ -1,0 +1,80 @@
+// Matmul of halves into floats: against OpenBLAS on floats, and two threads against one.
+#include "kernels/matmul.h"
+
+#include <cblas.h>
+
+#include <algorithm>
+#include <random>
+#include <vector>
+
+#include "foothill/isa/float16.h"
+#include "harness.h"
+#include "tiling/matmul/matmul_tiling.h"
+
+namespace foothill::bench {
+namespace {
+
+constexpr int kSide = 1024;
+constexpr size_t kElements = size_t{kSide} * kSide;
+
+class MatmulProblem {
+ public:
+  MatmulProblem() {
+    // Small whole numbers, so that the order of the sums does not matter.
+    std::minstd_rand random(1);
+    for (size_t i = 0; i < kElements; ++i) {
+      a_.data<isa::Half>()[i] = floatA_[i] = static_cast<float>(random() % 8);
+      b_.data<isa::Half>()[i] = floatB_[i] = static_cast<float>(random() % 8);
+    }
+    const platform_ascendc::PlatformAscendC platform(nullptr);
+    matmul_tiling::MultiCoreMatmulTiling tiler(platform);
+    tiler.SetOrgShape(kSide, kSide, kSide);
+    tiler.SetDim(static_cast<int32_t>(platform.GetCoreNumAiv()));
+    tiler.GetTiling(tiling_);
+    openblas_set_num_threads(1);
+  }
+
+  void runKernel(uint32_t threads) const {
+    configure(threads);
+    launch(
+        tiling_.usedCoreNum / 2,
+        [&] { matmulKernel(a_.data(), b_.data(), c_.data(), workspace_.data(), tiling_); },
+        isa::KernelType::Mix1To2);
+  }
+
+  void runBlas() {
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, kSide, kSide, kSide, 1, floatA_.data(),
+                kSide, floatB_.data(), kSide, 0, expected_.data(), kSide);
+  }
+
+  void verify(benchmark::State& state) {
+    runBlas();
+    if (!std::equal(expected_.begin(), expected_.end(), c_.data<float>())) {
+      state.SkipWithError("wrong result");
+    }
+  }
+
+ private:
+  DeviceMemory a_{2 * kElements}, b_{2 * kElements}, c_{4 * kElements}, workspace_{16 << 20};
+  std::vector<float> floatA_ = std::vector<float>(kElements), floatB_ = floatA_,
+                     expected_ = floatA_;
+  TCubeTiling tiling_;
+};
+
+void matmulAgainstOpenBlas(benchmark::State& state) {
+  MatmulProblem problem;
+  compare(state, [&] { problem.runKernel(1); }, [&] { problem.runBlas(); });
+  state.SetLabel(openblas_get_corename());
+  problem.verify(state);
+}
+BENCHMARK(matmulAgainstOpenBlas)->Iterations(40);
+
+void matmulTwoThreadsAgainstOne(benchmark::State& state) {
+  MatmulProblem problem;
+  compare(state, [&] { problem.runKernel(2); }, [&] { problem.runKernel(1); });
+  problem.verify(state);
+}
+BENCHMARK(matmulTwoThreadsAgainstOne)->Iterations(40);
+
+}  // namespace
+}  // namespace foothill::bench
