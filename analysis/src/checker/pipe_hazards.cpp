@@ -209,8 +209,13 @@ void PipeHazards::describe(Finding& finding, const Operand& operand,
 }
 
 std::string PipeHazards::cureFor(const Operand& operand, const Origin& earlier) const {
-  const Event event{earlier.pipe, operand.touch.origin->pipe};
+  Event event{earlier.pipe, operand.touch.origin->pipe};
   std::string cure = "between the two calls, ";
+  // On a vector core, pipe FIX stands for Matmul's cube core, whose requests leave through MTE3.
+  if (reports_.core().id().type == isa::AIV) {
+    if (event.from == Pipe::Fix) return cure + "call WaitIterateAll or WaitIterateBatch";
+    if (event.to == Pipe::Fix) event.to = Pipe::Mte3;
+  }
   if (event.from == event.to) {
     cure += fmt::format("add PipeBarrier<PIPE_{}>()", nameOf(event.to));
   } else {

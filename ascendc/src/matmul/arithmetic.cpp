@@ -5,7 +5,6 @@
 
 #include "foothill/device/control.h"
 #include "foothill/device/convert.h"
-#include "foothill/device/global_store.h"
 
 namespace foothill::matmul {
 namespace {
@@ -141,17 +140,16 @@ SumConversion conversionOf(const Call& call, const Object& object) {
           {object.scales.scalar}};
 }
 
-void storeSums(const Call& call, const SumConversion& conversion, std::byte* sums,
-               uint32_t firstColumn, const StoredMatrix& target, AccessKind kind) {
-  const Call scope(call.operation(), call.site());
+const std::byte* convertSums(const Call& call, const SumConversion& conversion, std::byte* sums,
+                             uint32_t firstColumn, const StoredMatrix& target) {
   std::byte* elements = sums;
   if (conversion.mode != NoQuant) {
-    elements = scope.scratch(size_t{target.rows()} * target.columns() * kSumBytes).data();
+    elements = call.scratch(size_t{target.rows()} * target.columns() * kSumBytes).data();
   }
   if (conversion.mode != NoQuant || conversion.relu) {
     conversion.run(sums, target.rows(), firstColumn, target.columns(), elements);
   }
-  storeGlobal(scope, target.access(kind), arranged(scope, elements, target));
+  return arranged(call, elements, target);
 }
 
 }  // namespace foothill::matmul

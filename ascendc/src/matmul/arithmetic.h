@@ -16,8 +16,9 @@ void multiplyOperands(const Call& call, const Object& object, const Operands& op
 /// From sums to elements of C. The caller adds the scales, if the mode takes one for each column.
 device::SumConversion conversionOf(const Call& call, const Object& object);
 
-/// Converts dense `sums`, which it overwrites, and stores them. `kind` is `Write` or `Atomic`.
-void storeSums(const Call& call, const device::SumConversion& conversion, std::byte* sums,
-               uint32_t firstColumn, const StoredMatrix& target, AccessKind kind);
+/// Turns dense `sums`, which it may overwrite, into the elements of `target`, side by side in the
+/// order of its footprint. They last as long as `call`.
+const std::byte* convertSums(const Call& call, const device::SumConversion& conversion,
+                             std::byte* sums, uint32_t firstColumn, const StoredMatrix& target);
 
 }  // namespace foothill::matmul

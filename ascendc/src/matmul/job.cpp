@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "foothill/device/control.h"
+#include "foothill/device/global_store.h"
 #include "foothill/isa/identity.h"
 #include "matmul/callbacks.h"
 #include "matmul/steps.h"
@@ -82,8 +83,7 @@ Pipe Job::writingPipe(Space space) const {
 /// A request leaves through MTE3, and the cube core takes one after another.
 void Job::startRequest() const {
   if (duty_ != Duty::Client) return;
-  order(Pipe::Mte3, Pipe::Fix);
-  order(Pipe::Fix, Pipe::Fix);
+  for (const Pipe earlier : {Pipe::S, Pipe::Mte3, Pipe::Fix}) order(earlier, Pipe::Fix);
 }
 
 void Job::read(const StoredMatrix& matrix) const {
@@ -114,15 +114,26 @@ SumConversion Job::readScales(Range columns) const {
   return conversion;
 }
 
-AccessKind Job::write(const StoredMatrix& target) const {
-  const Access accesses[] = {target.bind(call_, AccessKind::Write)};
+AccessKind Job::startWriting(const StoredMatrix& target) const {
+  const AccessKind kind = target.bind(call_, AccessKind::Write).kind;
   const Pipe pipe = writingPipe(target.space());
   clobberLocalWorkspace();
   order(cubePipe(), pipe);
   order(pipe, pipe);
   if (target.space() == Space::Ub) order(Pipe::V, pipe);
-  call_.core().emitOnly(Detail::Operands, [&] { call_.issue(pipe, Flow::Mixed, accesses); });
-  return accesses[0].kind;
+  return kind;
+}
+
+void Job::write(const StoredMatrix& target, const SumConversion& conversion, std::byte* sums,
+                uint32_t firstColumn) const {
+  const Call scope(call_.operation(), call_.site());
+  const Access accesses[] = {target.bind(scope, AccessKind::Write)};
+  const std::byte* elements = convertSums(scope, conversion, sums, firstColumn, target);
+  scope.core().emitOnly(Detail::Operands, [&] {
+    scope.core().emit(Instruction{scope.operation(), writingPipe(target.space()), Flow::Mixed,
+                                  scope.site(), accesses, elements});
+  });
+  storeGlobal(scope, accesses[0], elements);
 }
 
 /// The older chips rearrange blocks in UB.
@@ -211,7 +222,7 @@ void Job::storeBlock(const StoredMatrix& target, uint8_t atomic) {
   }
   const AtomicScope mode(*this, target, atomic);
   const SumConversion conversion = readScales(block.columns);
-  const AccessKind kind = write(target);
+  const AccessKind kind = startWriting(target);
   const Access stored = targetOfCube(target, kind);
   const auto steps = [&](const Call& onCube) { describeStore(onCube, object_, block, stored); };
   describe(std::ref(steps));
@@ -221,7 +232,7 @@ void Job::storeBlock(const StoredMatrix& target, uint8_t atomic) {
   const Call scope(call_.operation(), call_.site());
   std::byte* sums = scope.scratch(progress_.sums.size()).data();
   std::ranges::copy(progress_.sums, sums);
-  storeSums(scope, conversion, sums, block.columns.first, target, kind);
+  write(target, conversion, sums, block.columns.first);
 }
 
 void Job::computeByTiles(const Terms& terms, uint32_t termCount, const StoredMatrix& target,
@@ -231,7 +242,7 @@ void Job::computeByTiles(const Terms& terms, uint32_t termCount, const StoredMat
   startRequest();
   for (uint32_t term = 0; term < termCount; ++term) read(terms(term));
   const SumConversion conversion = readScales(whole.columns);
-  const AccessKind kind = write(target);
+  const AccessKind kind = startWriting(target);
 
   const auto steps = [&](const Call& onCube) {
     for (uint32_t next = 0; const std::optional<Block> block = takeBlock(object_, next);) {
@@ -256,7 +267,7 @@ void Job::computeByTiles(const Terms& terms, uint32_t termCount, const StoredMat
         multiplyOperands(scope, object_, terms(term).part(tile),
                          denseSums(object_, sums, tile.columns.count), term != 0);
       }
-      storeSums(scope, conversion, sums, left, target.part(tile.rows, tile.columns), kind);
+      write(target.part(tile.rows, tile.columns), conversion, sums, left);
     }
   }
 }

@@ -68,7 +68,10 @@ class Job {
   void read(const StoredMatrix& matrix) const;
   void read(const Operands& operands) const;
   device::SumConversion readScales(Range columns) const;
-  AccessKind write(const StoredMatrix& target) const;
+  /// Checks all of `target`, which `write` then fills part by part.
+  AccessKind startWriting(const StoredMatrix& target) const;
+  void write(const StoredMatrix& target, const device::SumConversion& conversion, std::byte* sums,
+             uint32_t firstColumn) const;
   void clobberLocalWorkspace() const;
 
   void multiply(const Operands& operands, const Block& block, const device::OutputMatrix& sums,

@@ -27,9 +27,10 @@ std::string checkRanges(const TCubeTiling& tiling, uint32_t inputBits) {
       {"stepN", tiling.stepN, 1, kMostDepth},
       {"stepKa", tiling.stepKa, 1, kMostDepth},
       {"stepKb", tiling.stepKb, 1, kMostDepth},
-      {"dbL0A", tiling.dbL0A, 1, 2},
-      {"dbL0B", tiling.dbL0B, 1, 2},
-      {"dbL0C", tiling.dbL0C, 1, 2},
+      // Tilings that are written by hand leave these at zero, which works as one.
+      {"dbL0A", tiling.dbL0A, 0, 2},
+      {"dbL0B", tiling.dbL0B, 0, 2},
+      {"dbL0C", tiling.dbL0C, 0, 2},
       {"isBias", tiling.isBias, 0, 1},
       {"iterateOrder", tiling.iterateOrder, 0, 1},
   };
@@ -50,9 +51,9 @@ std::string checkRoom(const TCubeTiling& tiling, const TilingUse& use) {
     const char* memory;
     int64_t needed, available;
   } demands[] = {
-      {"baseM, baseK and dbL0A", "L0A", block.a * tiling.dbL0A, use.memories.l0a},
-      {"baseN, baseK and dbL0B", "L0B", block.b * tiling.dbL0B, use.memories.l0b},
-      {"baseM, baseN and dbL0C", "L0C", block.c * tiling.dbL0C, use.memories.l0c},
+      {"baseM, baseK and dbL0A", "L0A", block.a * std::max(tiling.dbL0A, 1), use.memories.l0a},
+      {"baseN, baseK and dbL0B", "L0B", block.b * std::max(tiling.dbL0B, 1), use.memories.l0b},
+      {"baseM, baseN and dbL0C", "L0C", block.c * std::max(tiling.dbL0C, 1), use.memories.l0c},
       {"baseN and isBias", "the bias table", usesBiasTable ? int64_t{tiling.baseN} * kSumBytes : 0,
        use.biasTableBytes},
       {"depthA1 and depthB1", "L1",

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "foothill/ascendc/basic/identity.h"
 #include "foothill/ascendc/basic/pipe.h"
 #include "foothill/ascendc/highlevel/matmul/types.h"
 
