@@ -64,5 +64,7 @@
 #include "foothill/ascendc/qualifiers.h"
 #include "securec.h"
 
-/// The namespace's name in 2023.
-namespace tik2 = AscendC;
+/// The namespace's name in 2023. Kernels of that time add to it, so it cannot be an alias.
+namespace tik2 {
+using namespace AscendC;
+}

@@ -62,7 +62,7 @@ void Launch::report(const CoreId& core, Finding finding, uint64_t occurrences) {
 
 void Launch::addOutput(const CoreId& core, std::string text) {
   const std::lock_guard lock(mutex_);
-  output_[core.index] += std::move(text);
+  output_[core.index] = std::move(text);
 }
 
 bool Launch::finish() {
