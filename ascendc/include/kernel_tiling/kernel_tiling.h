@@ -4,3 +4,4 @@
 #include "kernel_tiling/cube_tiling.h"
 #include "kernel_tiling/normalization_tiling.h"
 #include "kernel_tiling/softmax_tiling.h"
+#include "kernel_tiling/transform_tiling.h"

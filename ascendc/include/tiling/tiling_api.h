@@ -7,3 +7,4 @@
 #include "tiling/reduction_tiling.h"
 #include "tiling/softmax_tiling.h"
 #include "tiling/tensor_shape.h"
+#include "tiling/transform_tiling.h"

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <functional>
 
 #include "vector/overlap.h"
 #include "vector/run_list.h"
+#include "vector/sort_records.h"
 #include "vector/walk.h"
 
 namespace foothill::isa {
@@ -24,51 +24,7 @@ const Operation kMrgSort4("MrgSort4", kForProposals);
 const Operation kProposalConcat("ProposalConcat", kForProposals);
 const Operation kProposalExtract("ProposalExtract", kForProposals);
 
-constexpr uint64_t kScoresPerRepeat = 32;
-constexpr uint64_t kProposalsPerRepeat = 16;
-constexpr uint32_t kProposalFields = 8;
-constexpr uint32_t kScoreField = 4;
 constexpr uint32_t kLabelField = 5;
-
-struct Format {
-  Format(Record record, ElementType type)
-      : scoreBytes(bitsOf(type) / 8),
-        bytes(record == Record::Scored ? sizeof(uint64_t) : kProposalFields * scoreBytes),
-        scoreOffset(record == Record::Scored ? 0 : kScoreField * scoreBytes) {}
-
-  /// A positive integer that orders as the score does. A NaN lies beyond the infinity of its sign.
-  uint64_t rankOf(const std::byte* record) const {
-    uint32_t bits = 0;
-    std::memcpy(&bits, record + scoreOffset, scoreBytes);
-    const uint64_t sign = uint64_t{1} << ((8 * scoreBytes) - 1);
-    return (bits & sign) != 0 ? (2 * sign) - bits : sign + bits;
-  }
-
-  Role role(const char* name, AccessKind kind, uint16_t alignment = 0) const {
-    return {name, kind, static_cast<uint16_t>(8 * bytes), alignment};
-  }
-
-  uint32_t scoreBytes;
-  uint32_t bytes;
-  uint32_t scoreOffset;
-};
-
-/// Sorts each group of `size` records on its own.
-void sortGroups(const Format& format, std::byte* target, const std::byte* source, uint64_t groups,
-                uint64_t size) {
-  std::array<uint64_t, kScoresPerRepeat> storage{};
-  const std::span keys = std::span(storage).first(size);
-  for (; groups > 0; --groups, source += size * format.bytes) {
-    // The low byte holds the position, inverted so that the earlier of two equal scores wins.
-    for (uint64_t at = 0; at < size; ++at) {
-      keys[at] = (format.rankOf(source + (at * format.bytes)) << 8) | (0xFF - at);
-    }
-    std::ranges::sort(keys, std::greater());
-    for (const uint64_t key : keys) {
-      target = std::copy_n(source + ((~key & 0xFF) * format.bytes), format.bytes, target);
-    }
-  }
-}
 
 struct List {
   const std::byte* next;
@@ -76,7 +32,7 @@ struct List {
 };
 
 /// Returns the end of the merged records.
-std::byte* merge(const Format& format, std::span<List> lists, bool stopsAtFirstEnd,
+std::byte* merge(const RecordFormat& format, std::span<List> lists, bool stopsAtFirstEnd,
                  std::byte* target) {
   const auto rankOf = [&](const List& list) {
     return list.left == 0 ? 0 : format.rankOf(list.next);
@@ -95,7 +51,7 @@ std::byte* merge(const Format& format, std::span<List> lists, bool stopsAtFirstE
 }
 
 /// Only four equal lists that follow each other can be repeated.
-bool isRepeatable(const MergeCall& request, const Format& format) {
+bool isRepeatable(const MergeCall& request, const RecordFormat& format) {
   if (request.validLists != 0xF || request.stopsAtFirstEnd) return false;
   for (uint32_t index = 1; index < kMostMergedLists; ++index) {
     const uint32_t end = request.lists[index - 1]->bufferAddr + (request.lengths[0] * format.bytes);
@@ -118,7 +74,7 @@ void sortScores(ElementType type, const LocalAddress& dst, const LocalAddress& s
                 const LocalAddress& indices, int64_t repeats, Site at) {
   const Call call(kSort32, at);
   if (!hasWork(call, type, repeats)) return;
-  const Format format(Record::Scored, type);
+  const RecordFormat format(Record::Scored, type);
   const uint64_t count = repeats * kScoresPerRepeat;
   const Access operands[] = {
       inUb(call, dst, format.role("dst", AccessKind::Write),
@@ -139,14 +95,14 @@ void sortScores(ElementType type, const LocalAddress& dst, const LocalAddress& s
     std::memcpy(record + sizeof(uint32_t), operands[2].data + (index * sizeof(uint32_t)),
                 sizeof(uint32_t));
   }
-  sortGroups(format, operands[0].data, records.data(), repeats, kScoresPerRepeat);
+  sortGroups(call, format, operands[0].data, records.data(), repeats, kScoresPerRepeat);
 }
 
 void sortProposals(ElementType type, const LocalAddress& dst, const LocalAddress& src,
                    int64_t repeats, Site at) {
   const Call call(kRpSort16, at);
   if (!hasWork(call, type, repeats)) return;
-  const Format format(Record::Proposal, type);
+  const RecordFormat format(Record::Proposal, type);
   const uint64_t repeatBytes = kProposalsPerRepeat * format.bytes;
   const Footprint all = Footprint::contiguous(repeats * repeatBytes);
   const Access operands[] = {inUb(call, dst, writing("dst", type), all),
@@ -154,7 +110,7 @@ void sortProposals(ElementType type, const LocalAddress& dst, const LocalAddress
   call.issue(Pipe::V, Flow::Mixed, operands);
   checkOverlap(call, operands[0], operands[1], {repeatBytes, repeatBytes});
   std::byte* sorted = call.scratch(all.bytes()).data();
-  sortGroups(format, sorted, operands[1].data, repeats, kProposalsPerRepeat);
+  sortGroups(call, format, sorted, operands[1].data, repeats, kProposalsPerRepeat);
   unpack(operands[0], sorted);
 }
 
@@ -182,7 +138,7 @@ void mergeSorted(const MergeCall& request, Site at) {
     call.fault(Kind::BadParameter, "got validBit = {}, which is not 3, 7 or 15",
                request.validLists);
   }
-  const Format format(request.record, request.type);
+  const RecordFormat format(request.record, request.type);
   const uint64_t repeats = isRepeatable(request, format) ? request.repeats : 1;
   const uint32_t count = std::popcount(request.validLists);
   uint64_t repeatBytes = 0;

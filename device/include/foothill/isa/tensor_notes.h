@@ -3,14 +3,13 @@
 
 #include <cstdint>
 
+#include "foothill/isa/data_format.h"
 #include "foothill/isa/element_type.h"
 #include "foothill/isa/memory.h"
 
 namespace foothill::isa {
 
 inline constexpr int32_t kMostDimensions = 8;
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 /// The fields have the names that kernels use.
 struct ShapeInfo {

@@ -1,0 +1,28 @@
+// Settings that kernels and tiling functions share. Operator projects compile this as C++11.
+#pragma once
+
+#include <cstdint>
+
+#include "foothill/isa/data_format.h"
+
+namespace AscendC {
+
+using foothill::isa::DataFormat;
+
+struct TransDataConfig {
+  DataFormat srcFormat;
+  DataFormat dstFormat;
+};
+
+enum class TopKMode : uint8_t { TOPK_NORMAL, TOPK_NSMALL };
+
+enum class SortType : uint8_t { RADIX_SORT, MERGE_SORT };
+
+struct SortConfig {
+  SortType type = SortType::RADIX_SORT;
+  bool isDescend = false;
+  bool hasSrcIndex = false;
+  bool hasDstIndex = false;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,71 @@
+// High-level calls that move elements and leave their values alone.
+#pragma once
+
+#include <cstdint>
+
+#include "foothill/isa/data_format.h"
+#include "foothill/isa/element_type.h"
+#include "foothill/isa/memory.h"
+
+namespace foothill::isa {
+
+struct MovedTensors {
+  ElementType type;
+  const LocalAddress* dst;
+  const LocalAddress* src;
+  const LocalAddress* scratch;
+};
+
+struct BroadcastCall {
+  MovedTensors tensors;
+  int32_t rank;
+  int32_t axis;
+  const uint32_t* dstShape;
+  const uint32_t* srcShape;
+};
+
+void runBroadcast(const BroadcastCall& request, Site at);
+
+struct PadCall {
+  MovedTensors tensors;
+  uint32_t rows;
+  uint32_t columns;
+  uint32_t validColumns;
+  uint32_t left;
+  uint32_t right;
+  uint64_t valueBits;
+};
+
+void runPad(const PadCall& request, Site at);
+
+/// Drops the last `dropped` columns, and closes the gaps.
+void runUnPad(const MovedTensors& tensors, uint32_t rows, uint32_t columns, uint32_t dropped,
+              Site at);
+
+/// The values of TransposeType from 1 up to this one regroup attention heads.
+inline constexpr uint32_t kLastHeadTranspose = 6;
+/// The value that transposes one matrix, of `tokens` rows and `headSize` columns.
+inline constexpr uint32_t kPlainTranspose = 7;
+
+struct HeadShape {
+  uint32_t batches;
+  uint32_t heads;
+  uint32_t tokens;
+  uint32_t headSize;
+};
+
+void runHeadTranspose(const MovedTensors& tensors, uint32_t transposeType, const HeadShape& shape,
+                      Site at);
+
+inline constexpr uint32_t kMostFormatAxes = 7;
+
+struct FormattedShape {
+  DataFormat format;
+  uint32_t rank;
+  int64_t extents[kMostFormatAxes];
+};
+
+void runTransData(const MovedTensors& tensors, const FormattedShape& dst, const FormattedShape& src,
+                  Site at);
+
+}  // namespace foothill::isa
