@@ -17,38 +17,46 @@ namespace foothill::device::simd::HWY_NAMESPACE {
 namespace {
 
 constexpr size_t kPartials = 32;
+constexpr size_t kLanes = hn::MaxLanes(FloatTag());
+constexpr size_t kVectors = kPartials / kLanes;
 using Partials = std::array<float, kPartials>;
 
 HWY_INLINE Floats load(const float* from) { return hn::LoadU(FloatTag(), from); }
 
 template <class Lane, bool ofProducts>
-HWY_INLINE void accumulate(float* HWY_RESTRICT partials, const float* row, const float* other) {
-  for (size_t lane = 0; lane < kPartials; lane += hn::Lanes(FloatTag())) {
-    Floats term = load(row + lane);
-    if constexpr (ofProducts) term = hn::Mul(term, load(other + lane));
-    hn::StoreU(Lane::apply(load(partials + lane), term), FloatTag(), partials + lane);
+HWY_INLINE void accumulate(Floats (&totals)[kVectors], const float* row, const float* other) {
+  // Unrolled, the totals stay in registers.
+#pragma GCC unroll 8
+  for (size_t index = 0; index < kVectors; ++index) {
+    Floats term = load(row + (index * kLanes));
+    if constexpr (ofProducts) term = hn::Mul(term, load(other + (index * kLanes)));
+    totals[index] = Lane::apply(totals[index], term);
   }
 }
 
 template <class Lane, bool ofProducts>
 HWY_INLINE float reduce(ConstRow row, ConstRow other, float neutral) {
-  Partials partials;
-  partials.fill(neutral);
-  const Partials blank = partials;
+  Floats totals[kVectors];
+  for (Floats& total : totals) total = splat(neutral);
   size_t at = 0;
   for (; at + kPartials <= row.size(); at += kPartials) {
-    accumulate<Lane, ofProducts>(partials.data(), &row[at], &other[at]);
+    accumulate<Lane, ofProducts>(totals, &row[at], &other[at]);
   }
   if (at != row.size()) {
-    Partials tail = blank;
-    Partials otherTail = blank;
+    Partials tail;
+    tail.fill(neutral);
+    Partials otherTail = tail;
     std::copy_n(&row[at], row.size() - at, tail.data());
     if constexpr (ofProducts) std::copy_n(&other[at], row.size() - at, otherTail.data());
-    accumulate<Lane, ofProducts>(partials.data(), tail.data(), otherTail.data());
+    accumulate<Lane, ofProducts>(totals, tail.data(), otherTail.data());
+  }
+  Partials partials;
+  for (size_t index = 0; index < kVectors; ++index) {
+    hn::StoreU(totals[index], FloatTag(), &partials[index * kLanes]);
   }
   // Where a vector is longer than `half`, its other lanes land in places that no longer count.
   for (size_t half = kPartials / 2; half != 0; half /= 2) {
-    for (size_t lane = 0; lane < half; lane += hn::Lanes(FloatTag())) {
+    for (size_t lane = 0; lane < half; lane += kLanes) {
       const Floats both = Lane::apply(load(&partials[lane]), load(&partials[half + lane]));
       hn::StoreU(both, FloatTag(), &partials[lane]);
     }
