@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "foothill/ascendc/basic/copy.h"
+#include "foothill/ascendc/basic/sync.h"
 #include "norm/tensors.h"
 #include "tiling/softmax_tiling.h"
 
@@ -264,6 +266,23 @@ TEST(Softmax, OverwritesItsScratchSpace) {
     SoftMax<float>(x, x, scratch, {}, {1, 8, 1, 8});
     EXPECT_TRUE(allNear(scratch.row(), 0xFF, 0));
   });
+}
+
+TEST(Softmax, PaddingOfTheResultIsFiller) {
+  std::vector<float> stored(16, 1);
+  const auto storeFirst = [&](uint32_t count) {
+    return tryKernel([&] {
+      Ub ub;
+      const auto x = ub.random<float>({1, 8, 16});
+      const LocalTensor<float> y = ub.blank<float>(x.layout);
+      SoftMax<float>(y, x, ub.scratch(256), {}, infoOf(x.layout));
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(globalOf(stored), y, count);
+    });
+  };
+  EXPECT_TRUE(storeFirst(8).kinds.empty());
+  EXPECT_TRUE(found(storeFirst(16), "uninitialized-read", {"filler", "SoftMax"}));
+  EXPECT_EQ(stored[15], 0);
 }
 
 TEST(Softmax, ReportsMisuse) {
