@@ -229,7 +229,7 @@ TEST(Sort, ProposalsCarryTheirFields) {
       [] {
         const auto sorted = tile<half>(2);
         ProposalConcat(tile<half>(1), countingTile<half>(0), 2, 4);
-        ProposalConcat(tile<half>(1), countingTile<half>(0, 100), 2, 1);
+        Concat(tile<half>(1), countingTile<half>(0, 100), 2, 1);  // its older name
         RpSort16(sorted, tile<half>(1), 2);
         const uint16_t lengths[] = {16, 16, 0, 0};
         MrgSort4<half>(tile<half>(3), {sorted, sorted[128], sorted, sorted},

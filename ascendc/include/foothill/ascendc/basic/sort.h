@@ -84,6 +84,9 @@ inline void GetMrgSortResult(uint16_t& first, uint16_t& second, uint16_t& third,
   }
 FOOTHILL_FIELD(ProposalConcat, true)
 FOOTHILL_FIELD(ProposalExtract, false)
+// Their names in 2023.
+FOOTHILL_FIELD(Concat, true)
+FOOTHILL_FIELD(Extract, false)
 #undef FOOTHILL_FIELD
 
 }  // namespace AscendC
