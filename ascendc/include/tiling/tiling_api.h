@@ -8,3 +8,9 @@
 #include "tiling/softmax_tiling.h"
 #include "tiling/tensor_shape.h"
 #include "tiling/transform_tiling.h"
+
+// Programs define their tiling structs with no other header. That one belongs to the operators
+// part, which only an install puts beside this one.
+#if __has_include("register/tilingdata_base.h")
+#include "register/tilingdata_base.h"
+#endif
