@@ -139,7 +139,7 @@ class SpacedPool {
 
   template <class Holder>
   void InitBuffer(Holder& holder, uint8_t count, uint32_t bytes) {
-    const TBufHandle first = GetBufHandle(GetCurBufSize());
+    TBufHandle first = GetBufHandle(GetCurBufSize());
     holder.InitStartBufHandle(first, count, bytes);
     for (uint32_t index = 0; index < count; ++index) {
       holder.InitBufHandle(this, index, first, GetCurAddr(), bytes);

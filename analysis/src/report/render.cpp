@@ -58,7 +58,7 @@ std::string renderLine(const Report::Line& line, const Report::Line& fallback,
       place.file.empty() ? "foothill" : fmt::format("{}:{}", place.file, place.number);
   std::string excerpt = source.empty() ? "" : fmt::format("{:5} | {}\n", line.number, source);
   if (!call.empty()) {
-    std::string indent(source.data(), call.data());
+    std::string indent = source.substr(0, call.begin() - std::string_view(source).begin());
     where += fmt::format(":{}", indent.size() + 1);
     std::ranges::replace_if(indent, [](char letter) { return letter != '\t'; }, ' ');
     excerpt += fmt::format("      | {}{}{:~<{}}{}\n", indent, palette.caret, "^", call.size(),

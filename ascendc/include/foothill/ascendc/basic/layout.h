@@ -64,7 +64,8 @@ constexpr size_t indexAt(const Coord& coord, const Shape& shape, const Stride& s
 template <class T>
 inline constexpr bool kIsConstant = std::is_empty_v<T>;
 template <class... Parts>
-inline constexpr bool kIsConstant<std::tuple<Parts...>> = (kIsConstant<Parts> && ...);
+inline constexpr bool kIsConstant<std::tuple<Parts...>> =
+    std::conjunction_v<std::bool_constant<kIsConstant<Parts>>...>;
 
 }  // namespace detail
 
