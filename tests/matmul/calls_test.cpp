@@ -4,6 +4,7 @@
 #include "foothill/ascendc/basic/fixpipe.h"
 #include "foothill/ascendc/basic/identity.h"
 #include "foothill/ascendc/basic/utilities.h"
+#include "foothill/ascendc/qualifiers.h"
 #include "matmul/problem.h"
 
 namespace foothill::test {
@@ -442,6 +443,11 @@ TEST(IterateNBatch, FillsTheWorkspaceInTheLayoutOfC) {
       });
   EXPECT_TRUE(
       p.c.equals([&](int row, int column) { return p.sumOf(row, column % 32, column / 32); }));
+}
+
+TEST(BranchHints, KeepTheTruthOfTheirCondition) {
+  EXPECT_TRUE(unlikely(uint64_t{1} << 40));
+  EXPECT_FALSE(likely(0));
 }
 
 TEST(CubeTiling, CanBeMadeFromBytesAtCompileTime) {

@@ -77,9 +77,9 @@ class Matrix {
   }
 
   std::vector<float> rowMajor() const {
-    std::vector<float> values;
+    std::vector<float> values(static_cast<size_t>(rows_) * columns_);
     for (int at = 0; at < rows_ * columns_; ++at) {
-      values.push_back(static_cast<float>((*this)(at / columns_, at % columns_)));
+      values[at] = static_cast<float>((*this)(at / columns_, at % columns_));
     }
     return values;
   }

@@ -73,6 +73,13 @@
 #define GM_ADDR __gm__ uint8_t*
 #endif
 
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
 #ifndef __forceinline__
 #define __forceinline__ __attribute__((always_inline)) inline
 #endif

@@ -16,8 +16,8 @@ constexpr mm::MatrixType describeMatrix() {
           Type::ibShare, Type::isSparse};
 }
 
-constexpr const MatmulConfig& configOf(const MatmulConfig& config) { return config; }
-constexpr const MatmulConfig& configOf(const MatmulApiStaticTiling& fixed) { return fixed.cfg; }
+constexpr MatmulConfig configOf(const MatmulConfig& config) { return config; }
+constexpr MatmulConfig configOf(const MatmulApiStaticTiling& fixed) { return fixed.cfg; }
 constexpr const TCubeTiling* constantsOf(const MatmulConfig& /*config*/) { return nullptr; }
 constexpr const TCubeTiling* constantsOf(const MatmulApiStaticTiling& fixed) { return &fixed; }
 
