@@ -148,6 +148,7 @@ TEST(Platform, GivesTheDocumentedFigures) {
                                              platform.GetLibApiWorkSpaceSize()};
     EXPECT_EQ(figures, row.aicAivExtraUbWorkspace) << row.chip;
     EXPECT_EQ(platform.GetSocVersion(), row.version);
+    EXPECT_EQ(platform.GetResGroupBarrierWorkSpaceSize(), 512 * figures[1]);
     platform.ReserveLocalMemory(ReservedSize::RESERVED_SIZE_16K);
     platform.GetCoreMemSize(CoreMemType::UB, ub);
     EXPECT_EQ(ub, figures[3] - 16384);

@@ -5,6 +5,7 @@
 #include "foothill/device/align.h"
 #include "foothill/device/finding.h"
 #include "foothill/device/settings.h"
+#include "foothill/isa/cross_core.h"
 
 namespace platform_ascendc {
 namespace {
@@ -94,6 +95,10 @@ uint32_t PlatformAscendC::GetVecRegLen() const {
 
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {
   return answersFor(chipFor(socName_)).libraryWorkspace;
+}
+
+uint32_t PlatformAscendC::GetResGroupBarrierWorkSpaceSize() const {
+  return GetCoreNumAiv() * foothill::isa::CoreGroups::kBytesPerCore;
 }
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {

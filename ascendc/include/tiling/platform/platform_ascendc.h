@@ -56,6 +56,8 @@ class PlatformAscendC {
   NpuArch GetCurNpuArch() const;
   uint32_t GetVecRegLen() const;
   uint32_t GetLibApiWorkSpaceSize() const;
+  /// Enough for a GroupBarrier among all vector cores.
+  uint32_t GetResGroupBarrierWorkSpaceSize() const;
 
   void GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const;
   /// Bytes per cycle and core, of L2 or HBM.
