@@ -78,6 +78,10 @@ TEST(Pad, WidensRowsOrReplacesTheirSpareColumns) {
   expectPad<half>(16, 15, 15, {0, 1, 321}, 16);
   expectPad<float>(8, 11, 11, {2, 3, -7}, 16);
   expectPad<int16_t>(3, 16, 7, {0, 9, -1}, 16);
+  runKernel([] {
+    Pad(slot<float>(1, 8), slotOf<float>(0, counting(8)), {0, 1, 0}, scratchOf(0), {1, 8, 1, 7});
+    EXPECT_EQ(valuesOf(slot<float>(1, 8)), (Values{1, 2, 3, 4, 5, 6, 7, 0}));
+  });
   const PadTiling tiling{8, 7, 8, 7};
   const auto tensor = slot<float>(0, 64);
   EXPECT_TRUE(refuses([&] { Pad(tensor, tensor, {1, 1, 0}, tiling); }, "rightPad"));

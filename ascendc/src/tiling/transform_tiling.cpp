@@ -41,10 +41,8 @@ void giveStaging(const char* caller, const TensorShape& shape, uint32_t typeSize
   }
 }
 
-bool isPaddable(const char* caller, const TensorShape& shape, uint32_t stackBufferSize,
-                uint32_t typeSize) {
-  return hasRank(caller, shape, 2) &&
-         hasRoom(caller, stackBufferSize, stagingScratch(shape.GetShapeSize() * typeSize));
+ScratchSize padSize(const TensorShape& shape, uint32_t typeSize) {
+  return padScratch(shape.GetDim(1) * typeSize, shape.GetDim(0));
 }
 
 std::optional<HeadShape> headShapeOf(const char* caller, const TensorShape& shape,
@@ -92,12 +90,13 @@ void GetBroadCastMaxMinTmpSize(const PlatformAscendC& /*platform*/, const Tensor
 
 void GetPadMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t& maxValue,
                          uint32_t& minValue) {
-  giveStaging(__func__, shape, typeSize, maxValue, minValue);
+  if (hasRank(__func__, shape, 2)) padSize(shape, typeSize).copyTo(maxValue, minValue);
 }
 
 void PadTilingFunc(const TensorShape& shape, const TensorShape& validShape,
                    uint32_t stackBufferSize, uint32_t typeSize, tiling::PadTiling& result) {
-  if (isPaddable(__func__, shape, stackBufferSize, typeSize) && hasRank(__func__, validShape, 2)) {
+  if (hasRank(__func__, shape, 2) && hasRank(__func__, validShape, 2) &&
+      hasRoom(__func__, stackBufferSize, padSize(shape, typeSize))) {
     result = {extentOf(shape, 0), extentOf(shape, 1), extentOf(validShape, 0),
               extentOf(validShape, 1)};
   }
@@ -110,7 +109,8 @@ void GetUnPadMaxMinTmpSize(const PlatformAscendC& /*platform*/, const TensorShap
 
 void UnPadTilingFunc(const TensorShape& shape, uint32_t stackBufferSize, uint32_t typeSize,
                      tiling::UnPadTiling& result) {
-  if (isPaddable(__func__, shape, stackBufferSize, typeSize)) {
+  if (hasRank(__func__, shape, 2) &&
+      hasRoom(__func__, stackBufferSize, stagingScratch(shape.GetShapeSize() * typeSize))) {
     result = {extentOf(shape, 0), extentOf(shape, 1)};
   }
 }

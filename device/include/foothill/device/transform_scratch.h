@@ -15,9 +15,14 @@ namespace foothill::device {
 /// The side of a fractal in these calls, whatever the element type.
 inline constexpr uint64_t kTransformSide = 16;
 
-/// For Pad, UnPad, Select, DropOut and AscendQuant, whose source passes through in pieces.
+/// For UnPad, Select, DropOut and AscendQuant, whose source passes through in pieces.
 constexpr ScratchSize stagingScratch(uint64_t sourceBytes) {
   return piecewiseScratch(1, sourceBytes);
+}
+
+/// Rows that are aligned already do not move.
+constexpr ScratchSize padScratch(uint64_t rowBytes, uint64_t rows) {
+  return rowBytes % kBlockBytes == 0 ? ScratchSize{} : stagingScratch(rowBytes * rows);
 }
 
 /// Only a column needs any: each of its elements first becomes a block.
