@@ -13,10 +13,11 @@ void addKernelBundle(const char* records);
 /// A source file or header, by its absolute path.
 #define FOOTHILL_KERNEL_FILE(path) ".asciz \"F" path "\"\n.incbin \"" path "\"\n.byte 0\n"
 
-/// A compiler option for the operator `type`, or for all if that is empty.
+/// A compiler option for the operator `type`, or for all if that is empty. Here and below, `type`
+/// may end in `@` and the one family of chips that the record is for.
 #define FOOTHILL_KERNEL_OPTION(type, option) ".asciz \"O" type "\", \"" option "\"\n"
 
-/// The name of the source file of the operator `type`, where it is not the usual one.
+/// The source file of the operator `type`, by the end of its path, where it is not the usual one.
 #define FOOTHILL_KERNEL_SOURCE(type, path) ".asciz \"S" type "\", \"" path "\"\n"
 
 #define FOOTHILL_KERNEL_BUNDLE(records)                                                    \

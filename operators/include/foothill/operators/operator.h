@@ -36,6 +36,7 @@ struct Parameter {
   /// A scalar is converted to this type, or else to the type of the input with this name.
   std::optional<ge::DataType> scalarType;
   std::string scalarLike;
+  uint32_t version = 0;  ///< of the first generated API that has it
 };
 
 using AttributeValue =
@@ -46,6 +47,7 @@ struct Attribute {
   std::string name;
   bool required = true;
   AttributeValue fallback;  ///< the default, whose alternative is the attribute's type
+  uint32_t version = 0;
 };
 
 struct Definition {
@@ -83,13 +85,17 @@ struct Plan {
   const Definition* definition = nullptr;
   Invocation invocation;  ///< with every parameter, and no host data
   Kernel kernel{};
-  uint32_t blocks = 0;
+  uint32_t blocks = 0;  ///< zero if every output is empty, so that nothing runs
   std::vector<std::byte> tiling;
   uint64_t workspaceBytes = 0;
+  size_t combination = 0;
+  bool initialisesOutputs = false;
 
   /// `addresses` has one for each operand, in order, inputs first. Tiling data and the tables of
   /// tensor lists need no room in the workspace.
-  void launch(aclrtStream stream, std::span<void* const> addresses, void* workspace) const;
+  /// If the shapes of outputs are computed, this waits for the kernel, and returns them in order.
+  std::vector<gert::Shape> launch(aclrtStream stream, std::span<void* const> addresses,
+                                  void* workspace) const;
 };
 
 /// Chooses the combination, runs tiling and finds the kernel. Throws 161002 if the operator has no

@@ -1,0 +1,48 @@
+// The sizes and names of element types and formats. Operator projects compile this as C++11.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "graph/types.h"
+
+namespace foothill {
+
+/// Zero for a type with no fixed size.
+uint32_t elementBits(ge::DataType type);
+/// As in `DT_FLOAT16` and `FRACTAL_NZ`.
+const char* serialName(ge::DataType type);
+const char* serialName(ge::Format format);
+
+}  // namespace foothill
+
+namespace ge {
+
+constexpr int kDataTypeSizeBitOffset = 1000;
+
+/// In bytes; for a type smaller than a byte, `kDataTypeSizeBitOffset` plus its bits; or else -1.
+inline int GetSizeByDataType(DataType type) {
+  const int bits = static_cast<int>(foothill::elementBits(type));
+  if (bits == 0) return -1;
+  return bits < 8 ? kDataTypeSizeBitOffset + bits : bits / 8;
+}
+
+/// -1 if there is no such size.
+inline int64_t GetSizeInBytes(int64_t count, DataType type) {
+  int64_t bits = foothill::elementBits(type);
+  if (count < 0 || bits == 0 || __builtin_mul_overflow(count, bits, &bits)) return -1;
+  return bits / 8 + (bits % 8 != 0 ? 1 : 0);
+}
+
+class TypeUtils {
+ public:
+  static bool GetDataTypeLength(DataType type, uint32_t& length) {
+    const int size = GetSizeByDataType(type);
+    if (size > 0) length = static_cast<uint32_t>(size);
+    return size > 0;
+  }
+  static std::string DataTypeToSerialString(DataType type) { return foothill::serialName(type); }
+  static std::string FormatToSerialString(Format format) { return foothill::serialName(format); }
+};
+
+}  // namespace ge

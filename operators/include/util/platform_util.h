@@ -1,0 +1,44 @@
+// Short ways to ask a tiling context about the chip. Operator projects compile this as C++11.
+#pragma once
+
+#include <cstdint>
+
+#include "exe_graph/runtime/tiling_context.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace foothill {
+
+inline platform_ascendc::PlatformAscendC platformOf(const gert::PlatformContext* context) {
+  return platform_ascendc::PlatformAscendC(context == nullptr ? nullptr
+                                                              : context->GetPlatformInfo());
+}
+
+}  // namespace foothill
+
+namespace Ops {
+namespace Base {
+
+inline uint32_t GetUbBlockSize(const void* /*context*/) { return 32; }
+inline uint32_t GetVRegSize(const void* /*context*/) { return 256; }
+inline uint32_t GetCacheLineSize(const void* /*context*/) { return 256; }
+
+inline uint32_t GetAivCoreNum(const gert::PlatformContext* context) {
+  return foothill::platformOf(context).GetCoreNumAiv();
+}
+inline uint32_t GetAicCoreNum(const gert::PlatformContext* context) {
+  return foothill::platformOf(context).GetCoreNumAic();
+}
+inline uint32_t GetWorkspaceSize(const gert::PlatformContext* context) {
+  return foothill::platformOf(context).GetLibApiWorkSpaceSize();
+}
+inline uint32_t GetUbSize(const gert::PlatformContext* context) {
+  uint64_t bytes = 0;
+  foothill::platformOf(context).GetCoreMemSize(platform_ascendc::CoreMemType::UB, bytes);
+  return static_cast<uint32_t>(bytes);
+}
+inline bool IsRegbaseSocVersion(const gert::PlatformContext* context) {
+  return foothill::platformOf(context).GetCurNpuArch() == NpuArch::DAV_3510;
+}
+
+}  // namespace Base
+}  // namespace Ops

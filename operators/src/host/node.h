@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "exe_graph/runtime/extended_kernel_context.h"
+#include "foothill/operators/operator.h"
+
+namespace foothill::operators {
+
+/// Gives the invocation an entry for every parameter and attribute, each attribute with its
+/// declared type. Throws if something is missing or left over.
+void complete(const Definition& definition, Invocation& invocation);
+
+/// A completed invocation, as the operator's callbacks see it. It refers to the attributes.
+class Node {
+ public:
+  Node(const Definition& definition, const Invocation& invocation);
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+
+  const gert::ComputeNodeInfo& info() const { return info_; }
+
+ private:
+  struct Side {
+    std::vector<gert::Tensor> tensors;
+    std::vector<gert::AnchorInstanceInfo> parameters;
+
+    NodeSide fill(const std::vector<std::vector<Operand>>& arguments);
+  };
+
+  template <class T>
+  const T* keep(T value);
+  template <class T>
+  const void* view(const T& value);
+  template <class T>
+  const void* view(const std::vector<T>& list);
+
+  Side inputs_;
+  Side outputs_;
+  std::vector<const void*> attributes_;
+  std::vector<std::shared_ptr<void>> views_;
+  gert::ComputeNodeInfo info_;
+};
+
+}  // namespace foothill::operators

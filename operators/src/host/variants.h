@@ -1,0 +1,41 @@
+// A variant is an operator's kernel, compiled for one chip, one combination and one tiling key.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "foothill/launch.h"
+#include "host/registry.h"
+
+namespace foothill::operators {
+
+/// Compiles the variant, unless it is in the cache. The compiler's messages go to stderr.
+Kernel loadVariant(const Operator& op, size_t combination, uint64_t key);
+
+/// Throws unless the combination compiles with its first tiling key.
+void checkVariant(const Operator& op, size_t combination);
+
+/// Everything that decides how a variant is compiled.
+struct VariantSource {
+  struct File {
+    std::string path;  ///< the user's, which is absolute
+    std::string text;
+  };
+
+  std::vector<File> files;
+  std::vector<std::string> options;
+  /// Includes the kernel's file by a path below its own folder, and defines `kVariantSymbol`.
+  std::string main;
+};
+
+inline constexpr const char* kVariantSymbol = "foothill_describe_variant";
+
+VariantSource sourceOfVariant(const Operator& op, size_t combination, std::optional<uint64_t> key);
+
+/// The kernel's definitions of the structs that the host defined with macros, and of the one that
+/// GET_TILING_DATA reads for `key`.
+std::string tilingStructsFor(const Operator& op, uint64_t key);
+
+}  // namespace foothill::operators
