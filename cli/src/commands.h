@@ -3,13 +3,19 @@
 
 #include <CLI/App.hpp>
 #include <filesystem>
+#include <string>
+#include <vector>
 
 namespace foothill::cli {
 
 void addApiCommand(CLI::App& app);
 void addExplainCommand(CLI::App& app);
 void addNewCommand(CLI::App& app);
+void addOpCommand(CLI::App& app);
 void addSocsCommand(CLI::App& app);
+
+/// Replaces this process with one of the tools in operators/tools.
+[[noreturn]] void runOperatorTool(const std::string& tool, std::vector<std::string> arguments);
 
 /// The install that holds this program.
 inline std::filesystem::path installPrefix() {

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   foothill::cli::addApiCommand(app);
   foothill::cli::addExplainCommand(app);
   foothill::cli::addNewCommand(app);
+  foothill::cli::addOpCommand(app);
   foothill::cli::addSocsCommand(app);
 
   try {

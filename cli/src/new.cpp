@@ -93,7 +93,12 @@ void addNewCommand(CLI::App& app) {
   CLI::App* command = app.add_subcommand("new", "Create a project with a kernel and its test");
   command->add_option("NAME", *folder, "The new folder. Its last part also names the kernel")
       ->required();
-  command->callback([folder] { createProject(*folder); });
+  const CLI::Option* asOperator =
+      command->add_flag("--operator", "Create an operator folder, for 'foothill op'");
+  command->callback([folder, asOperator] {
+    if (*asOperator) runOperatorTool("new", {"--", *folder});
+    createProject(*folder);
+  });
 }
 
 }  // namespace foothill::cli

@@ -32,4 +32,6 @@ function(ascendc_library target type)
   endif()
 endfunction()
 
+include("${_foothill_modules}/operators.cmake")
+
 cmake_policy(POP)

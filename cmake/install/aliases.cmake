@@ -53,7 +53,28 @@ headers(tiling/tiling_api.h lib/matmul/matmul_tiling.h lib/matmul/bmm_tiling.h
 headers(kernel_api.h lib/kernel_api.h adv_api/kernel_api.h)
 headers(tiling/tiling_api.h tiling_api.h lib/tiling_api.h adv_api/tiling_api.h)
 
+# The host side of operator projects.
+headers(register/op_def_registry.h register/op_def.h register/op_config_registry.h)
+headers(register/op_impl_registry.h register/device_op_impl_registry.h)
+headers(exe_graph/runtime/shape.h exe_graph/runtime/storage_shape.h)
+headers(exe_graph/runtime/tiling_context.h exe_graph/runtime/tiling_parse_context.h
+        exe_graph/runtime/tiling_data.h)
+headers(exe_graph/runtime/infer_shape_context.h exe_graph/runtime/infer_datatype_context.h
+        exe_graph/runtime/infer_shape_range_context.h)
+headers(tiling/platform/platform_ascendc.h platform/platform_ascendc.h platform/platform_info.h
+        platform/platform_infos_def.h utils/tiling/platform/platform_ascendc.h)
+headers(ascendc/host_api/tiling/template_argument.h utils/tiling/template_argument.h)
+headers(log/log.h op_common/log/log.h)
+foreach(name math platform shape)
+  headers(util/${name}_util.h op_host/util/${name}_util.h op_common/op_host/util/${name}_util.h)
+endforeach()
+foreach(name broadcast elewise reduce)
+  headers(op_host/tiling_base_util.h infershape_${name}_util.h op_host/infershape_${name}_util.h)
+endforeach()
+headers(op_host/tiling_base_util.h op_host/tiling_util.h op_host/math_tiling_templates_registry.h)
+
 libraries(ascendcl acl_rt runtime c_sec register platform graph graph_base ascendalog unified_dlog)
 libraries(error_manager profapi ge_common_base mmpa ascend_dump ascendc_acl_stub)
 libraries(runtime_camodel npu_drv npu_drv_camodel pem_davinci cpudebug cpudebug_acl_stub)
+libraries(exe_graph rt2_registry)
 archives(tiling_api ascendc_runtime)

@@ -74,8 +74,9 @@ void runOperatorKernel(OperatorArguments<tensors> arguments) {
   uint8_t* pointers[kArity];
   for (size_t i = 0; i < tensors; ++i) pointers[i] = arguments.tensors[i];
   // The kernel gets what follows the system's part, even of a workspace that is null.
-  pointers[tensors] = reinterpret_cast<uint8_t*>(
-      reinterpret_cast<uintptr_t>(keepWorkspace(arguments.workspace)) + AscendC::RESERVED_WORKSPACE);
+  pointers[tensors] =
+      reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(keepWorkspace(arguments.workspace)) +
+                                 AscendC::RESERVED_WORKSPACE);
   pointers[kArity - 1] = arguments.tiling;
   callOperatorKernel<kernel>(kernel, pointers, std::make_index_sequence<kArity>());
 }
@@ -85,7 +86,8 @@ Kernel describeOperatorKernel(const char* name, isa::Site site, uint64_t type) {
   constexpr auto kRun = &runOperatorKernel<kernel, tensors>;
   for (int rank = 2; rank > 0 && type == template_key::kNone; --rank) type = declaredTypes[rank];
   if (type == template_key::kNone) return describeKernel<kRun>(name, site).kernel;
-  // `isa::KernelType` has the same order this far. The other types are for chips whose cores are all alike.
+  // `isa::KernelType` has the same order this far. The other types are for chips whose cores are
+  // all alike.
   const bool split = type <= KERNEL_TYPE_MIX_AIC_1_2;
   return describeKernel<kRun>(name, site, static_cast<isa::KernelType>(split ? type : 0)).kernel;
 }
@@ -121,13 +123,13 @@ Kernel describeOperatorKernel(const char* name, isa::Site site, uint64_t type) {
   auto& name = foothillCopyOf##name.value;
 
 #define __tiling_data_ptr__
-#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling)   \
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, tiling) \
   GET_TILING_DATA_WITH_STRUCT(Struct, name##Contents, tiling) \
   Struct* name = &name##Contents;
 #define COPY_TILING_WITH_STRUCT(Struct, source, name) \
   Struct foothillCopyOf##name = source;               \
   Struct* name = &foothillCopyOf##name;
-#define COPY_TILING_WITH_ARRAY(Type, count, source, name)                        \
-  Type foothillCopyOf##name[count];                                              \
+#define COPY_TILING_WITH_ARRAY(Type, count, source, name)                       \
+  Type foothillCopyOf##name[count];                                             \
   __builtin_memcpy(foothillCopyOf##name, source, sizeof(foothillCopyOf##name)); \
   Type(*name)[count] = &foothillCopyOf##name;

@@ -40,7 +40,7 @@ inline std::string ToString(const gert::Shape& shape) {
 }  // namespace Base
 }  // namespace Ops
 
-#define FOOTHILL_LOG(level, subject, ...)                                          \
+#define FOOTHILL_LOG(level, subject, ...)                                     \
   ::foothill::logForOperator(::foothill::LogLevel::level, __FILE__, __LINE__, \
                              ::foothill::logText(subject), __VA_ARGS__)
 
@@ -60,7 +60,7 @@ inline std::string ToString(const gert::Shape& shape) {
     }                                         \
   } while (false)
 
-#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer)                                     \
+#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer)                                      \
   OP_CHECK_IF((pointer) == nullptr, FOOTHILL_LOG(Error, context, "%s is null", #pointer), \
               return ::ge::GRAPH_FAILED)
 

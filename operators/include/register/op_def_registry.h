@@ -10,7 +10,12 @@ namespace ops {
 
 enum class FormatCheckOption : uint32_t { DEFAULT, STRICT };
 enum class CommentSection : uint32_t {
-  CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT
+  CATEGORY,
+  BRIEF,
+  CONSTRAINTS,
+  RESTRICTIONS,
+  SEE,
+  THIRDPARTYFWKCOMPAT
 };
 
 /// What differs on one family of chips.

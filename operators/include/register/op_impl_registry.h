@@ -69,8 +69,8 @@ class OpImplRegisterV2 {
 #define FOOTHILL_PASTE(first, second) first##second
 #define FOOTHILL_NUMBERED(name, number) FOOTHILL_PASTE(name, number)
 
-#define IMPL_OP(Type)                                                                  \
-  __attribute__((unused)) static ::gert::OpImplRegisterV2 FOOTHILL_NUMBERED(           \
+#define IMPL_OP(Type)                                                        \
+  __attribute__((unused)) static ::gert::OpImplRegisterV2 FOOTHILL_NUMBERED( \
       foothillCallbacks, __COUNTER__) = ::gert::OpImplRegisterV2(#Type)
 #define IMPL_OP_INFERSHAPE IMPL_OP
 #define IMPL_OP_OPTILING IMPL_OP

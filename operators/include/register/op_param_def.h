@@ -13,7 +13,16 @@ enum class DependScope : uint32_t { ALL, TILING };
 enum class FollowType : uint32_t { ALL, DTYPE, FORMAT, SHAPE };
 
 enum class ScalarType : uint32_t {
-  UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16
+  UINT64,
+  INT64,
+  UINT32,
+  INT32,
+  UINT16,
+  INT16,
+  UINT8,
+  INT8,
+  FLOAT32,
+  FLOAT16
 };
 
 struct ScalarVar {

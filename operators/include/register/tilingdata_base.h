@@ -63,10 +63,10 @@ class TilingStruct {
   Type get_##name() const { return name##_; }            \
   void set_##name(Type value) { name##_ = value; }
 
-#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                    \
-  Type name##_[count] = {::foothill::notedField<Type>(#name, count)};   \
-  Type* get_##name() { return name##_; }                                \
-  const Type* get_##name() const { return name##_; }                    \
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                  \
+  Type name##_[count] = {::foothill::notedField<Type>(#name, count)}; \
+  Type* get_##name() { return name##_; }                              \
+  const Type* get_##name() const { return name##_; }                  \
   void set_##name(const Type* values) { __builtin_memmove(name##_, values, sizeof name##_); }
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
@@ -76,6 +76,6 @@ class TilingStruct {
   }                         \
   ;
 
-#define REGISTER_TILING_DATA_CLASS(Owner, Name)                              \
+#define REGISTER_TILING_DATA_CLASS(Owner, Name)                          \
   __attribute__((unused)) static const bool foothillAdded##Owner##Name = \
       ::foothill::addTilingStruct(#Owner, [] { static_cast<void>(Name()); });

@@ -57,7 +57,8 @@ class Combinations {
     constexpr size_t kMostCombinations = 1 << 16;
     if (length == 0) return {};
     if (!multiplies && length != parallel_) {
-      runtime::reject(kNoKernel, "'{}' of operator {} lists {} types or formats, but others list {}",
+      runtime::reject(kNoKernel,
+                      "'{}' of operator {} lists {} types or formats, but others list {}",
                       parameter.name, type_, length, parallel_);
     }
     if (!multiplies) return {1, length};

@@ -30,9 +30,8 @@ class Extras {
     void* memory = GlobalMemory::instance().allocate(bytes, (bytes / kBlock + 1) * kBlock,
                                                      MemoryKind::Device, 0);
     if (memory == nullptr) throw std::bad_alloc();
-    blocks_.emplace_back(memory, [](void* block) {
-      GlobalMemory::instance().release(block, MemoryKind::Device);
-    });
+    blocks_.emplace_back(
+        memory, [](void* block) { GlobalMemory::instance().release(block, MemoryKind::Device); });
     if (contents != nullptr) std::memcpy(memory, contents, bytes);
     return memory;
   }
@@ -145,11 +144,12 @@ void readTiling(void* copy, const void* tiling, size_t offset, size_t bytes, isa
   const size_t held = std::min(bytes, end - std::min(end, address + offset));
   // A struct with no members has one byte.
   if (held < bytes && bytes > 1) {
-    device::publish({device::Kind::GmOutOfBounds,
-                     at,
-                     fmt::format("the kernel reads {} bytes of tiling data, but the host gave {}",
-                                 offset + bytes, end - std::min(end, address)),
-                     {{{}, "use one struct on both sides, and call SetDataSize or GetTilingData"}}});
+    device::publish(
+        {device::Kind::GmOutOfBounds,
+         at,
+         fmt::format("the kernel reads {} bytes of tiling data, but the host gave {}",
+                     offset + bytes, end - std::min(end, address)),
+         {{{}, "use one struct on both sides, and call SetDataSize or GetTilingData"}}});
   }
   std::memset(copy, 0, bytes);
   if (held > 0) std::memcpy(copy, static_cast<const char*>(tiling) + offset, held);

@@ -51,8 +51,9 @@ uint64_t encodeTilingKey(KeyFields declared, KeySelections selections,
     problem = key == kNone ? "a value is not declared, or needs more bits than it has"
                            : "ASCENDC_TPL_SEL does not list them";
   }
-  logForOperator(LogLevel::Error, file, line, "GET_TPL_TILING_KEY", "%s",
-                 fmt::format("no key has the values <{}>: {}", fmt::join(values, ", "), problem).c_str());
+  logForOperator(
+      LogLevel::Error, file, line, "GET_TPL_TILING_KEY", "%s",
+      fmt::format("no key has the values <{}>: {}", fmt::join(values, ", "), problem).c_str());
   return kNone;
 }
 

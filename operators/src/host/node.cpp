@@ -19,7 +19,8 @@ void completeSide(const Definition& definition, const std::vector<Parameter>& pa
   for (size_t i = 0; i < parameters.size(); ++i) {
     const Parameter::Count count = parameters[i].count;
     const size_t given = arguments[i].size();
-    if (count == Parameter::Count::List || parameters[i].form == Parameter::Form::ScalarList) continue;
+    if (count == Parameter::Count::List || parameters[i].form == Parameter::Form::ScalarList)
+      continue;
     if (given > 1 || (given == 0 && count == Parameter::Count::One)) {
       runtime::reject(kInvalidParameter, "operator {} takes one tensor for '{}', but got {}",
                       definition.type, parameters[i].name, given);
@@ -100,8 +101,10 @@ Node::Node(const Definition& definition, const Invocation& invocation) {
   for (const AttributeValue& value : invocation.attributes) {
     attributes_.push_back(std::visit([this](const auto& held) { return view(held); }, value));
   }
-  info_ = {definition.type.c_str(), inputs_.fill(invocation.inputs),
-           outputs_.fill(invocation.outputs), {attributes_.data(), attributes_.size()}};
+  info_ = {definition.type.c_str(),
+           inputs_.fill(invocation.inputs),
+           outputs_.fill(invocation.outputs),
+           {attributes_.data(), attributes_.size()}};
 }
 
 }  // namespace foothill::operators

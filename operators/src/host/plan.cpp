@@ -36,8 +36,9 @@ void forEachOperand(const Operator& op, Invocation& invocation, Visit visit) {
 }
 
 bool isPlain(ge::Format format) {
-  constexpr ge::Format kPlain[] = {ge::FORMAT_ND,    ge::FORMAT_NCHW,  ge::FORMAT_NHWC, ge::FORMAT_HWCN,
-                                   ge::FORMAT_NCDHW, ge::FORMAT_NDHWC, ge::FORMAT_NCL,  ge::FORMAT_NC};
+  constexpr ge::Format kPlain[] = {ge::FORMAT_ND,   ge::FORMAT_NCHW,  ge::FORMAT_NHWC,
+                                   ge::FORMAT_HWCN, ge::FORMAT_NCDHW, ge::FORMAT_NDHWC,
+                                   ge::FORMAT_NCL,  ge::FORMAT_NC};
   return std::ranges::count(kPlain, format) > 0;
 }
 
@@ -115,7 +116,8 @@ uint64_t runTiling(const Operator& op, Plan& plan) {
   plan.initialisesOutputs = context.NeedAtomic();
   const size_t workspaces = context.GetWorkspaceNum();
   for (const size_t size : std::span(context.GetWorkspaceSizes(workspaces), workspaces)) {
-    plan.workspaceBytes += (size + kWorkspaceAlignment - 1) / kWorkspaceAlignment * kWorkspaceAlignment;
+    plan.workspaceBytes +=
+        (size + kWorkspaceAlignment - 1) / kWorkspaceAlignment * kWorkspaceAlignment;
   }
   return context.GetTilingKey();
 }
@@ -168,8 +170,9 @@ Plan makePlan(const Definition& definition, Invocation invocation) {
   if (op.launchesWhenEmpty || !outputsAreEmpty(plan.invocation)) {
     plan.kernel = loadVariant(op, plan.combination, runTiling(op, plan));
   }
-  forEachOperand(op, plan.invocation,
-                 [](const Parameter& /*parameter*/, Operand& operand) { operand.hostData = nullptr; });
+  forEachOperand(op, plan.invocation, [](const Parameter& /*parameter*/, Operand& operand) {
+    operand.hostData = nullptr;
+  });
   return plan;
 }
 

@@ -36,7 +36,8 @@ bool isWordLetter(char letter) {
 size_t findWord(std::string_view text, std::string_view word, size_t from = 0) {
   for (size_t at = text.find(word, from); at != kNowhere; at = text.find(word, at + 1)) {
     const size_t end = at + word.size();
-    if ((at == 0 || !isWordLetter(text[at - 1])) && (end == text.size() || !isWordLetter(text[end]))) {
+    if ((at == 0 || !isWordLetter(text[at - 1])) &&
+        (end == text.size() || !isWordLetter(text[end]))) {
       return at;
     }
   }
@@ -46,7 +47,8 @@ size_t findWord(std::string_view text, std::string_view word, size_t from = 0) {
 /// Every line stays where it was.
 std::string withoutComments(std::string_view source) {
   std::string text(source);
-  for (size_t at = text.find('/'); at != kNowhere && at + 1 < text.size(); at = text.find('/', at + 1)) {
+  for (size_t at = text.find('/'); at != kNowhere && at + 1 < text.size();
+       at = text.find('/', at + 1)) {
     if (text[at + 1] != '/' && text[at + 1] != '*') continue;
     const size_t end = text[at + 1] == '/' ? text.find('\n', at) : text.find("*/", at + 2);
     for (const size_t last = std::min(end, text.size() - 2) + 1; at <= last; ++at) {
@@ -107,7 +109,8 @@ const Bundle::Record* findEntryFile(const Bundle& bundle, const Operator& op) {
   const device::Chip& chip = device::processChip();
   const std::string file = "/" + op.kernelFile + ".cpp";
   std::vector<std::string> endings;
-  for (const std::string& owner : {op.type + "@" + computeUnitOf(chip), op.type, std::string("@") + computeUnitOf(chip)}) {
+  for (const std::string& owner :
+       {op.type + "@" + computeUnitOf(chip), op.type, std::string("@") + computeUnitOf(chip)}) {
     for (const auto& [key, path] : bundle.sources) {
       if (key == owner) endings.emplace_back(path);
     }
@@ -154,7 +157,8 @@ std::string description(const Operator& op, const Head& head, bool keyIsGiven) {
   constexpr keys::Instance foothillInstance = keys::decode(kFoothillKeyFields, foothillKey);
   constexpr uint64_t foothillType =
       keys::kernelTypeOf(kFoothillKeyFields, kFoothillKeySelections, foothillKey);)",
-        keyIsGiven ? "TILING_KEY_VAR" : "keys::firstKey(kFoothillKeyFields, kFoothillKeySelections)");
+        keyIsGiven ? "TILING_KEY_VAR"
+                   : "keys::firstKey(kFoothillKeyFields, kFoothillKeySelections)");
   }
   for (size_t i = 0; i < head.takesType.size(); ++i) {
     const std::string value = fmt::format("foothillInstance.values[{}]", i);

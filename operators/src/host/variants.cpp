@@ -40,10 +40,9 @@ std::string compiler() {
 
 /// Empty if there is no place that can be written.
 fs::path cacheFolder() {
-  constexpr std::pair<const char*, const char*> kPlaces[] = {
-      {"FOOTHILL_CACHE", "kernels"},
-      {"XDG_CACHE_HOME", "foothill/kernels"},
-      {"HOME", ".cache/foothill/kernels"}};
+  constexpr std::pair<const char*, const char*> kPlaces[] = {{"FOOTHILL_CACHE", "kernels"},
+                                                             {"XDG_CACHE_HOME", "foothill/kernels"},
+                                                             {"HOME", ".cache/foothill/kernels"}};
   for (const auto& [variable, below] : kPlaces) {
     const std::string_view base = device::textSetting(variable);
     if (base.empty()) continue;
@@ -103,7 +102,8 @@ class Workshop {
     for (std::string& word : command) arguments.push_back(word.data());
     arguments.push_back(nullptr);
     pid_t child = 0;
-    if (const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
+    if (const int error =
+            posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
       runtime::reject(kNoKernel, "cannot run {}: {}", command[0], std::strerror(error));
     }
     int status = 0;
@@ -139,7 +139,8 @@ std::string cacheName(const Operator& op, const VariantSource& source) {
 [[noreturn]] void rejectVariant(const Operator& op, size_t combination, std::string_view key) {
   Words types;
   for (const auto* side : {&op.inputs, &op.outputs}) {
-    for (const Parameter& parameter : *side) types.push_back(serialName(parameter.types[combination]));
+    for (const Parameter& parameter : *side)
+      types.push_back(serialName(parameter.types[combination]));
   }
   runtime::reject(kNoKernel, "the kernel of operator {} does not compile for {} with ({}) and {}",
                   op.type, device::processChip().name, fmt::join(types, ", "), key);

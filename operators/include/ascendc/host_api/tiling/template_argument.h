@@ -65,15 +65,18 @@ uint64_t tilingKeyOf(KeyFields declared, KeySelections selections, const char* f
 #define ASCENDC_TPL_INPUT(index) (::foothill::KeyField::kParameter + (index))
 #define ASCENDC_TPL_OUTPUT(index) (::foothill::KeyField::kParameter * 2 + (index))
 
-#define FOOTHILL_KEY_FIELD(name, kind, bits, ...) \
-  { name, ::foothill::KeyField::kind, bits, {__VA_ARGS__} }
+#define FOOTHILL_KEY_FIELD(name, kind, bits, ...)           \
+  {                                                         \
+    name, ::foothill::KeyField::kind, bits, { __VA_ARGS__ } \
+  }
 
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) FOOTHILL_KEY_FIELD(#name, Plain, 8, __VA_ARGS__)
 #define ASCENDC_TPL_DATATYPE_DECL ASCENDC_TPL_DTYPE_DECL
 #define ASCENDC_TPL_FORMAT_DECL ASCENDC_TPL_DTYPE_DECL
 #define ASCENDC_TPL_BOOL_DECL(name, ...) FOOTHILL_KEY_FIELD(#name, Plain, 1, __VA_ARGS__)
 #define ASCENDC_TPL_UINT_DECL(name, bits, ...) FOOTHILL_KEY_FIELD(#name, Indexed, bits, __VA_ARGS__)
-#define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) FOOTHILL_KEY_FIELD(#name, KernelType, 8, __VA_ARGS__)
+#define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) \
+  FOOTHILL_KEY_FIELD(#name, KernelType, 8, __VA_ARGS__)
 
 #define ASCENDC_TPL_DTYPE_SEL ASCENDC_TPL_DTYPE_DECL
 #define ASCENDC_TPL_DATATYPE_SEL ASCENDC_TPL_DTYPE_DECL
@@ -89,13 +92,15 @@ uint64_t tilingKeyOf(KeyFields declared, KeySelections selections, const char* f
   __attribute__((unused)) static constexpr ::foothill::KeyFields kFoothillKeyFields = {__VA_ARGS__}
 #define ASCENDC_TPL_ARGS_SEL(...) \
   ::foothill::KeySelection {      \
-    { __VA_ARGS__ }               \
+    {                             \
+      __VA_ARGS__                 \
+    }                             \
   }
-#define ASCENDC_TPL_SEL(...)                                                                   \
+#define ASCENDC_TPL_SEL(...)                                                                    \
   __attribute__((unused)) static constexpr ::foothill::KeySelections kFoothillKeySelections = { \
       __VA_ARGS__}
 
-#define GET_TPL_TILING_KEY(...)                                                            \
+#define GET_TPL_TILING_KEY(...)                                                           \
   ::foothill::tilingKeyOf(kFoothillKeyFields, kFoothillKeySelections, __FILE__, __LINE__, \
                           __VA_ARGS__)
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

@@ -1,0 +1,1 @@
+"""Builds, packages and generates operator projects."""

@@ -1,0 +1,73 @@
+"""The command lines. `foothill`, `msopgen` and CMake each pass their own first word."""
+
+import sys
+from argparse import ArgumentParser
+
+from . import cmake_steps, folder, scaffold
+from .common import ToolError
+
+
+def op_parser() -> ArgumentParser:
+    parser = ArgumentParser("foothill op", description="Build or run one operator folder.")
+    commands = parser.add_subparsers(required=True, metavar="build|run")
+    build = commands.add_parser("build", help="build its library and its .run package")
+    run = commands.add_parser("run", help="build it, then build and run its examples")
+    for command, action in ((build, folder.build), (run, folder.run)):
+        command.set_defaults(action=action)
+        command.add_argument("DIR", help="the folder that holds op_host and op_kernel")
+        command.add_argument("--soc", help="the chip; by default one that the operator names")
+        command.add_argument("--vendor", help="the name that the package is installed under")
+        command.add_argument("--out", help="where to build; by default DIR/build_out")
+    build.add_argument(
+        "--check",
+        choices=["first", "all", "none"],
+        default="first",
+        help="the type combinations whose kernel must compile (default: first)",
+    )
+    run.add_argument("--example", default="", help="run only those whose name holds this")
+    return parser
+
+
+def msopgen_parser() -> ArgumentParser:
+    parser = ArgumentParser("msopgen", description="Generate an operator project.")
+    gen = parser.add_subparsers(required=True, metavar="gen").add_parser("gen")
+    gen.set_defaults(action=scaffold.generate_project)
+    gen.add_argument("-i", "--input", required=True, help="the operators' prototypes, as JSON")
+    gen.add_argument("-c", "--compute_unit", required=True, help="as in ai_core-Ascend910B1")
+    gen.add_argument("-out", "--output", default=".", help="the project's folder")
+    gen.add_argument("-op", "--operator", help="the one operator to take from the input")
+    gen.add_argument("-m", "--mode", choices=["0", "1"], default="0", help="1 adds to a project")
+    gen.add_argument("-lan", "--language", choices=["cpp"], type=str.lower)
+    gen.add_argument("-f", "--framework", help="accepted; no framework plug-in is generated")
+    return parser
+
+
+def new_parser() -> ArgumentParser:
+    parser = ArgumentParser("foothill new --operator")
+    parser.set_defaults(action=scaffold.new_operator)
+    parser.add_argument("NAME")
+    return parser
+
+
+def cmake_parser() -> ArgumentParser:
+    parser = ArgumentParser("foothill-op cmake")
+    parser.set_defaults(action=lambda options: cmake_steps.STEPS[options.step](options))
+    parser.add_argument("step", choices=cmake_steps.STEPS)
+    parser.add_argument("--out", required=True)
+    parser.add_argument("--chip")
+    parser.add_argument("--vendor")
+    parser.add_argument("--unpacked", action="store_true")
+    for name in ("--file", "--flag", "--units"):
+        parser.add_argument(name, action="append", default=[])
+    return parser
+
+
+def main() -> int:
+    parsers = {"op": op_parser, "msopgen": msopgen_parser, "new": new_parser, "cmake": cmake_parser}
+    options = parsers[sys.argv[1]]().parse_args(sys.argv[2:])
+    try:
+        options.action(options)
+    except (ToolError, OSError) as error:
+        print(f"foothill: error: {error}", file=sys.stderr)
+        return 1
+    return 0
