@@ -94,7 +94,7 @@ void addNewCommand(CLI::App& app) {
   command->add_option("NAME", *folder, "The new folder. Its last part also names the kernel")
       ->required();
   const CLI::Option* asOperator =
-      command->add_flag("--operator", "Create an operator folder, for 'foothill op'");
+      command->add_flag("--operator")->description("Create a folder for 'foothill op'");
   command->callback([folder, asOperator] {
     if (*asOperator) runOperatorTool("new", {"--", *folder});
     createProject(*folder);
