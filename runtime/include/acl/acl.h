@@ -2,6 +2,7 @@
 #pragma once
 
 #include "acl_base.h"
+#include "acl_descriptors.h"
 #include "acl_rt.h"
 
 ACL_BEGIN_DECLARATIONS
