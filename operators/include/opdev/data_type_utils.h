@@ -1,0 +1,74 @@
+// Element types and formats, as hand-written aclnn functions see them.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+
+#include "acl/acl_base.h"
+#include "foothill/isa/element_type.h"
+#include "graph/types.h"
+
+namespace foothill::aclnn {
+
+/// A short text for a message.
+struct Text {
+  char characters[256];
+
+  const char* GetString() const { return characters; }
+};
+
+}  // namespace foothill::aclnn
+
+namespace op {
+
+using DataType = ge::DataType;
+using Format = ge::Format;
+using fp16_t = foothill::isa::Half;
+using bfloat16 = foothill::isa::BFloat16;
+
+DataType ToOpDataType(aclDataType type);
+aclDataType ToAclDataType(DataType type);
+Format ToOpFormat(aclFormat format);
+aclFormat ToAclFormat(Format format);
+
+/// Bytes, or 1000 plus the bits of a type that is smaller than a byte.
+size_t TypeSize(DataType type);
+
+bool IsComplexType(DataType type);
+bool IsFloatingType(DataType type);
+bool IsIntegralType(DataType type, bool includeBool = false);
+
+/// The type in which tensors of these two types are combined, or DT_UNDEFINED.
+DataType PromoteType(DataType left, DataType right);
+/// Whether a result may be stored in `to`: it may lose precision, but not its kind.
+bool CanCast(DataType from, DataType to);
+
+inline bool CheckType(DataType type, const std::initializer_list<DataType>& valid) {
+  for (const DataType candidate : valid) {
+    if (candidate == type) return true;
+  }
+  return false;
+}
+
+/// Whether the format is a blocked one, whose storage shape differs from its view.
+bool IsPrivateFormat(Format format);
+inline Format GetPrimaryFormat(int32_t format) { return static_cast<Format>(format & 0xFF); }
+
+foothill::aclnn::Text ToString(DataType type);
+foothill::aclnn::Text ToString(const std::initializer_list<DataType>& types);
+foothill::aclnn::Text ToString(Format format);
+
+}  // namespace op
+
+namespace foothill::aclnn {
+
+/// In the order of `isa::ElementType`.
+inline constexpr op::DataType kDataTypes[] = {
+    ge::DT_BOOL,    ge::DT_INT4,  ge::DT_INT8,   ge::DT_UINT8,  ge::DT_INT16,
+    ge::DT_UINT16,  ge::DT_INT32, ge::DT_UINT32, ge::DT_INT64,  ge::DT_UINT64,
+    ge::DT_FLOAT16, ge::DT_BF16,  ge::DT_FLOAT,  ge::DT_DOUBLE, ge::DT_UNDEFINED};
+
+template <class T>
+inline constexpr op::DataType kDataType = kDataTypes[static_cast<int>(isa::kElementType<T>)];
+
+}  // namespace foothill::aclnn

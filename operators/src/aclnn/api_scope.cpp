@@ -1,0 +1,146 @@
+// The aclnn function that a thread is in, and the reasons why it fails.
+#include <array>
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <string>
+
+#include "aclnn_kernels/common/op_error_check.h"
+#include "arguments.h"
+#include "data_types.h"
+#include "foothill/device/settings.h"
+
+namespace foothill::aclnn {
+namespace {
+
+struct Call {
+  const char* name;
+  Call* outer;
+  std::string reasons;
+  bool printed = false;
+  CallTensors tensors;
+};
+
+thread_local Call* current = nullptr;
+
+std::string printed(const char* format, std::va_list arguments) {
+  std::array<char, 1024> text{};
+  std::vsnprintf(text.data(), text.size(), format, arguments);
+  return text.data();
+}
+
+void requireLive(const Argument& argument) {
+  using enum Argument::Kind;
+  const auto require = [&]<class Handle>(std::type_identity<Handle>) {
+    if (argument.pointer != nullptr) live(static_cast<const Handle*>(argument.pointer));
+  };
+  switch (argument.kind) {
+    case Tensor: return require(std::type_identity<aclTensor>{});
+    case TensorList: return require(std::type_identity<aclTensorList>{});
+    case Scalar: return require(std::type_identity<aclScalar>{});
+    case ScalarList: return require(std::type_identity<aclScalarList>{});
+    case IntArray: return require(std::type_identity<aclIntArray>{});
+    case FloatArray: return require(std::type_identity<aclFloatArray>{});
+    case BoolArray: return require(std::type_identity<aclBoolArray>{});
+    default: return;
+  }
+}
+
+template <class... Args>
+bool holds(bool condition, fmt::format_string<Args...> reason, Args&&... args) {
+  if (condition) return true;
+  noteFailure(nullptr, ACLNN_ERR_PARAM_INVALID, fmt::format(reason, std::forward<Args>(args)...));
+  return false;
+}
+
+}  // namespace
+
+aclnnStatus noteFailure(const char* call, aclError code, std::string_view reason) {
+  const bool inner = code / 1000 == ACLNN_ERR_INNER / 1000;
+  const bool callers = code == ACLNN_ERR_PARAM_NULLPTR || code == ACLNN_ERR_PARAM_INVALID;
+  Call alone{call == nullptr ? "aclnn" : call};
+  Call& failing = current == nullptr ? alone : *current;
+  failing.reasons.append(failing.reasons.empty() ? "" : "; ").append(reason);
+  // A fault in the operator is no answer that callers expect, and few of them ask for its text.
+  if (inner && !std::exchange(failing.printed, true)) {
+    fmt::print(stderr, "foothill: {}: {}\n", failing.name, failing.reasons);
+  }
+  return runtime::noteError(failing.name, inner || callers ? code : ACLNN_ERR_RUNTIME_ERROR,
+                            failing.reasons.c_str());
+}
+
+CallTensors currentCallTensors() { return current == nullptr ? CallTensors{} : current->tensors; }
+
+ApiScope::ApiScope(const char* name) { current = new Call{name, current}; }
+
+ApiScope::~ApiScope() { delete std::exchange(current, current->outer); }
+
+aclnnStatus ApiScope::admit(ArgumentGroups groups, const uint64_t* workspaceSize,
+                            aclOpExecutor** executor) {
+  return statusOf([&] {
+    present(workspaceSize, "workspaceSize");
+    present(executor, "executor");
+    for (const ArgumentGroup& group : groups) {
+      const bool isOutput = group.role == ArgumentGroup::Role::Outputs;
+      for (const Argument& argument : group.arguments) {
+        requireLive(argument);
+        if (!holdsTensors(argument)) continue;
+        (isOutput ? current->tensors.outputs : current->tensors.inputs)
+            .push_back(storageOf(tensorsOf(argument)));
+      }
+    }
+  });
+}
+
+void logError(aclnnStatus status, const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  noteFailure(nullptr, status, printed(format, arguments));
+  va_end(arguments);
+}
+
+void logRemark(int level, const char* format, ...) {
+  static const uint64_t least = device::numberSetting("ASCEND_GLOBAL_LOG_LEVEL", 3, 0, 4);
+  if (static_cast<uint64_t>(level) < least) return;
+  std::va_list arguments;
+  va_start(arguments, format);
+  fmt::print(stderr, "{}: {}\n", current == nullptr ? "aclnn" : current->name,
+             printed(format, arguments));
+  va_end(arguments);
+}
+
+bool checkPresent(const void* pointer, const char* name) {
+  return statusOf([&] { present(pointer, name); }) == ACLNN_SUCCESS;
+}
+
+bool checkTypeAmong(op::DataType type, const std::initializer_list<op::DataType>& valid,
+                    const char* name) {
+  return op::CheckType(type, valid) || holds(false, "{} has the type {}, which is not among {}",
+                                             name, describe(type), describe(valid));
+}
+
+bool checkCastable(op::DataType from, op::DataType to) {
+  return holds(op::CanCast(from, to), "{} cannot be cast to {}", describe(from), describe(to));
+}
+
+bool checkRank(const aclTensor* tensor, size_t least, size_t most, const char* name) {
+  const size_t rank = tensor->GetViewShape().GetDimNum();
+  return holds(rank >= least, "{} has {} dimensions, fewer than {}", name, rank, least) &&
+         holds(rank <= most, "{} has {} dimensions, more than {}", name, rank, most);
+}
+
+bool checkShape(const aclTensor* tensor, const op::Shape& expected, const char* name) {
+  const op::Shape& shape = tensor->GetViewShape();
+  return holds(shape == expected, "{} has the shape {}, not {}", name, describe(shape),
+               describe(expected));
+}
+
+bool checkBroadcast(const op::Shape& left, const op::Shape& right, const char* names,
+                    op::Shape* result) {
+  op::Shape unused;
+  return op::BroadcastInferShape(left, right, result == nullptr ? unused : *result) ||
+         holds(false, "{} have the shapes {} and {}, which do not broadcast", names, describe(left),
+               describe(right));
+}
+
+}  // namespace foothill::aclnn
