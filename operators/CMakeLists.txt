@@ -2,3 +2,4 @@ foothill_add_part(operators USES device ascendc runtime launcher LIBRARIES ${CMA
 
 include(${PROJECT_SOURCE_DIR}/cmake/build/Operators.cmake)
 add_subdirectory(tools)
+add_subdirectory(builtin)

@@ -73,6 +73,27 @@ foreach(name broadcast elewise reduce)
 endforeach()
 headers(op_host/tiling_base_util.h op_host/tiling_util.h op_host/math_tiling_templates_registry.h)
 
+# What hand-written aclnn functions include, from the toolkit and from the vendor's operator tree.
+headers(aclnn/acl_meta.h aclnn/aclnn_base.h)
+headers(aclnn_util.h aclnnop/aclnn_util.h)
+headers(opdev/data_type_utils.h opdev/format_utils.h opdev/fp16_t.h opdev/bfloat16.h)
+headers(opdev/make_op_executor.h opdev/op_def.h opdev/op_dfx.h opdev/aicpu/aicpu_task.h
+        opdev/tensor_view_utils.h opdev/framework_op.h)
+headers(opdev/platform.h platform/soc_spec.h)
+headers(op_api/level2_base.h op_api/level2_base_caculation.h common/inc/op_api/level2_base.h)
+headers(op_api/op_api_def.h common/inc/op_api/op_api_def.h)
+headers(aclnn_kernels/contiguous.h aclnn_kernels/cast.h conversion/view_copy/op_api/view_copy.h)
+headers(aclnn_kernels/rearrange.h aclnn_kernels/reshape.h aclnn_kernels/slice.h
+        aclnn_kernels/transdata.h aclnn_kernels/transpose.h math/expand/op_api/expand.h
+        conversion/broadcast_to/op_api/broadcast_to.h conversion/fill/op_api/fill.h
+        conversion/squeeze/op_host/op_api/squeeze.h conversion/unsqueeze/op_host/op_api/unsqueeze.h)
+headers(aclnn_kernels/arithmetic.h math/add/op_api/add.h math/mul/op_api/mul.h
+        math/logical_and/op_api/logical_and.h math/logical_or/op_api/logical_or.h
+        math/real_div/op_api/realdiv.h math/reduce_any/op_api/reduce_any.h)
+links(include/opdev include/aclnn/opdev)
+libraries(nnopbase acl_op_compiler)
+links(lib64/libopapi.so lib64/libopapi_math.so)
+
 libraries(ascendcl acl_rt runtime c_sec register platform graph graph_base ascendalog unified_dlog)
 libraries(error_manager profapi ge_common_base mmpa ascend_dump ascendc_acl_stub)
 libraries(runtime_camodel npu_drv npu_drv_camodel pem_davinci cpudebug cpudebug_acl_stub)

@@ -1,0 +1,1 @@
+add_all_modules_sources(OPTYPE addcdiv ACLNNTYPE aclnn_exclude)
