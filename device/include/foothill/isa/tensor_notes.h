@@ -37,6 +37,10 @@ ShapeInfo loadShape(ShapeId id);
 void setUserTag(const LocalAddress& tensor, int32_t tag);
 int32_t userTag(const LocalAddress& tensor);
 
+/// Whether this core's later reads, writes or both of a tensor in GM go past the L2 cache. `bytes`
+/// is zero for a tensor of unknown size.
+void hintL2(const void* address, uint64_t bytes, bool reads, bool writes, bool bypass);
+
 /// Prints `count` elements, one 32-byte block to a line.
 void printTensor(const LocalAddress& tensor, ElementType type, uint32_t count, Site at);
 /// Returns zero on success.

@@ -198,9 +198,12 @@ class GlobalTensor {
   void SetShapeInfo(const ShapeInfo& shape) { shape_ = detail::storeShape(shape); }
   ShapeInfo GetShapeInfo() const { return detail::loadShape(shape_); }
 
-  /// The L2 cache is coherent, so a hint changes no result.
+  /// The L2 cache is coherent, so a hint changes no result, only the estimated time.
   template <CacheRwMode accesses = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode /*mode*/) {}
+  void SetL2CacheHint(CacheMode mode) {
+    detail::hintL2(address_, bufferSize_ * kBits / 8, accesses != CacheRwMode::WRITE,
+                   accesses != CacheRwMode::READ, mode == CacheMode::CACHE_MODE_DISABLE);
+  }
 
   PrimType* address_ = nullptr;
   uint64_t bufferSize_ = 0;
