@@ -31,7 +31,7 @@ usage() {
 usage: bash run.sh [OPTION...]
 
 Builds a sample, runs it on the emulated device and compares its output with numpy's.
-  -r, --run-mode MODE          cpu (the default), sim or npu
+  -r, --run-mode MODE          cpu (the default), npu, or sim, which also estimates the time
   -v, --soc-version CHIP       by default $default_chip, or else the first that the sample supports
   -s, --sample NAME            by default $(basename "$sample"); one of: $(sample_names)
   -i, --install-path FOLDER    use this Foothill install
@@ -160,6 +160,8 @@ run_program() {
   local row
   # A result of an earlier run must not pass for this one's.
   for row in "${checks[@]}"; do rm -f "output/${row%% *}"; done
+  rm -rf output/OPPROF_*
+  if [[ $mode == sim ]]; then export FOOTHILL_PROFILE=${FOOTHILL_PROFILE:-$PWD/output}; fi
   "${python[@]}" "$sample/scripts/gen_data.py"
   say "Running $out/bin/ascendc_kernels_bbit"
   LD_LIBRARY_PATH=$out/lib:$LD_LIBRARY_PATH "$out/bin/ascendc_kernels_bbit" ||

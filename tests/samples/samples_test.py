@@ -82,7 +82,10 @@ def test_a_bad_input_file_is_named(run, install, env, damage, message):
 @pytest.mark.parametrize(("mode", "chip"), [("npu", "Ascend910B1"), ("sim", "Ascend310P3")])
 def test_other_modes_and_chips(run, install, tmp_path, mode, chip):
     options = [f"--run-mode={mode}", "--soc-version", chip, "-p", "elsewhere"]
-    assert_passed(run("bash", install / "samples" / NEO / "run.sh", *options))
+    result = run("bash", install / "samples" / NEO / "run.sh", *options)
+    assert_passed(result)
+    reports = list((install / "samples" / NEO).glob("output/OPPROF_*/report.html"))
+    assert len(reports) == result.stdout.count("uncalibrated") == (mode == "sim")
     assert (tmp_path / f"elsewhere/lib/libascendc_kernels_{mode}.so").exists()
 
 

@@ -1,0 +1,74 @@
+// The pipes of one core. The scalar unit issues steps in order, and each pipe runs its own in
+// order.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "timeline/memory_system.h"
+
+namespace foothill::timeline {
+
+class CoreModel {
+ public:
+  /// Adds to the totals and to one track of `profile`. `lines` has the line of each origin.
+  CoreModel(Profile& profile, uint32_t track, uint64_t mostSpans, std::vector<uint32_t> lines,
+            const device::CoreId& id, Cycles begin);
+
+  /// When an instruction on that pipe could start, were it the next step.
+  Cycles nextStart(Pipe pipe) const;
+
+  void work(const Step& step);
+  void scalar(const Step& step);
+  void transfer(const Step& step, const Transfer& transfer, MemorySystem& memory);
+  void set(const Step& step);
+  void wait(const Step& step);
+  void barrier(const Step& step);
+  /// Returns when the signal leaves.
+  Cycles send(const Step& step);
+  void await(const Step& step, Cycles arrival);
+  /// Returns when the core ends.
+  Cycles finish();
+
+ private:
+  /// Something that a pipe must wait for.
+  struct Gate {
+    Cycles opensAt = 0;
+    std::optional<uint16_t> origin;
+    std::optional<Pipe> flagFrom;
+  };
+
+  struct PipeState {
+    Cycles freeAt = 0;  ///< for the next instruction, which may be before the last one is done
+    Cycles doneAt = 0;
+    Gate gate;
+    uint64_t loadsSeen = 0;  ///< how many of the core's loads are known here to be done
+  };
+
+  struct Flag {
+    Cycles setAt;
+    uint64_t loadsSeen : 56;
+    Pipe from : 8;
+  };
+
+  Line& lineOf(uint16_t origin) { return profile_.lines[lines_[origin]]; }
+  Cycles now() const { return pipes_.of(Pipe::S).doneAt; }
+  Cycles drainedAt(Pipe pipe) const;
+  void issue(Cycles cycles);
+  void hold(Pipe pipe, const Gate& gate);
+  void occupy(const Step& step, Cycles start, Cycles freeAt, Cycles doneAt);
+  void trace(uint16_t origin, Cycles begin, Cycles end, const Gate* gate);
+
+  Profile& profile_;
+  uint32_t track_;
+  uint64_t mostSpans_;
+  std::vector<uint32_t> lines_;
+  CoreRun& run_;
+  ByPipe<PipeState> pipes_{};
+  std::array<Flag, kFlagCount> flags_;  ///< each is set before it is read
+  uint64_t loads_ = 0;
+};
+
+}  // namespace foothill::timeline

@@ -1,0 +1,286 @@
+#include "timeline/recorder.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "foothill/device/global_memory.h"
+#include "foothill/device/l2_hints.h"
+#include "foothill/device/operation.h"
+#include "timeline/barrier_audit.h"
+#include "timeline/costs.h"
+
+namespace foothill::timeline {
+namespace {
+
+using device::Access;
+using device::AccessKind;
+using device::Instruction;
+using device::kCoreTiming;
+using device::Site;
+using Kind = Step::Kind;
+
+uint32_t numberOf(device::Event event, uint8_t id) {
+  const uint32_t pair =
+      (static_cast<uint32_t>(event.from) * isa::kPipeCount) + static_cast<uint32_t>(event.to);
+  return (pair * device::kFlagIdCount) + id;
+}
+
+/// A device aligns allocations to a line of L2, and the host does not.
+class DeviceAddresses {
+ public:
+  uint64_t of(uint64_t address) {
+    const auto holds = [=](const device::Allocation& block) { return block.contains(address); };
+    auto known = std::ranges::find_if(known_, holds);
+    if (known == known_.end()) {
+      const auto found = device::GlobalMemory::instance().find(address);
+      if (!found) return address;
+      known = known_.begin() + (next_++ % known_.size());
+      *known = *found;
+    }
+    return address - (known->begin % kCoreTiming.lineBytes);
+  }
+
+ private:
+  std::array<device::Allocation, 8> known_;
+  size_t next_ = 0;
+};
+
+/// The scalar unit's data cache, as a few streams of lines.
+class ScalarLines {
+ public:
+  bool misses(uint64_t address) {
+    const uint64_t line = address / kLineBytes;
+    if (std::ranges::find(lines_, line) != lines_.end()) return false;
+    lines_[next_++ % lines_.size()] = line;
+    return true;
+  }
+
+ private:
+  static constexpr uint32_t kLineBytes = 64;
+
+  std::array<uint64_t, 16> lines_{};
+  size_t next_ = 0;
+};
+
+class Recorder final : public device::CoreObserver {
+ public:
+  Recorder(device::Core& core, Studio& studio)
+      : core_(core), studio_(studio), hints_(core.state<device::L2Hints>()) {}
+
+  device::Detail detail() const override { return device::Detail::Steps; }
+
+  void onInstruction(const Instruction& instruction) override {
+    const uint16_t origin = originOf(instruction.site, &instruction.operation, instruction.pipe);
+    if (instruction.pipe == Pipe::S && isPolling(instruction, origin)) return;
+    ++origins_[origin].calls;
+    audit_.instruction(instruction);
+    const Access* global = nullptr;
+    for (const Access& access : instruction.accesses) {
+      if (access.space != Space::Global) {
+        noteUse(access, origin);
+      } else if (global == nullptr && access.footprint.bytes() != 0) {
+        global = &access;
+      }
+    }
+    if (instruction.pipe == Pipe::S) return addScalar(instruction, global, origin);
+    lastGlobalRead_ = {};
+    if (global != nullptr) {
+      put(Kind::Transfer, instruction.pipe, origin);
+      return tape_.put(transferOf(*global));
+    }
+    const Cost cost = instruction.pipe == Pipe::V   ? vectorCost(instruction, notes_[origin].timing)
+                      : instruction.pipe == Pipe::M ? cubeCost(instruction)
+                                                    : moveCost(instruction);
+    origins_[origin].bankConflicts += cost.bankConflicts;
+    put(Kind::Work, instruction.pipe, origin, static_cast<uint32_t>(cost.cycles));
+  }
+
+  void onSync(const device::Sync& sync, Site at) override {
+    std::visit([&](const auto& event) { on(event, at); }, sync);
+  }
+
+  void onKernelEnd() override {
+    put(Kind::End, Pipe::S, 0);
+    tape_.rewind();
+    origins_.shrink_to_fit();
+    studio_.recordings[core_.id().index] = std::move(recording_);
+  }
+
+ private:
+  /// What only the recorder needs to know of an origin.
+  struct Notes {
+    device::VectorTiming timing{};
+    uint32_t scalarCycles = 0;      ///< not yet on the tape
+    std::vector<uint32_t> buffers;  ///< indices
+  };
+
+  void on(const device::FlagSet& flag, Site /*at*/) {
+    audit_.set(flag.event.from, numberOf(flag.event, flag.id));
+    put(Kind::Set, flag.event.from, 0, numberOf(flag.event, flag.id));
+  }
+  void on(const device::FlagWaited& flag, Site at) {
+    audit_.wait(flag.event.to, numberOf(flag.event, flag.id));
+    putWait(Kind::Wait, flag.event.to, at, numberOf(flag.event, flag.id));
+  }
+  void on(const device::PipeDrained& barrier, Site at) {
+    const uint16_t origin = putWait(Kind::Barrier, barrier.pipe, at);
+    if (barrier.pipe == Pipe::All) return audit_.barrier(origin);
+    audit_.drain(barrier.pipe);
+  }
+  void on(const device::SignalSent& signal, Site /*at*/) {
+    audit_.loseSight();
+    put(Kind::Send, signal.pipe, 0);
+    tape_.put(Signal{signal.token});
+    const std::lock_guard lock(studio_.signalsMutex);
+    ++studio_.signals[signal.token].senders;
+  }
+  void on(const device::SignalAwaited& signal, Site at) {
+    audit_.loseSight();
+    putWait(Kind::Await, Pipe::S, at);
+    const std::lock_guard lock(studio_.signalsMutex);
+    Studio::OpenSignal& open = studio_.signals[signal.token];
+    tape_.put(Signal{signal.token, open.senders, signal.waiters});
+    if (++open.waits == signal.waiters) studio_.signals.erase(signal.token);
+  }
+  void on(const device::CacheFlushed& /*flush*/, Site /*at*/) {
+    audit_.loseSight();
+    flushed_ = true;
+  }
+  void on(const device::PointerTaken& /*taken*/, Site /*at*/) { audit_.loseSight(); }
+
+  uint16_t originOf(Site site, const device::Operation* operation, Pipe pipe) {
+    const auto matches = [&](const Origin& origin) {
+      return origin.site.line == site.line && origin.operation == operation &&
+             origin.pipe == pipe && origin.site.file == site.file;
+    };
+    const size_t hash = (site.line * 37) + (static_cast<size_t>(pipe) * 2) + (operation ? 1 : 0);
+    // Two places, since one line often holds two calls.
+    auto& [latest, earlier] = recentOrigins_[hash % recentOrigins_.size()];
+    if (latest < origins_.size() && matches(origins_[latest])) return latest;
+    if (earlier < origins_.size() && matches(origins_[earlier])) return earlier;
+    const size_t index = std::ranges::find_if(origins_, matches) - origins_.begin();
+    if (index > UINT16_MAX) return UINT16_MAX;
+    if (index == origins_.size()) {
+      origins_.push_back({site, operation, pipe});
+      notes_.emplace_back();
+      if (operation && pipe == Pipe::V)
+        notes_.back().timing = device::vectorTimingOf(operation->name);
+    }
+    earlier = std::exchange(latest, static_cast<uint16_t>(index));
+    return latest;
+  }
+
+  void put(Kind kind, Pipe pipe, uint16_t origin, uint32_t amount = 0) {
+    if (!scalarOrigins_.empty()) putScalars();
+    tape_.put(Step{kind, pipe, origin, amount});
+  }
+
+  uint16_t putWait(Kind kind, Pipe pipe, Site at, uint32_t amount = 0) {
+    const uint16_t origin = originOf(at, nullptr, pipe);
+    ++origins_[origin].calls;
+    put(kind, pipe, origin, amount);
+    return origin;
+  }
+
+  /// How often a loop reads a word before another core changes it is up to the host, so only the
+  /// first read counts.
+  bool isPolling(const Instruction& instruction, uint16_t origin) {
+    if (instruction.accesses.empty()) return false;
+    const Access& access = instruction.accesses.front();
+    const bool reads = access.kind == AccessKind::Read || access.kind == AccessKind::Reference;
+    if (access.space != Space::Global || !reads) {
+      lastGlobalRead_ = {};
+      return false;
+    }
+    const std::pair read(access.address, origin);
+    const bool isFresh = std::exchange(flushed_, false) || instruction.bypassesCache;
+    return std::exchange(lastGlobalRead_, read) == read && isFresh;
+  }
+
+  /// The scalar accesses between two other events become one step for each line.
+  void addScalar(const Instruction& instruction, const Access* global, uint16_t origin) {
+    constexpr uint32_t kMostCycles = 1 << 30;
+    uint32_t& cycles = notes_[origin].scalarCycles;
+    if (cycles == 0) scalarOrigins_.push_back(origin);
+    cycles += kCoreTiming.scalarAccess;
+    if (global != nullptr &&
+        (instruction.bypassesCache || scalarLines_.misses(addresses_.of(global->address)))) {
+      cycles += kCoreTiming.memoryLatency;
+    }
+    if (cycles > kMostCycles) putScalars();
+  }
+
+  void putScalars() {
+    for (const uint16_t origin : scalarOrigins_) {
+      tape_.put(Step{Kind::Scalar, Pipe::S, origin, std::exchange(notes_[origin].scalarCycles, 0)});
+    }
+    scalarOrigins_.clear();
+  }
+
+  /// Rows of several runs are taken for evenly spaced ones.
+  Transfer transferOf(const Access& access) {
+    const device::Footprint& footprint = access.footprint;
+    const std::span<const device::Run> runs = footprint.pattern();
+    const device::Run first = runs.empty() ? device::Run{0, footprint.rowBytes()} : runs[0];
+    const bool ascends = runs.size() > 1 && runs[1].offset > first.offset;
+    return {addresses_.of(access.address) + first.offset,
+            ascends ? runs[1].offset - first.offset : footprint.stride(),
+            static_cast<uint32_t>(first.bytes),
+            static_cast<uint32_t>(footprint.bytes() / std::max<uint64_t>(first.bytes, 1)),
+            writes(access.kind),
+            hints_.bypasses(access)};
+  }
+
+  void noteUse(const Access& access, uint16_t origin) {
+    // Scratch space is often all that the kernel left free.
+    if (access.kind == AccessKind::Clobber) return;
+    const auto end = static_cast<uint32_t>(access.address + access.footprint.extent());
+    uint32_t& peak = recording_->peakBytes[static_cast<size_t>(access.space)];
+    peak = std::max(peak, end);
+    if (core_.id().block != 0 || !writes(access.kind)) return;
+    noteWritten({access.space, static_cast<uint32_t>(access.address), end, origin});
+  }
+
+  /// A line's first few buffers are told apart, and the last of them grows to cover the others.
+  void noteWritten(const Buffer& written) {
+    constexpr size_t kMostBuffers = 4;
+    std::vector<Buffer>& buffers = recording_->buffers;
+    std::vector<uint32_t>& own = notes_[written.line].buffers;
+    size_t seen = 0;
+    for (const uint32_t index : own) {
+      Buffer& buffer = buffers[index];
+      if (buffer.space != written.space) continue;
+      const bool overlaps = buffer.begin < written.end && written.begin < buffer.end;
+      if (!overlaps && ++seen < kMostBuffers) continue;
+      buffer.begin = std::min(buffer.begin, written.begin);
+      buffer.end = std::max(buffer.end, written.end);
+      return;
+    }
+    own.push_back(static_cast<uint32_t>(buffers.size()));
+    buffers.push_back(written);
+  }
+
+  device::Core& core_;
+  Studio& studio_;
+  const device::L2Hints& hints_;
+  std::unique_ptr<Recording> recording_ = std::make_unique<Recording>(studio_.store);
+  Tape& tape_ = recording_->tape;
+  std::vector<Origin>& origins_ = recording_->origins;
+  std::vector<Notes> notes_;
+  std::array<std::pair<uint16_t, uint16_t>, 512> recentOrigins_{};
+  std::vector<uint16_t> scalarOrigins_;
+  BarrierAudit audit_{origins_, core_.info().autoSync};
+  DeviceAddresses addresses_;
+  ScalarLines scalarLines_;
+  std::pair<uint64_t, uint16_t> lastGlobalRead_;  ///< its address and origin
+  bool flushed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<device::CoreObserver> makeRecorder(device::Core& core, Studio& studio) {
+  return std::make_unique<Recorder>(core, studio);
+}
+
+}  // namespace foothill::timeline

@@ -1,0 +1,237 @@
+#include "timeline/replay.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <queue>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+
+#include "foothill/device/operation.h"
+#include "timeline/core_model.h"
+
+namespace foothill::timeline {
+namespace {
+
+using device::kCoreTiming;
+using Kind = Step::Kind;
+
+/// The vendor's simulator names cores so.
+std::string trackName(const device::LaunchInfo& launch, uint32_t track) {
+  const device::CoreId id = launch.core(track);
+  if (id.type == isa::AIC) return fmt::format("core{}.cubecore0", id.block);
+  if (id.type == isa::MIX) return fmt::format("core{}", id.block);
+  if (launch.cubeCores() != 0) return fmt::format("core{}.veccore{}", id.block, id.subBlock);
+  return fmt::format("core{}.veccore{}", id.block / 2, id.block % 2);
+}
+
+class Replay {
+ public:
+  Replay(const device::LaunchInfo& launch, std::span<std::unique_ptr<Recording>> recordings,
+         uint64_t mostSpans)
+      : launch_(launch),
+        recordings_(recordings),
+        seats_(std::min(launch.blocks, launch.blocksPerWave())),
+        players_(seats_.size() * launch.coresPerBlock()),
+        spansPerTrack_(mostSpans / players_.size()),
+        memory_(launch.chip, players_.size()) {
+    profile_.chip = &launch.chip;
+    profile_.kernel = launch.kernelName == nullptr ? "" : launch.kernelName;
+    profile_.blocks = launch.blocks;
+    profile_.blocksPerWave = launch.blocksPerWave();
+    profile_.coresPerBlock = launch.coresPerBlock();
+    profile_.launchMicroseconds =
+        kCoreTiming.launchMicroseconds +
+        (kCoreTiming.launchMicrosecondsPerCore * static_cast<double>(players_.size() - 1));
+    profile_.cores.resize(recordings.size());
+    for (uint32_t track = 0; track < players_.size(); ++track) {
+      profile_.tracks.push_back({trackName(launch, track)});
+    }
+  }
+
+  Profile run() && {
+    for (uint32_t seat = 0; seat < seats_.size(); ++seat) startBlock(seat);
+    while (!ready_.empty() || releaseStuck()) {
+      const uint32_t track = ready_.top().second;
+      ready_.pop();
+      play(track);
+    }
+    memory_.addTotals(profile_);
+    return std::move(profile_);
+  }
+
+ private:
+  /// The cores of the chip that run one block together.
+  struct Seat {
+    uint32_t running = 0;
+    Cycles freeAt = 0;
+  };
+
+  struct Player {
+    std::unique_ptr<Recording> recording;
+    std::optional<CoreModel> core;  ///< none between blocks
+    std::optional<Step> held;       ///< read from the tape, and not yet taken
+    std::optional<Signal> awaited;
+  };
+
+  struct OpenSignal {
+    Cycles sentAt = 0;
+    uint32_t sends = 0;
+    uint32_t waits = 0;
+    std::vector<uint32_t> sleepers;
+  };
+
+  using Turn = std::pair<Cycles, uint32_t>;  ///< with its track
+  using LineKey = std::tuple<uint32_t, Pipe, std::string_view, std::string_view>;
+
+  void startBlock(uint32_t seat) {
+    if (nextBlock_ == launch_.blocks) return;
+    const uint32_t cores = launch_.coresPerBlock();
+    const uint32_t block = nextBlock_++;
+    seats_[seat].running = cores;
+    for (uint32_t place = 0; place < cores; ++place) {
+      const uint32_t track = (seat * cores) + place;
+      const uint32_t index = (block * cores) + place;
+      Player& player = players_[track];
+      player.recording = std::move(recordings_[index]);
+      player.core.emplace(profile_, track, spansPerTrack_, adopt(*player.recording),
+                          launch_.core(index), seats_[seat].freeAt);
+      ready_.emplace(seats_[seat].freeAt, track);
+    }
+  }
+
+  /// Adds what the recorder counted to the profile, and returns the line of each origin.
+  std::vector<uint32_t> adopt(const Recording& recording) {
+    std::vector<uint32_t> lines;
+    lines.reserve(recording.origins.size());
+    for (const Origin& origin : recording.origins) {
+      const std::string_view file = origin.site.file == nullptr ? "" : origin.site.file;
+      const std::string_view call = origin.operation == nullptr ? "" : origin.operation->name;
+      const auto [entry, isNew] =
+          lineIndex_.try_emplace({origin.site.line, origin.pipe, call, file}, lineIndex_.size());
+      if (isNew) {
+        profile_.lines.push_back(
+            {std::string(file), origin.site.line, std::string(call), origin.pipe});
+      }
+      Line& line = profile_.lines[entry->second];
+      line.calls += origin.calls;
+      line.bankConflicts += origin.bankConflicts;
+      line.ordersAccesses |= origin.ordersAccesses;
+      lines.push_back(entry->second);
+    }
+    for (const Buffer& buffer : recording.buffers) {
+      profile_.buffers.push_back({buffer.space, buffer.begin, buffer.end, lines[buffer.line]});
+    }
+    for (size_t space = 0; space < device::kLocalSpaceCount; ++space) {
+      profile_.peakBytes[space] = std::max(profile_.peakBytes[space], recording.peakBytes[space]);
+    }
+    return lines;
+  }
+
+  /// Goes on until another core is earlier in need of what they share.
+  void play(uint32_t track) {
+    Player& player = players_[track];
+    if (!player.core) return startBlock(track / launch_.coresPerBlock());
+    Tape& tape = player.recording->tape;
+    CoreModel& core = *player.core;
+    for (;;) {
+      const Step step = player.held ? *std::exchange(player.held, {}) : tape.get<Step>();
+      switch (step.kind) {
+        case Kind::Work: core.work(step); break;
+        case Kind::Scalar: core.scalar(step); break;
+        case Kind::Set: core.set(step); break;
+        case Kind::Wait: core.wait(step); break;
+        case Kind::Barrier: core.barrier(step); break;
+        case Kind::Send: send(tape.get<Signal>().token, core.send(step)); break;
+        case Kind::Await:
+          if (await(track, step)) break;
+          player.held = step;
+          return;
+        case Kind::Transfer:
+          if (const Turn turn(core.nextStart(step.pipe), track);
+              !ready_.empty() && ready_.top() < turn) {
+            player.held = step;
+            return ready_.push(turn);
+          }
+          core.transfer(step, tape.get<Transfer>(), memory_);
+          break;
+        case Kind::End: return finish(track);
+      }
+    }
+  }
+
+  void send(uint64_t token, Cycles time) {
+    OpenSignal& signal = signals_[token];
+    signal.sentAt = std::max(signal.sentAt, time);
+    ++signal.sends;
+    std::erase_if(signal.sleepers, [&](uint32_t track) {
+      const bool wakes = signal.sends >= players_[track].awaited->senders;
+      if (wakes) ready_.emplace(signal.sentAt, track);
+      return wakes;
+    });
+  }
+
+  /// False if the core must sleep.
+  bool await(uint32_t track, const Step& step) {
+    Player& player = players_[track];
+    if (!player.awaited) player.awaited = player.recording->tape.get<Signal>();
+    const Signal wanted = *player.awaited;
+    OpenSignal& signal = signals_[wanted.token];
+    if (signal.sends < wanted.senders) {
+      signal.sleepers.push_back(track);
+      return false;
+    }
+    player.core->await(step, signal.sentAt + kCoreTiming.memoryLatency);
+    player.awaited.reset();
+    if (++signal.waits == wanted.waiters) signals_.erase(wanted.token);
+    return true;
+  }
+
+  /// The host may have run blocks together that the chip cannot. One wait for them is dropped.
+  bool releaseStuck() {
+    for (uint32_t track = 0; track < players_.size(); ++track) {
+      std::optional<Signal>& awaited = players_[track].awaited;
+      if (!awaited) continue;
+      std::erase(signals_[awaited->token].sleepers, track);
+      awaited->senders = 0;
+      ready_.emplace(0, track);
+      return true;
+    }
+    return false;
+  }
+
+  /// The next block goes to the seat that is free first, so that too waits for its turn.
+  void finish(uint32_t track) {
+    Player& player = players_[track];
+    Seat& seat = seats_[track / launch_.coresPerBlock()];
+    seat.freeAt = std::max(seat.freeAt, player.core->finish());
+    profile_.length = std::max(profile_.length, seat.freeAt);
+    player.core.reset();
+    player.recording.reset();
+    if (--seat.running == 0) ready_.emplace(seat.freeAt, track);
+  }
+
+  const device::LaunchInfo& launch_;
+  std::span<std::unique_ptr<Recording>> recordings_;
+  Profile profile_;
+  std::vector<Seat> seats_;
+  std::vector<Player> players_;  ///< by track
+  uint64_t spansPerTrack_;
+  MemorySystem memory_;
+  uint32_t nextBlock_ = 0;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> ready_;
+  std::unordered_map<uint64_t, OpenSignal> signals_;
+  std::map<LineKey, uint32_t> lineIndex_;
+};
+
+}  // namespace
+
+Profile replay(const device::LaunchInfo& launch, std::span<std::unique_ptr<Recording>> recordings,
+               uint64_t mostSpans) {
+  return Replay(launch, recordings, mostSpans).run();
+}
+
+}  // namespace foothill::timeline

@@ -1,0 +1,354 @@
+// Expected times are published rates and measurements, or follow from what a kernel must wait for.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "foothill/analysis/timeline.h"
+#include "foothill/device/global_memory.h"
+#include "kernel_operator.h"
+#include "support/kernels.h"
+
+namespace foothill::test {
+namespace {
+
+using namespace AscendC;
+using timeline::Cycles;
+using timeline::Profile;
+using Body = std::function<void()>;
+using Kinds = std::vector<std::string>;
+using isa::Pipe;
+
+constexpr uint32_t KiB = 1024;
+constexpr uint32_t MiB = KiB * KiB;
+
+/// Device memory, which is only 64-byte aligned on the host.
+class Global {
+ public:
+  explicit Global(uint64_t bytes)
+      : address_(device::GlobalMemory::instance().allocate(bytes, bytes + 64,
+                                                           device::MemoryKind::Device, 0)) {}
+  ~Global() { device::GlobalMemory::instance().release(address_, device::MemoryKind::Device); }
+  Global(const Global&) = delete;
+  Global& operator=(const Global&) = delete;
+
+  template <class T = half>
+  GlobalTensor<T> tensor() const {
+    GlobalTensor<T> all;
+    all.SetGlobalBuffer(static_cast<T*>(address_));
+    return all;
+  }
+
+ private:
+  void* address_;
+};
+
+template <class T = half>
+LocalTensor<T> inUb(uint32_t address, uint32_t count) {
+  return LocalTensor<T>(TPosition::VECCALC, address, count);
+}
+
+/// Many of these kernels only move bytes about, so the checker's findings are ignored.
+Profile profileOf(const Body& kernel, const Launching& how = {},
+                  const timeline::Limits& limits = {}) {
+  std::optional<Profile> result;
+  const device::ObserverRegistration registration([&](device::Launch& launch) {
+    return timeline::observe(launch, limits, [&](const Profile& profile) { result = profile; });
+  });
+  const Outcome outcome = tryKernel(kernel, how);
+  EXPECT_FALSE(outcome.stopped) << outcome.text;
+  return result.value();
+}
+
+Cycles busy(const Profile& profile, Pipe pipe) { return profile.cores[0].busy.of(pipe); }
+
+Kinds adviceOn(const Profile& profile) {
+  const std::string summary = renderSummary(profile);
+  Kinds kinds;
+  for (size_t at = 0; (at = summary.find(": advice: ", at)) != std::string::npos;) {
+    at = summary.find('\n', at);
+    const size_t open = summary.rfind('[', at);
+    kinds.push_back(summary.substr(open + 1, at - open - 2));
+  }
+  return kinds;
+}
+
+bool advises(const Profile& profile, const char* kind) {
+  return std::ranges::count(adviceOn(profile), kind) != 0;
+}
+
+struct AddKernel {
+  static constexpr uint32_t kCount = 2 * MiB;
+
+  Body with(uint32_t tile, uint8_t buffers, bool barrier = false) const {
+    return [=, this] {
+      TPipe pipe;
+      TQue<TPosition::VECIN, 1> in;
+      TQue<TPosition::VECOUT, 1> out;
+      pipe.InitBuffer(in, buffers, 2 * tile * sizeof(half));
+      pipe.InitBuffer(out, buffers, tile * sizeof(half));
+      const uint32_t share = kCount / GetBlockNum();
+      for (uint32_t at = share * GetBlockIdx(), end = at + share; at < end; at += tile) {
+        LocalTensor<half> both = in.AllocTensor<half>();
+        DataCopy(both, x.tensor()[at], tile);
+        DataCopy(both[tile], y.tensor()[at], tile);
+        in.EnQue(both);
+        both = in.DeQue<half>();
+        LocalTensor<half> sum = out.AllocTensor<half>();
+        Add(sum, both, both[tile], tile);
+        out.EnQue(sum);
+        in.FreeTensor(both);
+        sum = out.DeQue<half>();
+        DataCopy(z.tensor()[at], sum, tile);
+        out.FreeTensor(sum);
+        if (barrier) PipeBarrier<PIPE_ALL>();
+      }
+    };
+  }
+
+  Global x{2 * kCount}, y{2 * kCount}, z{2 * kCount};
+};
+
+TEST(Timeline, TwoBuffersAreFasterThanOne) {
+  const AddKernel add;
+  const Profile one = profileOf(add.with(8192, 1), {.blocks = 8});
+  const Profile two = profileOf(add.with(8192, 2), {.blocks = 8});
+  EXPECT_LT(two.duration(), 0.9 * one.duration());
+  EXPECT_TRUE(advises(one, "single-buffer"));
+  EXPECT_FALSE(advises(two, "single-buffer"));
+  EXPECT_EQ(two.peakBytes[0], 2 * 3 * 8192 * sizeof(half));
+}
+
+TEST(Timeline, LargeTilesAreMoreThanTwiceAsFast) {
+  const AddKernel add;
+  const Profile small = profileOf(add.with(128, 2), {.blocks = 8});
+  const Profile large = profileOf(add.with(8192, 2), {.blocks = 8});
+  EXPECT_GT(small.duration(), 2 * large.duration());
+  EXPECT_TRUE(advises(small, "small-transfers"));
+  EXPECT_FALSE(advises(large, "small-transfers"));
+}
+
+TEST(Timeline, AdvisesMoreCoresOnlyWhereTheyWouldHelp) {
+  const AddKernel add;
+  EXPECT_TRUE(advises(profileOf(add.with(8192, 2), {.blocks = 2}), "idle-cores"));
+  const Profile saturated = profileOf(add.with(8192, 2), {.blocks = 32});
+  EXPECT_FALSE(advises(saturated, "idle-cores"));
+  EXPECT_NE(renderSummary(saturated).find("bandwidth of global memory"), std::string::npos);
+}
+
+TEST(Timeline, TellsNeedlessBarriersFromNeededOnes) {
+  const AddKernel add;
+  EXPECT_TRUE(advises(profileOf(add.with(2048, 2, true), {.blocks = 8}), "needless-barrier"));
+  const Profile needed = profileOf([&] {
+    for (uint32_t at = 0; at < 64 * KiB; at += 2048) {
+      DataCopy(inUb(0, 2048), add.x.tensor()[at], 2048);
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(add.z.tensor()[at], inUb(0, 2048), 2048);
+      PipeBarrier<PIPE_ALL>();
+    }
+  });
+  EXPECT_FALSE(advises(needed, "needless-barrier"));
+}
+
+TEST(Timeline, BankConflictsFollowThePublishedMeasurements) {
+  const struct {
+    uint32_t src0, src1, dst;
+    Cycles cycles;
+  } cases[] = {{0, 0x10100, 0x20000, 86}, {0, 0x4000, 0x10000, 150}, {0, 0x10000, 0x14100, 150},
+               {0, 0x10100, 0x4000, 86},  {0, 0x10100, 0x4020, 135}, {0, 0x10100, 0x10100, 86}};
+  for (const auto& row : cases) {
+    const Profile profile = profileOf([&] {
+      Add(inUb<float>(row.dst, 4096), inUb<float>(row.src0, 4096), inUb<float>(row.src1, 4096),
+          4096);
+    });
+    EXPECT_NEAR(busy(profile, Pipe::V), row.cycles, 2) << row.src1 << ' ' << row.dst;
+    EXPECT_EQ(advises(profile, "bank-conflict"), row.cycles > 86);
+  }
+}
+
+TEST(Timeline, UnitsRunAtTheirDocumentedRates) {
+  const auto exp = [](uint32_t count) {
+    return busy(profileOf([=] { Exp(inUb(0, count), inUb(0, count), count); }), Pipe::V);
+  };
+  EXPECT_EQ(exp(8192) - exp(4096), 4096 / 32);
+
+  const auto product = [](uint16_t depth) {
+    const Body kernel = [=] {
+      Mmad(LocalTensor<float>(TPosition::CO1, 0, 64 * 64),
+           LocalTensor<half>(TPosition::A2, 0, 64 * depth),
+           LocalTensor<half>(TPosition::B2, 0, 64 * depth),
+           MmadParams(64, 64, depth, 0, false, true));
+    };
+    return busy(profileOf(kernel, {.type = isa::KernelType::Cube}), Pipe::M);
+  };
+  EXPECT_EQ(product(256) - product(128), 64 * 64 * 128 / 4096);
+}
+
+TEST(Timeline, PipesOverlapUnlessAFlagOrdersThem) {
+  const Global x(64 * KiB);
+  const auto run = [&](bool ordered) {
+    return profileOf([&] {
+      DataCopy(inUb(0, 8192), x.tensor(), 8192);
+      if (ordered) SetFlag<HardEvent::MTE2_V>(0);
+      if (ordered) WaitFlag<HardEvent::MTE2_V>(0);
+      Exp(inUb(64 * KiB, 8192), inUb(64 * KiB, 8192), 8192);
+    });
+  };
+  const Profile free = run(false);
+  const Profile ordered = run(true);
+  EXPECT_NEAR(free.length, busy(free, Pipe::Mte2), 10);
+  EXPECT_NEAR(ordered.length, busy(free, Pipe::Mte2) + busy(free, Pipe::V), 10);
+  EXPECT_FALSE(free.tracks[0].spans[1].arrow);
+  EXPECT_EQ(ordered.tracks[0].spans[1].arrow.value().from, Pipe::Mte2);
+}
+
+/// Each block reads its own `share` of bytes.
+Body reading(const Global& x, uint32_t share, uint32_t passes, bool bypass = false) {
+  return [=, &x] {
+    GlobalTensor<uint8_t> bytes = x.tensor<uint8_t>();
+    if (bypass) bytes.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
+    for (uint32_t at = 0; at < passes * share; at += 64 * KiB) {
+      DataCopy(inUb<uint8_t>(0, 64 * KiB), bytes[(GetBlockIdx() * share) + (at % share)], 64 * KiB);
+    }
+  };
+}
+
+TEST(Timeline, CoresShareTheBandwidthOfGlobalMemory) {
+  const Global x(48 * MiB);
+  const Cycles one = profileOf(reading(x, MiB, 1)).length;
+  EXPECT_NEAR(profileOf(reading(x, MiB, 1), {.blocks = 8}).length, one, 0.02 * one);
+  const Profile all = profileOf(reading(x, MiB, 1), {.blocks = 48});
+  EXPECT_NEAR(48 * MiB / all.microseconds(all.length), 1.49e6, 0.05e6);
+}
+
+TEST(Timeline, L2ServesWhatFitsAndIsNotBypassed) {
+  const Global x(8 * MiB);
+  const Launching fourMib{.chip = "Ascend310B1"};
+  EXPECT_EQ(profileOf(reading(x, 2 * MiB, 3), fourMib).bytesFromL2, 4 * MiB);
+  EXPECT_EQ(profileOf(reading(x, 8 * MiB, 3), fourMib).bytesFromL2, 0);
+  EXPECT_EQ(profileOf(reading(x, 2 * MiB, 3, true), fourMib).bytesFromL2, 0);
+}
+
+TEST(Timeline, RowsThatStraddleLinesTakeLonger) {
+  const Global x(8 * MiB);
+  const auto run = [&](uint32_t gap) {
+    return profileOf([&] {
+      DataCopyPad(inUb(0, 64 * KiB), x.tensor(), DataCopyExtParams(64, 2048, gap, 0, 0),
+                  DataCopyPadExtParams<half>());
+    });
+  };
+  const Profile aligned = run(4096);
+  const Profile shifted = run(4094);
+  EXPECT_GT(shifted.length, 1.2 * aligned.length);
+  EXPECT_EQ(adviceOn(aligned), Kinds{});
+  EXPECT_EQ(adviceOn(shifted), Kinds{"misaligned-rows"});
+}
+
+void compute(uint32_t times) {
+  for (uint32_t count = 0; count < times; ++count) Abs(inUb(0, 4096), inUb(0, 4096), 4096);
+}
+
+TEST(Timeline, BlocksRunInWaves) {
+  const auto length = [](uint32_t blocks) {
+    return profileOf([] { compute(4); }, {.blocks = blocks}).length;
+  };
+  EXPECT_EQ(length(48), length(1));
+  EXPECT_EQ(length(49), 2 * length(1));
+  EXPECT_EQ(length(144), 3 * length(1));
+}
+
+TEST(Timeline, ABarrierWaitsForTheSlowestCore) {
+  const Body kernel = [] {
+    compute(GetBlockIdx() == 3 ? 100 : 1);
+    SyncAll();
+    compute(GetBlockIdx() == 0 ? 100 : 1);
+  };
+  const Cycles hundred = profileOf([] { compute(100); }).length;
+  EXPECT_NEAR(profileOf(kernel, {.blocks = 4}).length, 2 * hundred, 0.05 * hundred);
+}
+
+TEST(Timeline, DoesNotDependOnThreadsAddressesOrSpilling) {
+  const auto run = [](uint32_t threads, uint64_t memoryBytes) {
+    const Global shift(threads * 4160);
+    const AddKernel add;
+    const Body kernel = [&] {
+      add.with(128, 2)();
+      SyncAll();
+      add.with(4096, 1)();
+    };
+    const Profile profile =
+        profileOf(kernel, {.blocks = 8, .threads = threads}, {.memoryBytes = memoryBytes});
+    return renderPipeUtilization(profile) + renderSummary(profile) + renderTrace(profile);
+  };
+  const std::string expected = run(1, 64 * MiB);
+  EXPECT_TRUE(run(3, 64 * MiB) == expected);
+  EXPECT_TRUE(run(2, 0) == expected);
+}
+
+TEST(Timeline, APollCountsOnce) {
+  const Global flag(64);
+  const auto length = [&](uint32_t polls) {
+    const Body kernel = [&] {
+      const GlobalTensor<int32_t> word = flag.tensor<int32_t>();
+      for (uint32_t count = 0; count < polls; ++count) {
+        DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(word);
+        word.GetValue(0);
+      }
+    };
+    return profileOf(kernel).length;
+  };
+  EXPECT_GT(length(1), 0);
+  EXPECT_EQ(length(50), length(1));
+}
+
+TEST(Timeline, ACutTraceKeepsExactTotals) {
+  const AddKernel add;
+  const Profile whole = profileOf(add.with(4096, 2), {.blocks = 2});
+  const Profile cut = profileOf(add.with(4096, 2), {.blocks = 2}, {.spans = 100});
+  EXPECT_EQ(renderPipeUtilization(cut), renderPipeUtilization(whole));
+  EXPECT_EQ(cut.tracks[0].spans.size() + cut.tracks[1].spans.size(), 100);
+  for (const auto render : {timeline::renderSummary, timeline::renderTrace, timeline::renderHtml}) {
+    EXPECT_NE(render(cut).find("was cut at"), std::string::npos);
+    EXPECT_EQ(render(whole).find("was cut at"), std::string::npos);
+  }
+}
+
+TEST(Timeline, ScalarAccessesAreCountedAndFolded) {
+  constexpr uint32_t kCount = 20000;
+  const Profile profile = profileOf([] {
+    const LocalTensor<half> x = inUb(0, kCount);
+    for (uint32_t at = 0; at < kCount; ++at) x.SetValue(at, x.GetValue(at) + x.GetValue(0));
+  });
+  EXPECT_NEAR(profile.length, 34 * kCount, 2 * kCount);
+  EXPECT_EQ(profile.tracks[0].spans.size(), 2);
+}
+
+TEST(Timeline, EveryOutputSaysHowFarToTrustIt) {
+  for (const device::Chip& chip : device::allChips()) {
+    const std::string name(chip.name);
+    const Profile profile = profileOf([] {}, {.chip = name.c_str()});
+    const bool measured = chip.family.arch == device::Arch::Dav2201 && chip.cubeCores == 24;
+    for (const auto render :
+         {timeline::renderSummary, timeline::renderOpBasicInfo, timeline::renderPipeUtilization,
+          timeline::renderTrace, timeline::renderHtml}) {
+      const std::string text = render(profile);
+      EXPECT_NE(text.find("estimate"), std::string::npos) << name;
+      EXPECT_EQ(text.find("uncalibrated") == std::string::npos, measured) << name;
+    }
+  }
+}
+
+TEST(Timeline, AStoppedKernelHasNoProfile) {
+  bool delivered = false;
+  const device::ObserverRegistration registration([&](device::Launch& launch) {
+    return timeline::observe(launch, {}, [&](const Profile&) { delivered = true; });
+  });
+  EXPECT_TRUE(tryKernel([] { WaitFlag<HardEvent::V_S>(0); }).stopped);
+  EXPECT_FALSE(delivered);
+}
+
+}  // namespace
+}  // namespace foothill::test

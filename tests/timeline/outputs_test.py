@@ -1,0 +1,143 @@
+"""msprof, the files that it leaves, and the report in a browser."""
+
+import csv
+import html
+import json
+import re
+import shutil
+import subprocess
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+SOURCE = (Path(__file__).parent / "launches.asc").read_text()
+MULS_LINE = SOURCE[: SOURCE.index("Muls(")].count("\n") + 1
+FILE_NAME = "<i>a&b.asc"
+
+
+@pytest.fixture(scope="module")
+def program(prefix, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("program")
+    # Many kernels have comments in GBK.
+    (folder / FILE_NAME).write_bytes(SOURCE.encode().replace(b"<!--", "<!-- 加".encode("gbk")))
+    command = [prefix / "bin/bisheng", folder / FILE_NAME, "--npu-arch=dav-2201", "-o", "program"]
+    subprocess.run(command, cwd=folder, check=True, timeout=300)
+    return folder / "program"
+
+
+@pytest.fixture
+def results(run, program, tmp_path):
+    run("msprof", "op", "simulator", "--output=new/folder", program)
+    (folder,) = (tmp_path / "new/folder").glob("OPPROF_*")
+    return folder
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def test_the_trace_agrees_with_the_tables(results):
+    events = json.loads((results / "simulator/trace.json").read_text())["traceEvents"]
+    (basics,) = rows_of(results / "OpBasicInfo.csv")
+    assert (basics["Op Name"], basics["Op Type"], basics["Block Dim"]) == ("scale", "vector", "2")
+    names = {(e["pid"], e["args"]["name"]): e["tid"] for e in events if e["name"] == "thread_name"}
+    cores = rows_of(results / "PipeUtilization.csv")
+    assert len(cores) == 2
+    for pid, core in enumerate(cores):
+        assert float(core["aiv_time(us)"]) < float(basics["Task Duration(us)"])
+        for pipe, column in [("VECTOR", "vec"), ("MTE2", "mte2"), ("MTE3", "mte3")]:
+            track = ("X", pid, names[pid, pipe])
+            spans = [e for e in events if (e["ph"], e["pid"], e["tid"]) == track]
+            assert len(spans) == 6
+            assert all(a["ts"] + a["dur"] <= b["ts"] + 1e-9 for a, b in pairwise(spans))
+            busy = float(core[f"aiv_{column}_time(us)"])
+            assert sum(span["dur"] for span in spans) == pytest.approx(busy, abs=1e-3)
+    (code,) = {e["args"]["code"] for e in events if e["name"] == "Muls"}
+    assert code.endswith(f"{FILE_NAME}:{MULS_LINE}")
+    starts, ends = ({e["id"]: e["ts"] for e in events if e["ph"] == phase} for phase in "sf")
+    assert starts
+    assert all(starts[arrow] <= ends[arrow] for arrow in starts | ends)
+
+
+def test_later_launches_get_folders_of_their_own(results):
+    reports = {str(path.parent.relative_to(results)) for path in results.rglob("report.html")}
+    assert reports == {".", "scale/1", "scale/2", "clear/0"}
+
+
+@pytest.mark.parametrize(
+    ("command", "kernels"),
+    [
+        ("env", ""),
+        ("mssanitizer", ""),
+        ("msopprof --launch-count=2", "scale scale"),
+        ("msprof op --kernel-name=cl", "clear"),
+        ("msprof op --kernel-name *ale|clear --launch-skip-before-match=2", "scale clear"),
+    ],
+)
+def test_which_launches_are_modelled(run, program, tmp_path, command, kernels):
+    output = run(*command.split(), program).stdout
+    assert re.findall(r"kernel '(\w+)': estimated", output) == kernels.split()
+    assert ("later launches are not modelled" in output) == ("count" in command)
+    assert any(tmp_path.glob("OPPROF_*")) == bool(kernels)
+
+
+def test_another_chip(run, program):
+    output = run("msprof", "op", "--soc-version=Ascend910B4", program).stdout
+    assert "on Ascend910B4" in output
+    assert "uncalibrated" in output
+
+
+def test_bad_settings(run, env, program, tmp_path):
+    result = run("msprof", "op", "--launch-count=many", program, check=False)
+    assert result.returncode == 2
+    assert "'many' is not a whole number" in result.stdout
+
+    (tmp_path / "file").touch()
+    env["FOOTHILL_PROFILE"] = "file/folder"
+    assert re.search("the profile is incomplete: .*file/folder", run(program).stdout)
+
+
+# Uses the page as a person would, and leaves what it saw in the document.
+VISIT = """<script>
+const text = (selector) => document.querySelector(selector)?.textContent;
+const canvas = byId("timeline");
+const seen = {title: text("h1"), advice: text("#verdict .advice"), file: text("caption"),
+              markup: document.querySelectorAll("b, i").length, ranges: [text("#range")],
+              buffers: document.querySelectorAll(".memory div").length};
+const row = timeline.rows.find(({name}) => name === "V");
+const x = timeline.xOf((row.spans[0].begin + row.spans[0].end) / 2);
+seen.pixel = [...canvas.getContext("2d").getImageData(x, row.top + 5, 1, 1).data];
+const {left, top: above} = canvas.getBoundingClientRect();
+canvas.dispatchEvent(new MouseEvent("click", {clientX: left + x, clientY: above + row.top + 9}));
+seen.chosen = [...document.querySelector("tr.chosen").cells].map((cell) => cell.textContent);
+for (const button of ["zoom-in", "zoom-all"]) {
+  byId(button).click();
+  seen.ranges.push(text("#range"));
+}
+add(document.body, "output", JSON.stringify(seen));
+</script>"""
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs the Debian package chromium")
+def test_the_report_in_a_browser(run, results, tmp_path):
+    page = (results / "report.html").read_text()
+    assert not re.search(r"https?:|\bsrc=", page)
+    (tmp_path / "page.html").write_text(page.replace("</body>", VISIT + "</body>"))
+    options = ["--headless", "--no-sandbox", "--disable-gpu", "--window-size=1200,900"]
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    profile = f"--user-data-dir={tmp_path}/browser"
+    output = run("chromium", *options, *offline, profile, "--dump-dom", "page.html").stdout
+    seen = json.loads(html.unescape(re.search("<output[^>]*>(.*)</output>", output)[1]))
+
+    assert seen["title"].startswith("scale: estimated")
+    assert "[single-buffer]" in seen["advice"]
+    assert seen["buffers"] == 2
+    assert seen["pixel"] == [0x1F, 0x91, 0x61, 0xFF]
+    busy, _, number, source = seen["chosen"]
+    assert (float(busy) > 0, int(number)) == (True, MULS_LINE)
+    assert source.startswith(SOURCE.splitlines()[MULS_LINE - 1])
+    assert seen["file"].endswith(FILE_NAME)
+    assert seen["markup"] == 0
+    whole, zoomed, again = seen["ranges"]
+    assert whole == again != zoomed
