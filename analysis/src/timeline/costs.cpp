@@ -90,7 +90,8 @@ double cyclesOfRepeat(std::span<const Access> accesses, uint64_t repeat, uint64_
 
 }  // namespace
 
-Cost vectorCost(const device::Instruction& instruction, const device::VectorTiming& timing) {
+Cost vectorCost(const device::Instruction& instruction, const device::VectorTiming& timing,
+                device::Arch arch) {
   uint64_t repeats = 0;
   bool isWide = false;
   bool isContiguous = true;
@@ -104,7 +105,8 @@ Cost vectorCost(const device::Instruction& instruction, const device::VectorTimi
   if (repeats == 0) return {0};
   const double plain = isWide ? timing.wideRepeat : timing.narrowRepeat;
   double actual = plain;
-  if (timing.instructions == 1 && instruction.flow == device::Flow::InOrder) {
+  if (arch == device::Arch::Dav2201 && timing.instructions == 1 &&
+      instruction.flow == device::Flow::InOrder) {
     // The groups come round again after so many repeats.
     const uint64_t samples = std::min<uint64_t>(repeats, isContiguous ? 2 : BankLoad::kGroups);
     double sum = 0;

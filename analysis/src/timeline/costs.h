@@ -11,7 +11,9 @@ struct Cost {
   Cycles bankConflicts = 0;  ///< part of the above
 };
 
-Cost vectorCost(const device::Instruction& instruction, const device::VectorTiming& timing);
+/// Bank conflicts are counted only for the 910B family, whose banks are documented.
+Cost vectorCost(const device::Instruction& instruction, const device::VectorTiming& timing,
+                device::Arch arch);
 Cost cubeCost(const device::Instruction& instruction);
 Cost moveCost(const device::Instruction& instruction);
 

@@ -89,9 +89,7 @@ class Recorder final : public device::CoreObserver {
       put(Kind::Transfer, instruction.pipe, origin);
       return tape_.put(transferOf(*global));
     }
-    const Cost cost = instruction.pipe == Pipe::V   ? vectorCost(instruction, notes_[origin].timing)
-                      : instruction.pipe == Pipe::M ? cubeCost(instruction)
-                                                    : moveCost(instruction);
+    const Cost cost = costOf(instruction, origin);
     origins_[origin].bankConflicts += cost.bankConflicts;
     put(Kind::Work, instruction.pipe, origin, static_cast<uint32_t>(cost.cycles));
   }
@@ -164,11 +162,20 @@ class Recorder final : public device::CoreObserver {
     if (index == origins_.size()) {
       origins_.push_back({site, operation, pipe});
       notes_.emplace_back();
-      if (operation && pipe == Pipe::V)
+      if (operation && pipe == Pipe::V) {
         notes_.back().timing = device::vectorTimingOf(operation->name);
+      }
     }
     earlier = std::exchange(latest, static_cast<uint16_t>(index));
     return latest;
+  }
+
+  Cost costOf(const Instruction& instruction, uint16_t origin) const {
+    switch (instruction.pipe) {
+      case Pipe::V: return vectorCost(instruction, notes_[origin].timing, core_.chip().family.arch);
+      case Pipe::M: return cubeCost(instruction);
+      default: return moveCost(instruction);
+    }
   }
 
   void put(Kind kind, Pipe pipe, uint16_t origin, uint32_t amount = 0) {

@@ -78,7 +78,10 @@ std::optional<Advice> misalignedRows(const Profile& profile) {
 
 std::optional<Advice> bankConflict(const Profile& profile) {
   const auto worst = worstLine(profile, &Line::bankConflicts);
-  if (!worst) return {};
+  const auto hidesThem = [](const PipeLoad& load) {
+    return load.pipe != Pipe::V && load.share >= kSaturated;
+  };
+  if (!worst || std::ranges::any_of(pipeLoads(profile), hidesThem)) return {};
   return Advice{"bank-conflict", worst->first,
                 fmt::format("operands that meet in UB's banks hold pipe V for {} of the time, "
                             "most of all in '{}'; place sources an odd multiple of 256 bytes "
