@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <vector>
 
 namespace foothill::matmul {
@@ -80,14 +81,19 @@ void move(const Call& call, Pipe pipe, const Access& target, const Access& sourc
   call.issue(pipe, Flow::InOrder, accesses);
 }
 
-void loadToL1(const Call& call, const StoredMatrix& source) {
+/// Returns the pipe that it takes.
+Pipe loadToL1(const Call& call, const StoredMatrix& source) {
   const Access read = source.access(AccessKind::Read);
   const Pipe pipe =
       source.space() == Space::Ub && call.core().id().type != isa::AIC ? Pipe::Mte3 : Pipe::Mte2;
   const uint64_t elements = uint64_t{source.rows()} * source.columns();
   move(call, pipe, onChip(call, Space::L1, AccessKind::Write, source.storage().type, elements),
        read);
-  call.core().order({pipe, Pipe::Mte1}, call.site());
+  return pipe;
+}
+
+void awaitLoad(const Call& call, std::optional<Pipe> pipe) {
+  if (pipe) call.core().order({*pipe, Pipe::Mte1}, call.site());
 }
 
 Range clipped(uint32_t index, uint32_t size, uint32_t length) {
@@ -96,10 +102,10 @@ Range clipped(uint32_t index, uint32_t size, uint32_t length) {
 }
 
 /// Loads what holds that base block, unless L1 has it.
-void bringToL1(const Call& call, const Side& side, uint32_t firstLine, uint32_t step,
-               uint32_t baseDepth) {
+std::optional<Pipe> bringToL1(const Call& call, const Side& side, uint32_t firstLine, uint32_t step,
+                              uint32_t baseDepth) {
   const StoredMatrix& matrix = side.matrix;
-  if (side.isLoadedByKernel || matrix.isScalar() || matrix.space() == Space::L1) return;
+  if (side.isLoadedByKernel || matrix.isScalar() || matrix.space() == Space::L1) return {};
   const uint32_t allLines = side.isLeft ? matrix.rows() : matrix.columns();
   const uint32_t allDepth = side.isLeft ? matrix.columns() : matrix.rows();
   const uint32_t lineLoad = firstLine / side.baseLines / side.linesPerLoad;
@@ -112,13 +118,13 @@ void bringToL1(const Call& call, const Side& side, uint32_t firstLine, uint32_t 
   const uint64_t loadsPerLine = divideUp(allDepth, uint64_t{baseDepth} * side.depthPerLoad);
   side.cache.loads.resize(places);
   const std::byte*& held = side.cache.loads[((lineLoad * loadsPerLine) + depthLoad) % places];
-  if (std::exchange(held, source.data()) == source.data()) return;
+  if (std::exchange(held, source.data()) == source.data()) return {};
   side.cache.buffers.advance(call, static_cast<int32_t>(places));
-  loadToL1(call, source);
+  return loadToL1(call, source);
 }
 
 void loadBias(const Call& call, const StoredMatrix& bias) {
-  if (bias.space() != Space::L1) loadToL1(call, bias);
+  if (bias.space() != Space::L1) awaitLoad(call, loadToL1(call, bias));
   if (call.core().chip().capacity(Space::BiasTable) == 0) return;
   const ElementType type = bias.storage().type;
   move(call, Pipe::Mte1, onChip(call, Space::BiasTable, AccessKind::Write, type, bias.columns()),
@@ -181,8 +187,12 @@ void describeProduct(const Call& call, const Object& object, const Operands& ope
   const uint32_t baseK = tiling.baseK;
   const uint32_t end = block.depth.first + block.depth.count;
   for (uint32_t first = block.depth.first; first < end; first += baseK) {
-    bringToL1(call, left, block.rows.first, first / baseK, baseK);
-    bringToL1(call, right, block.columns.first, first / baseK, type.b.sparse ? baseK / 2 : baseK);
+    // MTE1 releases both buffers before it waits, or the load of B would wait for that of A.
+    const auto leftLoad = bringToL1(call, left, block.rows.first, first / baseK, baseK);
+    const auto rightLoad = bringToL1(call, right, block.columns.first, first / baseK,
+                                     type.b.sparse ? baseK / 2 : baseK);
+    awaitLoad(call, leftLoad);
+    awaitLoad(call, rightLoad);
     pipeline.operands.advance(call, std::min(tiling.dbL0A, tiling.dbL0B));
     multiplyFractals(call, type.a.element, block,
                      alignUp(std::min(baseK, end - first), fractalColumns(type.a.element)),
