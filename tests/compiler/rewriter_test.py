@@ -68,6 +68,28 @@ def test_mistake_is_an_error_at_its_line(run, tmp_path, line, message):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["main.asc", "wrong.h"]
 
 
+def test_ub_arrays_and_buffers_cannot_overlap(run, tmp_path):
+    (tmp_path / "main.asc").write_text("""#include "kernel_operator.h"
+        #include "check.h"
+        __aicore__ void array() { __ubuf__ char top[100 << 10]; }
+        __global__ __vector__ void both(bool arrayFirst, int kib) {
+            AscendC::TPipe pipe;
+            AscendC::TBuf<> buffer;
+            if (arrayFirst) array();
+            pipe.InitBuffer(buffer, kib << 10);
+            array();
+        }
+        int main(int, char** argv) {
+            Device device;
+            both<<<1, nullptr, device.stream>>>(atoi(argv[1]), atoi(argv[2]));
+        }""")
+    run("bisheng", "main.asc", "-I", CASES)
+    for array_first, line in ((0, 3), (1, 8)):
+        run("./a.out", array_first, 92)
+        report = run("./a.out", array_first, 93, check=False).stdout
+        assert re.search(rf"main\.asc:{line}:.* error: .*\[buffer-overflow\]", report)
+
+
 def test_launch_that_cannot_happen_is_reported(run, tmp_path):
     (tmp_path / "plain.cpp").write_text("void elsewhere() {}\n")
     (tmp_path / "main.asc").write_text(f"""{KERNEL}#include "check.h"

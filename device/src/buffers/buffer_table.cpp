@@ -42,6 +42,15 @@ uint32_t takeFromPool(const Call& call, Space space, const Placement& place) {
 
 }  // namespace
 
+uint32_t BufferTable::freeBegin(Space space) const {
+  const auto index = static_cast<size_t>(space);
+  return std::max(reservedBytes[index], staticBytes[index]);
+}
+
+uint32_t BufferTable::freeEnd(const Chip& chip, Space space) const {
+  return chip.capacity(space) - (space == Space::Ub ? ubArrayBytes : 0);
+}
+
 uint32_t BufferTable::take(const Call& call, isa::Position position, const Placement& place) {
   const Space space = spaceOf(call.core().chip().family, position);
   if (space == Space::Global) {
@@ -51,7 +60,7 @@ uint32_t BufferTable::take(const Call& call, isa::Position position, const Place
   if (pipe == nullptr) call.fault(Kind::QueueMisuse, "is called on a TPipe that was destroyed");
 
   uint32_t& reserved = reservedBytes[static_cast<size_t>(space)];
-  const uint32_t capacity = call.core().chip().capacity(space);
+  const uint32_t capacity = freeEnd(call.core().chip(), space);
   const int64_t offset = place.offset == Placement::kNext ? reserved : place.offset;
   call.requireRange("addr", offset, 0, capacity);
   if (place.bytes > static_cast<uint64_t>(capacity - offset)) {
@@ -88,7 +97,7 @@ void BufferTable::failFull(const Call& call, Space space, uint64_t bytes, uint32
   const Chip& chip = call.core().chip();
   Finding finding = call.finding(
       Kind::BufferOverflow, "asks for {} bytes of {}, but only {} of its {} are left on {}", bytes,
-      nameOf(space), chip.capacity(space) - from, chip.capacity(space), chip.name);
+      nameOf(space), freeEnd(chip, space) - from, chip.capacity(space), chip.name);
   buffers.forEach([&](const Buffer& buffer) {
     if (spaceOf(chip.family, positionOf(buffer)) != space) return;
     finding.notes.push_back(
@@ -96,6 +105,10 @@ void BufferTable::failFull(const Call& call, Space space, uint64_t bytes, uint32
          fmt::format("{:7} bytes at {:#07x} are reserved here for {}", buffer.address.dataLen,
                      buffer.address.bufferAddr, nameOf(positionOf(buffer)))});
   });
+  if (space == Space::Ub && ubArrayBytes != 0) {
+    finding.notes.push_back(
+        {{}, fmt::format("__ubuf__ arrays take the top {} bytes", ubArrayBytes)});
+  }
   call.core().fault(std::move(finding));
 }
 
@@ -145,9 +158,8 @@ LocalAddress BufferTable::unreserved(const Call& call, isa::Position position,
   if (space == Space::Global) {
     call.fault(Kind::BadParameter, "finds no on-chip memory at position {}", nameOf(position));
   }
-  const auto index = static_cast<size_t>(space);
-  const uint32_t begin = std::max(reservedBytes[index], staticBytes[index]);
-  const uint32_t bytes = call.core().chip().capacity(space) - begin;
+  const uint32_t begin = freeBegin(space);
+  const uint32_t bytes = freeEnd(call.core().chip(), space) - begin;
   if (bytes < leastBytes) failFull(call, space, leastBytes, begin);
   return {position, begin, bytes};
 }

@@ -53,6 +53,7 @@ struct BufferTable : CoreState {
   HandleTable<Queue> queues;
   std::array<uint32_t, kLocalSpaceCount> reservedBytes{};
   std::array<uint32_t, kLocalSpaceCount> staticBytes{};  ///< taken by a LocalMemAllocator
+  uint32_t ubArrayBytes = 0;  ///< taken from the top by static __ubuf__ arrays
   uint32_t bufferCount = 0;
   void* pipe = nullptr;
   Site pipeOpenedAt;
@@ -65,6 +66,10 @@ struct BufferTable : CoreState {
   void rewind(Core& core, BufferPool& pool, Site at);
   /// Waits for pending free events and retires every buffer and queue.
   void releaseAll(Core& core, Site at);
+
+  /// The offsets between which nothing is reserved.
+  uint32_t freeBegin(Space space) const;
+  uint32_t freeEnd(const Chip& chip, Space space) const;
 
   void onKernelEnd(Core& core) override;
   /// `bytes` do not fit above offset `from`.

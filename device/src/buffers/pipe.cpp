@@ -77,7 +77,7 @@ LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, ui
                nameOf(space));
   }
   auto& table = call.core().state<BufferTable>();
-  if (bytes > chip.capacity(space) - next) table.failFull(call, space, bytes, next);
+  if (bytes > table.freeEnd(chip, space) - next) table.failFull(call, space, bytes, next);
   LocalAddress address(position, next, static_cast<uint32_t>(bytes));
   next += alignUp(bytes, kBlockBytes);
   address.bufferEnd = next;

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <unordered_map>
 
+#include "buffers/buffer_table.h"
 #include "foothill/device/align.h"
 #include "foothill/device/core.h"
 #include "foothill/isa/memory.h"
@@ -17,7 +19,6 @@ using namespace device;
 /// by then dynamic memory and a TPipe's buffers may have begun at the bottom.
 struct StaticArrays : CoreState {
   std::unordered_map<const void*, uint32_t> offsets;
-  uint64_t bytes = 0;
 };
 
 void* pointerTo(uint32_t offset, uint64_t bytes) {
@@ -34,13 +35,18 @@ void* staticUbStorage(const void* key, size_t bytes, Site at) {
   const auto [entry, isNew] = arrays.offsets.try_emplace(key);
   if (isNew) {
     const uint32_t capacity = core.chip().capacity(Space::Ub);
-    arrays.bytes += alignUp(bytes, kBlockBytes);
-    if (arrays.bytes + core.info().dynamicUbBytes > capacity) {
+    auto& table = core.state<BufferTable>();
+    const uint64_t needed = table.ubArrayBytes + alignUp(bytes, kBlockBytes);
+    const uint64_t taken =
+        std::max<uint64_t>(core.info().dynamicUbBytes, table.freeBegin(Space::Ub));
+    if (needed + taken > capacity) {
       core.fault({Kind::BufferOverflow, at,
-                  fmt::format("__ubuf__ arrays need {} bytes, but the UB has {}",
-                              arrays.bytes + core.info().dynamicUbBytes, capacity)});
+                  fmt::format("__ubuf__ arrays need {} bytes, but the UB has {}, of which buffers "
+                              "and dynamic memory take {}",
+                              needed, capacity, taken)});
     }
-    entry->second = static_cast<uint32_t>(capacity - arrays.bytes);
+    table.ubArrayBytes = static_cast<uint32_t>(needed);
+    entry->second = capacity - table.ubArrayBytes;
   }
   return pointerTo(entry->second, bytes);
 }
