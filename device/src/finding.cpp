@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "foothill/device/debugger.h"
+
 namespace foothill::device {
 namespace {
 
@@ -42,7 +44,10 @@ std::string foldKey(const Finding& finding) {
                      finding.site.file == nullptr ? finding.message : "");
 }
 
-bool publish(const Finding& finding) { return findingHandler(finding); }
+bool publish(const Finding& finding) {
+  announce(finding);
+  return findingHandler(finding);
+}
 
 void setFindingHandler(bool (*handler)(const Finding&)) { findingHandler = handler; }
 

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "foothill/device/debugger.h"
+
 namespace foothill::launcher {
 
 using namespace std::chrono_literals;
@@ -59,7 +61,11 @@ class Ticker {
     const auto cpuTime = worker.cpuTime();
     const bool isSameTurn = std::exchange(worker.seenTurn_, turn) == turn;
     const bool isRunning = cpuTime - std::exchange(worker.seenCpuTime_, cpuTime) > 500us;
-    if (isSameTurn && isRunning) pthread_kill(worker.thread_, kInterruptSignal);
+    if (!isSameTurn || !isRunning) return;
+    // Stepping costs CPU time too, and a step would follow the signal into the scheduler.
+    const uint64_t stops = device::stopsUnderDebugger(worker.threadId_);
+    if (std::exchange(worker.seenStops_, stops) != stops) return;
+    pthread_kill(worker.thread_, kInterruptSignal);
   }
 
   std::mutex mutex_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -34,6 +35,7 @@ class Interrupter {
   friend class Ticker;
 
   pthread_t thread_ = pthread_self();
+  pid_t threadId_ = gettid();
   clockid_t clock_{};
   std::atomic<uint64_t> turn_ = 1;
   std::atomic<bool> hurried_ = false;
@@ -41,6 +43,7 @@ class Interrupter {
   // What the ticker saw last.
   uint64_t seenTurn_ = 0;
   std::chrono::nanoseconds seenCpuTime_{};
+  uint64_t seenStops_ = 0;
 };
 
 }  // namespace foothill::launcher

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cfenv>
-#include <fstream>
 #include <mutex>
 #include <new>
 #include <thread>
 #include <utility>
 
+#include "foothill/device/debugger.h"
 #include "foothill/device/settings.h"
 #include "signal_handlers.h"
 
@@ -56,15 +56,6 @@ class DefaultFloatingPoint {
  private:
   femode_t saved_{};
 };
-
-/// Whoever debugs a kernel wants to look at a hang, and may be holding up other threads.
-bool isDebugged() {
-  std::ifstream status("/proc/self/status");
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with("TracerPid:")) return line != "TracerPid:\t0";
-  }
-  return false;
-}
 
 }  // namespace
 
@@ -128,7 +119,8 @@ void Worker::losePatience(uint64_t seen) {
   const std::chrono::nanoseconds now = interrupter_.cpuTime();
   if (!stall_ || stall_->changes != seen) stall_ = {seen, now};
   if (patience.count() == 0 || now - stall_->began < patience) return;
-  if (!std::exchange(stall_->despaired, true) && !isDebugged()) progress_.despair(seen);
+  // Whoever debugs a kernel wants to look at a hang, and may be holding up other threads.
+  if (!std::exchange(stall_->despaired, true) && !device::isDebugged()) progress_.despair(seen);
 }
 
 /// Returns the most that any core did.

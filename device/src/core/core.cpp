@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "foothill/device/debugger.h"
 #include "foothill/device/settings.h"
 
 namespace foothill::device {
@@ -30,6 +31,7 @@ void Core::makeCurrent(Core* core) {
   isa::block_idx = core == nullptr ? 0 : core->id_.block;
   isa::block_num = core == nullptr ? 1 : core->info().blocks;
   isa::g_coreType = core == nullptr ? CoreType::MIX : core->id_.type;
+  showToDebugger(core);
 }
 
 void Core::resetModes() {

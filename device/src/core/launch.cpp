@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "foothill/device/debugger.h"
+
 namespace foothill::device {
 namespace {
 
@@ -48,6 +50,7 @@ Launch::Launch(const LaunchInfo& info)
     : info_(info), observers_(ObserverRegistration::createAll(*this)) {}
 
 void Launch::report(const CoreId& core, Finding finding, uint64_t occurrences) {
+  announce(finding);
   const std::lock_guard lock(mutex_);
   const auto [entry, isNew] = findings_.try_emplace(foldKey(finding));
   Folded& folded = entry->second;
