@@ -1,13 +1,22 @@
 find_package(CLI11 REQUIRED)
 
+# What the commands do without CLI11 is in the folders of src/, and is optimised.
+file(GLOB work_sources CONFIGURE_DEPENDS src/*/*.cpp)
+add_library(cli_work OBJECT ${work_sources})
+target_include_directories(cli_work PUBLIC src)
+target_link_libraries(cli_work PUBLIC foothill compiler_common)
+
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_executable(foothill_cli ${sources})
 set_target_properties(foothill_cli PROPERTIES OUTPUT_NAME foothill)
 target_compile_definitions(foothill_cli PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
 # CLI11 compiles several times faster so, and the heavy work is in the library.
 target_compile_options(foothill_cli PRIVATE -O0)
-target_link_libraries(foothill_cli PRIVATE foothill CLI11::CLI11 fmt::fmt)
+target_link_libraries(foothill_cli PRIVATE cli_work foothill CLI11::CLI11 fmt::fmt)
 
 install(TARGETS foothill_cli DESTINATION bin)
 install(DIRECTORY template DESTINATION share/foothill)
-install(FILES ${PROJECT_SOURCE_DIR}/docs/checks.md DESTINATION share/foothill)
+install(FILES doctor.asc doctor.sh ${PROJECT_SOURCE_DIR}/docs/checks.md
+              ${PROJECT_SOURCE_DIR}/docs/settings.md DESTINATION share/foothill)
+# gdb looks for this name beside the library.
+install(FILES gdb_script.py DESTINATION lib64 RENAME libfoothill.so-gdb.py)

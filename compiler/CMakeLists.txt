@@ -1,4 +1,5 @@
-add_library(compiler_common STATIC common/files.cpp ${PROJECT_SOURCE_DIR}/device/src/chip.cpp)
+add_library(compiler_common STATIC common/files.cpp common/process.cpp
+            ${PROJECT_SOURCE_DIR}/device/src/chip.cpp)
 target_include_directories(compiler_common PUBLIC . ${PROJECT_SOURCE_DIR}/device/include)
 target_link_libraries(compiler_common PUBLIC fmt::fmt)
 

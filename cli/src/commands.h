@@ -8,14 +8,27 @@
 
 namespace foothill::cli {
 
+/// The command has said why it failed.
+struct Failed {};
+
 void addApiCommand(CLI::App& app);
+void addClangdCommand(CLI::App& app);
+void addCompareCommand(CLI::App& app);
+void addDoctorCommand(CLI::App& app);
 void addExplainCommand(CLI::App& app);
+void addGdbCommand(CLI::App& app, const std::vector<std::string>& arguments);
 void addNewCommand(CLI::App& app);
 void addOpCommand(CLI::App& app);
+void addRunCommand(CLI::App& app, const std::vector<std::string>& programArguments);
 void addSocsCommand(CLI::App& app);
 
 /// Replaces this process with one of the tools in operators/tools.
 [[noreturn]] void runOperatorTool(const std::string& tool, std::vector<std::string> arguments);
+
+/// Replaces this process with gdb.
+[[noreturn]] void becomeDebugger(const std::vector<std::string>& arguments);
+
+void writeClangdSettings(const std::filesystem::path& folder, const std::string& chipName);
 
 /// The install that holds this program.
 inline std::filesystem::path installPrefix() {

@@ -2,24 +2,63 @@
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <string_view>
 
 #include "commands.h"
+#include "common/process.h"
+
+namespace {
+
+/// Takes the words that are meant for another program off the end of the command line.
+std::vector<std::string> takeForeignWords(int& argc, char** argv) {
+  if (argc < 3) return {};
+  const std::string_view command = argv[1];
+  const std::string_view next = argv[2];
+  char** const end = argv + argc;
+  if (command == "gdb" && next != "-h" && next != "--help") {
+    argc = 2;
+    return {argv + 2, end};
+  }
+  char** const mark = std::find(argv, end, std::string_view("--"));
+  if (command != "run" || mark == end) return {};
+  argc = static_cast<int>(mark - argv);
+  return {mark + 1, end};
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
+  const std::vector<std::string> foreignWords = takeForeignWords(argc, argv);
   CLI::App app("Builds, runs and checks Ascend C kernels on a CPU.", "foothill");
   app.set_version_flag("--version", "foothill " FOOTHILL_VERSION);
   app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(20);
+  foothill::cli::addRunCommand(app, foreignWords);
+  foothill::cli::addCompareCommand(app);
+  foothill::cli::addGdbCommand(app, foreignWords);
+  foothill::cli::addClangdCommand(app);
+  foothill::cli::addDoctorCommand(app);
   foothill::cli::addApiCommand(app);
   foothill::cli::addExplainCommand(app);
   foothill::cli::addNewCommand(app);
   foothill::cli::addOpCommand(app);
   foothill::cli::addSocsCommand(app);
+  app.footer(
+      "To start:\n"
+      "  foothill new my_op && bash my_op/run.sh    a project with a kernel and its test\n"
+      "  foothill run kernel.asc                    a single file\n"
+      "  foothill SUBCOMMAND --help                 options and examples");
 
   try {
     app.parse(argc, argv);
     if (app.get_subcommands().empty()) fmt::print("{}", app.help());
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
+  } catch (const foothill::cli::Failed&) {
+    return 1;
+  } catch (const foothill::compiler::ToolFailed& failure) {
+    return failure.status;
   } catch (const std::exception& error) {
     fmt::print(stderr, "foothill: error: {}\n", error.what());
     return 1;

@@ -80,6 +80,7 @@ void createProject(const fs::path& given) {
     writeText(folder / replaceAll(name, kTemplateKernel, kernel),
               replaceAll(text, kRunnerSearchInSamples, runnerSearch));
   }
+  writeClangdSettings(folder, "Ascend310B4");
   fmt::print(
       "Created {0}. Edit Compute in {1}.cpp and golden in scripts/gen_data.py, then:\n"
       "  bash {2} -r cpu -v Ascend310B4\n",

@@ -1,22 +1,12 @@
 // foothill op: hands its arguments to the tools for operator projects.
-#include <fmt/core.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstring>
-#include <stdexcept>
-
 #include "commands.h"
+#include "common/process.h"
 
 namespace foothill::cli {
 
 void runOperatorTool(const std::string& tool, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {installPrefix() / "libexec/foothill/foothill-op", tool});
-  std::vector<char*> words;
-  for (std::string& word : arguments) words.push_back(word.data());
-  words.push_back(nullptr);
-  execv(words[0], words.data());
-  throw std::runtime_error(fmt::format("cannot run {}: {}", words[0], std::strerror(errno)));
+  compiler::becomeProgram(arguments);
 }
 
 void addOpCommand(CLI::App& app) {

@@ -18,6 +18,19 @@ function(_foothill_kernel_flags target out_var)
       "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},ASCENDC_OPTIONS>>" PARENT_SCOPE)
 endfunction()
 
+# Custom commands are not in compile_commands.json. A target that is never built puts the kernel
+# files there, with their definitions and include folders.
+function(_foothill_show_to_editors target sources headers)
+  list(FILTER sources INCLUDE REGEX "\\.(cpp|cc|cxx)$")
+  if(NOT CMAKE_EXPORT_COMPILE_COMMANDS OR NOT sources)
+    return()
+  endif()
+  add_library(${target}_for_editors OBJECT EXCLUDE_FROM_ALL ${sources})
+  set_target_properties(${target}_for_editors PROPERTIES
+    COMPILE_DEFINITIONS "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>"
+    INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>;${headers}")
+endfunction()
+
 # Rewrites each source, generates the stubs of them all, and compiles everything into `target`.
 # The other arguments go to the stub generator.
 function(_foothill_add_kernels target sources)
@@ -37,6 +50,7 @@ function(_foothill_add_kernels target sources)
 
   set(rewritten_files "")
   list(REMOVE_DUPLICATES sources)
+  _foothill_show_to_editors(${target} "${sources}" "${headers}")
   foreach(source IN LISTS sources)
     get_filename_component(source "${source}" ABSOLUTE)
     if(NOT EXISTS "${source}")

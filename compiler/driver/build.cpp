@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "driver/process.h"
+#include "common/process.h"
 #include "driver/toolchain.h"
 
 namespace foothill::compiler {

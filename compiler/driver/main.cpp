@@ -3,8 +3,8 @@
 
 #include <exception>
 
+#include "common/process.h"
 #include "driver/build.h"
-#include "driver/process.h"
 
 namespace {
 

@@ -5,15 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "common/process.h"
 #include "foothill/device/chip.h"
 
 namespace foothill::compiler {
-
-using Words = std::vector<std::string>;
-
-inline void append(Words& list, const Words& words) {
-  list.insert(list.end(), words.begin(), words.end());
-}
 
 enum class Goal : uint8_t {
   Link,

@@ -4,20 +4,14 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 #include <stdexcept>
 
-#include "driver/process.h"
+#include "common/process.h"
 
 namespace foothill::compiler {
 namespace {
 
 constexpr const char* kSelf = "/proc/self/exe";
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 fs::path chooseBackEnd(const Options& options) {
   const std::string chosen = options.backEnd.empty() ? variable("FOOTHILL_CXX") : options.backEnd;
@@ -145,6 +139,8 @@ Words Toolchain::kernelCommand() const {
   // Kernels reinterpret memory freely, and their results must not depend on the host's CPU.
   Words command = {backEnd_, "-std=gnu++17",         "-isystem",         headers_,
                    "-fPIC",  "-fno-strict-aliasing", "-ffp-contract=off"};
+  // Otherwise GCC gives a line that only calls inlined functions no place for a breakpoint.
+  if (!backEndIsClang()) command.emplace_back("-gstatement-frontiers");
   append(command, kernelMacros());
   append(command, withoutOldStandard(options_.flags));
   // The device has pragmas of its own, such as unroll.

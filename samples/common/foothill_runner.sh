@@ -9,7 +9,7 @@ checks=()
 supported=()
 cmake_options=()
 
-# check OUTPUT GOLDEN [OPTION...]: two files in output/, and options of verify_result.py.
+# check OUTPUT GOLDEN [OPTION...]: two files in output/, and options of `foothill compare`.
 check() { checks+=("$*"); }
 
 # supports PATTERN...: the only chips that the sample runs on, by name or by architecture.
@@ -82,8 +82,17 @@ switch_to_chosen_sample() {
   fail "unknown sample '$chosen_sample'; the valid ones are $(sample_names)"
 }
 
+# `foothill socs` would tell only after minutes of building, so this reads the table's source.
+check_chip_before_building() {
+  local chips
+  chips=$(grep -oiP '\{"\K(ascend|dav-)[\w-]+' "$foothill_root/device/src/chip.cpp" | xargs)
+  [[ ! $chip || " ${chips,,} " == *" ${chip,,} "* ]] ||
+    fail "unknown chip '$chip'; the valid ones are $chips"
+}
+
 prepare_toolkit() {
   if [[ ! $toolkit && -f $foothill_root/build.sh ]]; then
+    check_chip_before_building
     bash "$foothill_root/build.sh"
     toolkit=$foothill_root/build/prefix
   else
@@ -169,14 +178,14 @@ run_program() {
 }
 
 verify_results() {
-  local verifier=$sample/scripts/verify_result.py row output golden options
-  [[ -f $verifier ]] || verifier=$foothill_root/samples/common/verify_result.py
+  local own=$sample/scripts/verify_result.py verifier=(foothill compare) row output golden options
+  if [[ -f $own ]]; then verifier=("${python[@]}" "$own"); fi
   for row in "${checks[@]}"; do
     read -r output golden options <<<"$row"
     [[ -f output/$output ]] || fail "the program did not write output/$output"
     md5sum "output/$golden" "output/$output"
     # shellcheck disable=SC2086 # The options are several words.
-    "${python[@]}" "$verifier" "output/$output" "output/$golden" $options
+    "${verifier[@]}" "output/$output" "output/$golden" $options
   done
 }
 

@@ -8,7 +8,10 @@ def test_version(run):
 
 
 def test_no_command_shows_the_help(run):
-    assert re.search(r"new .*\n +socs ", run("foothill").stdout)
+    commands = re.findall(r"^  (\w+)  +[A-Z]", run("foothill").stdout, re.M)
+    assert {"new", "run", "compare", "gdb", "doctor", "socs"} <= set(commands)
+    for command in commands:
+        assert "usage: " in run("foothill", command, "--help").stdout.lower()
 
 
 def test_an_unknown_command_is_named(run):

@@ -1,10 +1,18 @@
 // Runs other programs.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "common/files.h"
-#include "driver/options.h"
 
 namespace foothill::compiler {
+
+using Words = std::vector<std::string>;
+
+inline void append(Words& list, const Words& words) {
+  list.insert(list.end(), words.begin(), words.end());
+}
 
 /// A program failed, and has said why.
 struct ToolFailed {
@@ -13,6 +21,12 @@ struct ToolFailed {
 
 /// Waits for the program. Throws `ToolFailed` unless it succeeds.
 void runTool(const Words& command, bool verbose);
+
+/// Replaces this process with the program. Throws if that cannot start.
+[[noreturn]] void becomeProgram(const Words& command);
+
+/// Empty if the variable is unset.
+std::string variable(const char* name);
 
 /// Empty if there is no such program. A name without a slash is looked up in PATH.
 fs::path findProgram(const std::string& name);

@@ -1,4 +1,4 @@
-#include "driver/process.h"
+#include "common/process.h"
 
 #include <fmt/format.h>
 #include <spawn.h>
@@ -12,13 +12,20 @@
 #include <system_error>
 
 namespace foothill::compiler {
+namespace {
 
-void runTool(const Words& command, bool verbose) {
-  if (verbose) fmt::print(stderr, "{}\n", fmt::join(command, " "));
+std::vector<char*> pointersTo(const Words& command) {
   std::vector<char*> words;
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
   words.push_back(nullptr);
+  return words;
+}
 
+}  // namespace
+
+void runTool(const Words& command, bool verbose) {
+  if (verbose) fmt::print(stderr, "{}\n", fmt::join(command, " "));
+  const std::vector<char*> words = pointersTo(command);
   pid_t child = 0;
   if (const int error = posix_spawnp(&child, words[0], nullptr, nullptr, words.data(), environ)) {
     throw std::system_error(error, std::generic_category(), "cannot run '" + command[0] + "'");
@@ -31,6 +38,16 @@ void runTool(const Words& command, bool verbose) {
     throw std::runtime_error(fmt::format("'{}' died: {}", command[0], strsignal(WTERMSIG(status))));
   }
   if (WEXITSTATUS(status) != 0) throw ToolFailed{WEXITSTATUS(status)};
+}
+
+void becomeProgram(const Words& command) {
+  execvp(command[0].c_str(), pointersTo(command).data());
+  throw std::system_error(errno, std::generic_category(), "cannot run '" + command[0] + "'");
+}
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
 }
 
 fs::path findProgram(const std::string& name) {

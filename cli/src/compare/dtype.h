@@ -1,0 +1,33 @@
+// The element types of result files. An element is its bits, in the low end of a word.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace foothill::cli {
+
+struct Dtype {
+  enum class Kind : uint8_t { Float, Signed, Unsigned };
+
+  std::string_view name;     ///< numpy's
+  std::string_view cppName;  ///< as kernels spell it
+  std::string_view npyCode;  ///< in a .npy header, after the byte order
+  Kind kind;
+  size_t bytes;
+
+  double value(uint64_t bits) const;
+  std::string text(uint64_t bits) const;
+  /// The steps from one value to the other: units in the last place, for floats.
+  uint64_t distance(uint64_t left, uint64_t right) const;
+};
+
+std::span<const Dtype> allDtypes();
+std::string dtypeNames();
+
+/// Takes either name. Throws an error that lists the valid ones.
+const Dtype& dtypeNamed(std::string_view name);
+
+}  // namespace foothill::cli

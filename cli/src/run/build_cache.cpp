@@ -1,0 +1,237 @@
+#include "run/build_cache.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <set>
+#include <stdexcept>
+#include <system_error>
+
+namespace foothill::cli {
+namespace {
+
+using namespace compiler;
+
+/// Part of every key, so that a new layout of the cache starts afresh.
+constexpr int kCacheVersion = 1;
+constexpr auto kKeptUnused = std::chrono::days(14);
+constexpr const char* kCompilerVariables[] = {
+    "FOOTHILL_CXX", "CXX", "CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH"};
+
+bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+struct Request {
+  Words sources;
+  Words flags;           ///< with objects and libraries
+  Words includeFolders;  ///< where a new header could hide one that is in use
+};
+
+Request sortWords(const Words& words) {
+  Request request;
+  std::string_view previous;
+  for (const std::string& word : words) {
+    const fs::path path(word);
+    const bool isSource =
+        !word.starts_with('-') && previous != "-include" &&
+        isAmong(path.extension().string(), {".asc", ".cce", ".cpp", ".cc", ".cxx", ".c"});
+    (isSource ? request.sources : request.flags).push_back(word);
+    if (isSource) request.includeFolders.push_back(path.parent_path());
+    for (const std::string_view option : {"-I", "-iquote", "-isystem"}) {
+      if (previous == option) request.includeFolders.push_back(word);
+      if (word.starts_with(option) && word != option) {
+        request.includeFolders.push_back(word.substr(option.size()));
+      }
+    }
+    if (word.starts_with("-o") || isAmong(word, {"-c", "-S", "-E", "-shared"})) {
+      throw std::runtime_error(fmt::format("'{}' is of no use in a run; call bisheng", word));
+    }
+    previous = word;
+  }
+  if (request.sources.empty()) {
+    throw std::runtime_error("no source file (.asc, .cce, .cpp or .c); see foothill run --help");
+  }
+  return request;
+}
+
+/// The prerequisites of the rule in a dependency file.
+Words prerequisitesOf(std::string_view rule) {
+  Words paths(1);
+  for (size_t at = rule.find(": ") + 1; at < rule.size(); ++at) {
+    const std::string_view pair = rule.substr(at, 2);
+    if (isAmong(pair, {"\\ ", "\\#", "$$"})) {
+      paths.back() += rule[++at];
+    } else if (rule[at] == ' ' || rule[at] == '\n' || pair == "\\\n") {
+      paths.emplace_back();
+    } else {
+      paths.back() += rule[at];
+    }
+  }
+  std::erase(paths, "");
+  return paths;
+}
+
+/// In nanoseconds, or zero if there is no such file. Unlike the time of modification, this moves on
+/// when an older copy is put back.
+int64_t changeTimeOf(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return 0;
+  return (status.st_ctim.tv_sec * 1'000'000'000) + status.st_ctim.tv_nsec;
+}
+
+/// One run of the driver, which is skipped while none of the files that it read has changed.
+class Step {
+ public:
+  Step(Words command, fs::path product, Words inputs, Words includeFolders = {})
+      : command_(std::move(command)),
+        product_(std::move(product)),
+        inputs_(std::move(inputs)),
+        includeFolders_(std::move(includeFolders)) {}
+
+  static fs::path ruleOf(const fs::path& product) { return product.string() + ".d"; }
+
+  bool isCurrent() const {
+    return fs::exists(product_) && fs::exists(stamp()) && readFile(stamp()) == survey().listing;
+  }
+
+  void run() const {
+    writeFile(stamp(), "");
+    const int64_t start = changeTimeOf(stamp());
+    // Another run may be about to start the old program.
+    const fs::path draft = product_.string() + ".draft";
+    Words command = command_;
+    append(command, {"-o", draft});
+    runTool(command, false);
+    fs::rename(draft, product_);
+    // The compiler may have missed an edit that was saved while it ran.
+    if (const Survey files = survey(); files.newest <= start) writeFile(stamp(), files.listing);
+  }
+
+ private:
+  struct Survey {
+    std::string listing;
+    int64_t newest = 0;
+  };
+
+  fs::path stamp() const { return product_.string() + ".stamp"; }
+
+  Survey survey() const {
+    std::set<std::string> paths(inputs_.begin(), inputs_.end());
+    const fs::path rule = ruleOf(product_);
+    for (const std::string& path : fs::exists(rule) ? prerequisitesOf(readFile(rule)) : Words{}) {
+      paths.insert(path);
+      // Any tail of the path may be what an #include spelled.
+      const std::string rooted = "/" + path;
+      for (size_t at = 0; at != std::string::npos; at = rooted.find('/', at + 1)) {
+        for (const std::string& folder : includeFolders_) {
+          paths.insert((folder.empty() ? "." : folder) + rooted.substr(at));
+        }
+      }
+    }
+    Survey result{fmt::format("{}\n", fmt::join(command_, " "))};
+    for (const std::string& path : paths) {
+      const int64_t time = changeTimeOf(path);
+      if (time != 0) result.listing += fmt::format("{} {}\n", time, path);
+      result.newest = std::max(result.newest, time);
+    }
+    return result;
+  }
+
+  Words command_;
+  fs::path product_;
+  Words inputs_;
+  Words includeFolders_;
+};
+
+/// The tools, and each object, library or response file among the flags.
+Words commonInputs(const fs::path& prefix, const Words& flags) {
+  Words inputs = {prefix / "bin/bisheng", prefix / "libexec/foothill/foothill-rewrite",
+                  prefix / "lib64/libfoothill.so"};
+  for (const std::string& name : Words{variable("FOOTHILL_CXX"), variable("CXX"), "c++"}) {
+    inputs.push_back(findProgram(name));
+  }
+  for (const std::string& flag : flags)
+    inputs.push_back(flag.substr(flag.starts_with('@') ? 1 : 0));
+  return inputs;
+}
+
+fs::path cacheRoot() {
+  if (const fs::path cache = variable("XDG_CACHE_HOME"); !cache.empty()) {
+    return cache / "foothill/run";
+  }
+  if (const fs::path home = variable("HOME"); !home.empty()) return home / ".cache/foothill/run";
+  throw std::runtime_error("there is no folder for the build; set HOME or XDG_CACHE_HOME");
+}
+
+void removeUnused(const fs::path& root) {
+  const auto limit = fs::file_time_type::clock::now() - kKeptUnused;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(root, ignored)) {
+    const auto used = fs::last_write_time(entry.path() / "lock", ignored);
+    if (!ignored && used < limit) fs::remove_all(entry, ignored);
+  }
+}
+
+/// The folder for this command line, which other runs wait for until this process starts a program.
+fs::path claimFolder(const fs::path& prefix, const Words& words) {
+  Words key = {std::to_string(kCacheVersion), prefix, fs::current_path()};
+  for (const char* name : kCompilerVariables) key.push_back(variable(name));
+  append(key, words);
+  const size_t hash = std::hash<std::string>()(fmt::format("{}", fmt::join(key, "\n")));
+  fs::path folder = fs::absolute(cacheRoot()) / fmt::format("{:016x}", hash);
+
+  std::error_code error;
+  const bool isNew = fs::create_directories(folder, error);
+  const int lock = open((folder / "lock").c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+  if (lock < 0 || flock(lock, LOCK_EX) != 0) {
+    throw std::system_error(
+        error ? error : std::error_code(errno, std::generic_category()),
+        fmt::format("cannot build in {} (XDG_CACHE_HOME chooses the place)", folder.string()));
+  }
+  if (isNew) removeUnused(folder.parent_path());
+  return folder;
+}
+
+}  // namespace
+
+fs::path buildCached(const fs::path& prefix, const Words& words) {
+  const Request request = sortWords(words);
+  const fs::path folder = claimFolder(prefix, words);
+  const fs::path driver = prefix / "bin/bisheng";
+  Words inputs = commonInputs(prefix, request.flags);
+
+  Words objects;
+  for (const std::string& source : request.sources) {
+    const fs::path object = folder / fmt::format("{}.o", objects.size());
+    Words command = {driver};
+    append(command, request.flags);
+    // Kernels often live in .cpp files, and Ascend C takes any other C++ too.
+    append(command, {"-c", "-MD", "-MF", Step::ruleOf(object), "-MT", "object", "-x",
+                     source.ends_with(".c") ? "c" : "asc", source});
+    const Step compile(command, object, inputs, request.includeFolders);
+    if (!compile.isCurrent()) compile.run();
+    objects.push_back(object);
+  }
+
+  fs::path program = folder / "bin" / fs::path(request.sources.front()).stem();
+  Words command = {driver};
+  append(command, objects);
+  append(command, request.flags);
+  append(inputs, objects);
+  const Step link(command, program, inputs);
+  // Only the linker knows which files these stand for.
+  const bool searches = std::ranges::any_of(request.flags, [](const std::string& flag) {
+    return flag.starts_with("-l") || flag.starts_with("-Wl,") || flag.starts_with('@');
+  });
+  if (searches || !link.isCurrent()) link.run();
+  return program;
+}
+
+}  // namespace foothill::cli
