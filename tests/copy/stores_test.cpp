@@ -181,7 +181,7 @@ TEST(Fill, NeedsSpareUb) {
     pipe.InitBuffer(buffer, 192 * 1024);
     Fill(gm, 8, 0);
   });
-  EXPECT_TRUE(found(outcome, "buffer-overflow", {"before InitBuffer"}));
+  EXPECT_TRUE(found(outcome, "buffer-overflow", {"'Fill' asks for 32 bytes of UB"}));
 }
 
 /// The bytes that `copy` reports to observers as accesses of `kind`.
