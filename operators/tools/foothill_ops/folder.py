@@ -140,7 +140,7 @@ def run(options: Namespace) -> None:
     for source in examples:
         program = tools.link(source.stem, [tools.compile(source, source.stem)], flags)
         environment = {**os.environ, "FOOTHILL_SOC": folder.chip}
-        status = subprocess.run([program], cwd=tools.folder, env=environment, check=False).returncode
+        status = subprocess.call([program], cwd=tools.folder, env=environment)
         print(f"{source.stem}: {f'exit status {status}' if status else 'ran'}", flush=True)
         if status != 0:
             failed.append(source.stem)

@@ -1,0 +1,19 @@
+#include "kernel_operator.h"
+#include "pick_key.h"
+
+inline int32_t valueOf(Narrow data) { return data.value; }
+inline int32_t valueOf(Wide data) { return data.wider; }
+
+/* template <int decoy> __global__ void pick(); */
+template <typename T,  // a type, then a number
+          int mode>
+__global__ __aicore__ void pick(GM_ADDR x, GM_ADDR y, GM_ADDR shape, GM_ADDR workspace,
+                                GM_ADDR tiling) {
+  REGISTER_TILING_DEFAULT(Narrow);
+  REGISTER_TILING_FOR_TILINGKEY("mode > 20 && TILING_KEY_VAR != 0", Wide);
+  GET_TILING_DATA(data, tiling);
+  reinterpret_cast<T*>(y)[0] = mode;
+  reinterpret_cast<T*>(y)[1] = valueOf(data);
+  reinterpret_cast<uint64_t*>(shape)[0] = 1;
+  reinterpret_cast<uint64_t*>(shape)[1] = 2;
+}

@@ -1,0 +1,139 @@
+"""Operator projects, built and run as their users do."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+TENSOR = {"param_type": "required", "format": ["ND", "ND"], "type": ["float", "fp16"]}
+PROTOTYPE = {
+    "op": "AxpbCustom",
+    "input_desc": [{"name": "x", **TENSOR}, {"name": "y", **TENSOR}],
+    "output_desc": [{"name": "z", **TENSOR}],
+    "attr": [
+        {"name": "the_axes", "param_type": "optional", "type": "listInt", "default_value": [1]}
+    ],
+}
+GENERATE = ["msopgen", "gen", "-i", "op.json", "-lan", "cpp", "-out", "project", "-c"]
+
+
+@pytest.fixture
+def env(prefix_env, tmp_path):
+    return {**prefix_env, "FOOTHILL_CACHE": str(tmp_path / "cache")}
+
+
+@pytest.fixture
+def axpb(run, tmp_path):
+    run("foothill", "new", "--operator", "axpb")
+    return tmp_path / "axpb"
+
+
+def edit(path, old, new):
+    """Returns the number of the line."""
+    text = path.read_text()
+    path.write_text(text.replace(old, new, 1))
+    return text[: text.index(old)].count("\n") + 1
+
+
+def test_a_new_operator_passes_and_its_kernel_is_compiled_once(run, axpb, tmp_path):
+    assert "test pass" in run("foothill", "op", "run", axpb).stdout
+    [variant] = (tmp_path / "cache/kernels").iterdir()
+    built = variant.stat().st_mtime_ns
+    assert "warning" not in run("foothill", "op", "run", axpb).stdout
+    assert variant.stat().st_mtime_ns == built
+
+    # After an edit, a finding names the line in the user's own file.
+    kernel = axpb / "op_kernel/axpb_custom.cpp"
+    line = edit(kernel, "zGlobal[start]", "zGlobal[start + 4096]")
+    result = run("foothill", "op", "run", axpb, check=False)
+    assert result.returncode == 1
+    assert re.search(rf"^{kernel}:{line}:.*\[gm-out-of-bounds\]", result.stdout, re.MULTILINE)
+
+
+def test_a_build_reports_a_kernel_that_does_not_compile(run, axpb):
+    kernel = axpb / "op_kernel/axpb_custom.cpp"
+    line = edit(kernel, "TPipe pipe;", "TPipe pipe; static_assert(sizeof(T) == 4);")
+    result = run("foothill", "op", "build", axpb, "--check", "all", check=False)
+    assert result.returncode == 1
+    assert f"\n{kernel}:{line}:" in result.stdout
+    assert "(DT_FLOAT16, DT_FLOAT16, DT_FLOAT16)" in result.stdout
+    assert not list(axpb.glob("build_out/*.run"))
+
+
+def test_the_kernel_sees_what_the_host_declared(run):
+    output = run("foothill", "op", "run", HERE / "features", "--out", "out").stdout
+    assert re.findall(r"^(?:echo|pick):.*", output, re.MULTILINE) == [
+        "echo: 1 -4 0.5 6 9 50 1 2 -1",
+        "pick: 10 11",
+        "pick: status 561003",
+        "pick: 30 12",
+    ]
+
+
+def test_host_headers_are_cxx11_under_the_old_abi(run):
+    flags = ["-std=c++11", "-D_GLIBCXX_USE_CXX11_ABI=0", "-Wall", "-Wextra", "-Werror"]
+    source = HERE / "features/op_host/operators.cpp"
+    run("bisheng", *flags, "-fsyntax-only", "-include", "op_host/tiling_base_util.h", source)
+
+
+def generate_and_fill(run, axpb, tmp_path, soc):
+    (tmp_path / "op.json").write_text(json.dumps([PROTOTYPE]))
+    run(*GENERATE, f"ai_core-{soc}")
+    for part in ("op_host", "op_kernel"):
+        shutil.copytree(axpb / part, tmp_path / "project" / part, dirs_exist_ok=True)
+    return tmp_path / "project"
+
+
+def test_a_generated_project_makes_a_package_that_needs_no_sources(run, axpb, tmp_path):
+    project = generate_and_fill(run, axpb, tmp_path, "Ascend310B4")
+    run("bash", project / "build.sh")
+    [package] = project.glob("build_out/custom_opp_*.run")
+    assert run(package, f"--install-path={tmp_path}/opp").stdout.endswith("SUCCESS\n")
+    shutil.rmtree(project)
+
+    vendor = tmp_path / "opp/vendors/customize"
+    manifest = json.loads((vendor / "foothill_package.json").read_text())
+    assert manifest == {"version": 1, "vendor": "customize", "chip": "Ascend310B4"}
+    api = [f"-I{vendor}/op_api/include", f"-L{vendor}/op_api/lib", "-lcust_opapi"]
+    run("bisheng", *axpb.glob("examples/*.cpp"), *api, "-o", "example")
+    assert "test pass" in run("bash", "-c", f"source {vendor}/bin/set_env.bash; ./example").stdout
+
+
+def test_a_static_library_brings_its_operator_along(run, axpb, tmp_path):
+    project = generate_and_fill(run, axpb, tmp_path, "Ascend910B1")
+    edit(project / "CMakePresets.json", "False", "True")
+    run("bash", project / "build.sh")
+    api = project / "build_out/op_api"
+    assert (api / "lib/cmake/customize/customize-config.cmake").exists()
+    run("bisheng", *axpb.glob("examples/*.cpp"), f"-I{api}/include", api / "lib/libcustomize.a")
+    assert "test pass" in run("./a.out").stdout
+
+
+def test_the_skeleton_builds_as_it_is(run, tmp_path):
+    (tmp_path / "op.json").write_text(json.dumps([PROTOTYPE]))
+    run(*GENERATE, "ai_core-ascend910b")
+    run("foothill", "op", "build", "project")
+    header = (tmp_path / "project/build_out/autogen/aclnn_axpb_custom.h").read_text()
+    expected = "const aclTensor* y, const aclIntArray* theAxesOptional, const aclTensor* out,"
+    assert expected in " ".join(header.split())
+    assert "exists already" in run(*GENERATE, "ai_core-ascend910b", check=False).stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "soc", "message"),
+    [
+        ("[{", "Ascend910B1", "does not describe operators"),
+        ('[{"op": "A"}]', "Ascend910B1", "an entry has no 'output_desc'"),
+        ('[{"op": "../a"}]', "Ascend910B1", "is not a name"),
+        ("[]", "Pentium", "unknown chip 'Pentium'"),
+    ],
+)
+def test_msopgen_explains_bad_input_and_writes_nothing(run, tmp_path, text, soc, message):
+    (tmp_path / "op.json").write_text(text)
+    result = run(*GENERATE, f"ai_core-{soc}", check=False)
+    assert result.returncode == 1
+    assert message in result.stdout
+    assert not (tmp_path / "project").exists()
