@@ -38,7 +38,10 @@ class Reader {
     std::vector<operators::AttributeValue> attributes;
     for (const operators::Attribute& attribute : definition_.attributes) {
       const void* pointer = arguments_[inputCount + attributes.size()];
-      attributes.push_back(attributeOf(attribute, argumentFor(attribute, pointer)));
+      // An older version of the function has no such parameter.
+      const bool omitted = pointer == nullptr && !attribute.required;
+      attributes.push_back(omitted ? attribute.fallback
+                                   : attributeOf(attribute, argumentFor(attribute, pointer)));
     }
     executor_.addKernel(definition_, inputs_, outputs_, std::move(attributes));
   }
