@@ -95,6 +95,14 @@ Kernel describeOperatorKernel(const char* name, isa::Site site, uint64_t type) {
 }  // namespace
 }  // namespace foothill
 
+// A device's build drops these conditions, so projects leave the namespace off the names in them.
+#undef ASSERT
+#define ASSERT(...)                                                                   \
+  ({                                                                                  \
+    using namespace AscendC;                                                          \
+    if (!(__VA_ARGS__)) ::AscendC::detail::failWith(#__VA_ARGS__, FOOTHILL_LINE, ""); \
+  })
+
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 

@@ -10,6 +10,7 @@ extern "C" __global__ __aicore__ void echo(GM_ADDR list, GM_ADDR absent, GM_ADDR
   KERNEL_TASK_TYPE(7, KERNEL_TYPE_MIX_AIC_1_2);
   GET_TILING_DATA(data, tiling);
   GET_TILING_DATA_MEMBER(Outer, last, last, tiling);
+  ASSERT(GetBlockNum() == 1);
   if (ASCEND_IS_AIC || AscendC::GetSubBlockIdx() != 0) return;
   auto* out = reinterpret_cast<DTYPE_Y*>(y);
   if (TILING_KEY_IS(7)) {

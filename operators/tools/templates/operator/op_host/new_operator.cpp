@@ -1,6 +1,6 @@
 // The operator's definition, from which aclnnNewOperator is generated, and its tiling.
-#include "../op_kernel/new_operator_tiling_data.h"
 #include "log/log.h"
+#include "new_operator_tiling_data.h"
 #include "register/op_def_registry.h"
 #include "tiling/platform/platform_ascendc.h"
 #include "util/math_util.h"
