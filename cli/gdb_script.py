@@ -56,6 +56,16 @@ class Float16Printer:
         return f"{number:.5g}"
 
 
+class AddressPrinter:
+    """gdb would show what a GM_ADDR points to as a string."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def to_string(self) -> str:
+        return f"{int(self.value):#x}"
+
+
 class Elements(NamedTuple):
     """What a tensor views. `address` is None if it has no memory."""
 
@@ -113,7 +123,9 @@ class TensorPrinter:
                 yield f"[{index}]", first[index]
 
 
-def find_printer(value: Any) -> Float16Printer | TensorPrinter | None:
+def find_printer(value: Any) -> AddressPrinter | Float16Printer | TensorPrinter | None:
+    if str(value.type) == "uint8_t *" and not value.is_optimized_out:
+        return AddressPrinter(value)
     if value.type.strip_typedefs().code == gdb.TYPE_CODE_REF:
         value = value.referenced_value()
     tag = value.type.strip_typedefs().tag or ""

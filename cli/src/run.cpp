@@ -44,8 +44,8 @@ void addRunCommand(CLI::App& app, const std::vector<std::string>& programArgumen
   command->add_flag("--gdb", options->debug, "Start the program in the debugger")
       ->excludes(profile);
   command->footer(
-      "After the options come the source files, any options of bisheng, and then '--' and the\n"
-      "program's arguments. A build is kept, and used again until a file or an option changes.\n\n"
+      "In full: foothill run [OPTIONS] FILE... [BISHENG_OPTION...] [-- PROGRAM_ARGUMENT...]\n"
+      "A build is kept, and used again until a file or an option changes.\n\n"
       "Examples:\n"
       "  foothill run add.asc\n"
       "  foothill run --soc Ascend310B4 kernel.cpp main.cpp -Iinclude -DTILE=256 -O2 -- input.bin");

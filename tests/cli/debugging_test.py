@@ -43,6 +43,7 @@ def test_stop_in_one_block_and_print_values(debug):
     assert (factor, wide, core, tail) == ("3", "-1.5", "0", "{5.5, 5.75}")
     assert tile == "LocalTensor<half> of 16 at VECIN+0x40 = {2, 2.25, 2.5...}"
     assert re.fullmatch(r"GlobalTensor<half> of 16 at 0x\w+ = \{2, 2.25, 2.5...\}", whole)
+    assert re.search(r"scale \(data=0x\w+, forgets=false\)", output)
     assert f"\n{MULS + 1}\t  PipeBarrier" in output
     assert tripled.endswith("{6, 6.75, 7.5...}")
 

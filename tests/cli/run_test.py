@@ -65,6 +65,8 @@ def test_a_kernel_runs_on_the_chosen_chip(run, tmp_path):
     assert wrong.returncode == 1
     assert re.search(r"scale\.asc:\d+:\d+: error: .*\[pipe-hazard\]", wrong.stdout)
 
+    assert "kernel 'scale': estimated " in run(*command, "--profile").stdout
+
     session = "break scale.asc:13\nrun\nprint factor\n"
     assert "$1 = 3\n" in run(*command, "--gdb", input=session).stdout
 
