@@ -91,6 +91,8 @@ headers(aclnn_kernels/arithmetic.h math/add/op_api/add.h math/mul/op_api/mul.h
         math/logical_and/op_api/logical_and.h math/logical_or/op_api/logical_or.h
         math/real_div/op_api/realdiv.h math/reduce_any/op_api/reduce_any.h)
 links(include/opdev include/aclnn/opdev)
+# Programs that call aclnn functions include this too, and use nothing of its own.
+headers(acl/acl.h acl/acl_op_compiler.h)
 libraries(nnopbase acl_op_compiler)
 links(lib64/libopapi.so lib64/libopapi_math.so)
 

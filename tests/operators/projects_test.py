@@ -79,9 +79,9 @@ def test_host_headers_are_cxx11_under_the_old_abi(run):
     run("bisheng", *flags, "-fsyntax-only", "-include", "op_host/tiling_base_util.h", source)
 
 
-def generate_and_fill(run, axpb, tmp_path, soc):
+def generate_and_fill(run, axpb, tmp_path, soc, *options):
     (tmp_path / "op.json").write_text(json.dumps([PROTOTYPE]))
-    run(*GENERATE, f"ai_core-{soc}")
+    run(*GENERATE, f"ai_core-{soc}", *options)
     for part in ("op_host", "op_kernel"):
         shutil.copytree(axpb / part, tmp_path / "project" / part, dirs_exist_ok=True)
     return tmp_path / "project"
@@ -103,8 +103,7 @@ def test_a_generated_project_makes_a_package_that_needs_no_sources(run, axpb, tm
 
 
 def test_a_static_library_brings_its_operator_along(run, axpb, tmp_path):
-    project = generate_and_fill(run, axpb, tmp_path, "Ascend910B1")
-    edit(project / "CMakePresets.json", "False", "True")
+    project = generate_and_fill(run, axpb, tmp_path, "Ascend910B1", "-f", "aclnn")
     run("bash", project / "build.sh")
     api = project / "build_out/op_api"
     assert (api / "lib/cmake/customize/customize-config.cmake").exists()

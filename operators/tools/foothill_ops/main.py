@@ -38,7 +38,7 @@ def msopgen_parser() -> ArgumentParser:
     gen.add_argument("-op", "--operator", help="the one operator to take from the input")
     gen.add_argument("-m", "--mode", choices=["0", "1"], default="0", help="1 adds to a project")
     gen.add_argument("-lan", "--language", choices=["cpp"], type=str.lower)
-    gen.add_argument("-f", "--framework", help="accepted; no framework plug-in is generated")
+    gen.add_argument("-f", "--framework", help="aclnn builds a library and no .run package")
     return parser
 
 

@@ -115,8 +115,13 @@ def generate_project(options: Namespace) -> None:
     if not files:
         raise ToolError(f"{options.input} describes no operator {options.operator or ''}")
     if options.mode == "0":
-        values = {"@UNITS@": ";".join(families), "@CHIP@": chip_of(socs[0])}
-        files |= from_template("project", {**values, "@PREFIX@": str(PREFIX)})
+        values = {
+            "@UNITS@": ";".join(families),
+            "@CHIP@": chip_of(socs[0]),
+            "@AS_LIBRARY@": str(options.framework == "aclnn"),
+            "@PREFIX@": str(PREFIX),
+        }
+        files |= from_template("project", values)
     elif not (out / "op_host").is_dir():
         raise ToolError(f"{out} is not a project that an operator can be added to")
     create_files(out, files)

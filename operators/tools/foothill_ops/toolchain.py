@@ -101,8 +101,6 @@ def generate_api(library: Path, folder: Path, chip: str, inner: bool = False) ->
         command = [TOOLS / "foothill-operators", library, "inner-api" if inner else "api", scratch]
         run(command, "the aclnn functions were not generated", chip)
         files = {folder / path.name: path.read_text() for path in sorted(Path(scratch).iterdir())}
-    for stale in set(folder.glob("aclnn*")) - set(files):
-        stale.unlink()
     for path, text in files.items():
         update_file(path, text)
     return list(files)

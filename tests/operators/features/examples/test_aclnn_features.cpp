@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <vector>
 
-#include "acl/acl.h"
+#include "acl/acl_op_compiler.h"
 #include "aclnn_echo.h"
 #include "aclnnop/aclnn_pick.h"
 
