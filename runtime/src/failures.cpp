@@ -1,6 +1,8 @@
 // How the host learns of failures: each thread's last error, and exception callbacks.
 #include "failures.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -12,12 +14,24 @@ using namespace foothill::runtime;
 
 namespace {
 
-// Not a string, because static destructors make ACL calls after a thread's objects are destroyed.
-using Text = std::array<char, 1024>;
+struct Texts {
+  std::array<char, 1024> recent;
+  std::array<char, 1024> given;
+};
+
+// Not thread_local: static destructors make ACL calls after a thread's objects are destroyed, and
+// a library that dlopen loads has little room for thread-local data.
+Texts& textsOfThisThread() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    pthread_key_create(&made, [](void* texts) { delete static_cast<Texts*>(texts); });
+    return made;
+  }();
+  if (pthread_getspecific(key) == nullptr) pthread_setspecific(key, new Texts{});
+  return *static_cast<Texts*>(pthread_getspecific(key));
+}
 
 thread_local aclError lastError = ACL_SUCCESS;
-thread_local Text recentText = {};
-thread_local Text givenText = {};
 thread_local const aclrtExceptionInfo* currentException = nullptr;
 
 struct ExceptionCallbacks {
@@ -47,7 +61,8 @@ uint32_t exceptionField(const aclrtExceptionInfo* info, uint32_t aclrtExceptionI
 }  // namespace
 
 aclError foothill::runtime::noteError(const char* call, aclError code, const char* reason) {
-  std::snprintf(recentText.data(), recentText.size(), "%s: %s (error %d)", call, reason, code);
+  auto& recent = textsOfThisThread().recent;
+  std::snprintf(recent.data(), recent.size(), "%s: %s (error %d)", call, reason, code);
   return lastError = code;
 }
 
@@ -63,8 +78,9 @@ void foothill::runtime::reportException(aclrtExceptionInfo info) {
 }
 
 const char* aclGetRecentErrMsg() {
-  givenText = std::exchange(recentText, {});
-  return givenText[0] == '\0' ? nullptr : givenText.data();
+  auto& [recent, given] = textsOfThisThread();
+  given = std::exchange(recent, {});
+  return given[0] == '\0' ? nullptr : given.data();
 }
 
 aclError aclrtPeekAtLastError(aclrtLastErrLevel level) {

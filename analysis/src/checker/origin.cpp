@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 
@@ -34,8 +35,9 @@ const char* Origin::participle() const {
 }
 
 OriginCache& OriginCache::ofThisThread() {
-  thread_local OriginCache cache;
-  return cache;
+  // On the heap, since a library that dlopen loads has little room for thread-local data.
+  thread_local const auto cache = std::make_unique<OriginCache>();
+  return *cache;
 }
 
 const Origin& OriginCache::internShared(const device::Instruction& instruction, const char* role,
