@@ -13,6 +13,9 @@
 #include "kernel_operator.h"
 #include "kernel_tiling/kernel_tiling.h"
 
+using float16_t = half;
+using float32_t = float;
+
 namespace foothill {
 
 /// Registering a struct declares an overload that returns it. `number` keeps them apart.
