@@ -270,6 +270,19 @@ TEST(Timeline, ABarrierWaitsForTheSlowestCore) {
   EXPECT_NEAR(profileOf(kernel, {.blocks = 4}).length, 2 * hundred, 0.05 * hundred);
 }
 
+TEST(Timeline, AWaitThatHoldsUpSeveralPipesCountsOnce) {
+  const Global x(KiB);
+  const Profile profile = profileOf([&] {
+    compute(100);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(inUb(0, 16), x.tensor(), 16);
+    DataCopy(x.tensor()[256], inUb(KiB, 16), 16);
+  });
+  const auto barrier = std::ranges::find(profile.lines, Pipe::All, &timeline::Line::pipe);
+  EXPECT_GT(barrier->waited, 0.8 * busy(profile, Pipe::V));
+  EXPECT_LT(barrier->waited, profile.length);
+}
+
 TEST(Timeline, DoesNotDependOnThreadsAddressesOrSpilling) {
   const auto run = [](uint32_t threads, uint64_t memoryBytes) {
     const Global shift(threads * 4160);

@@ -38,7 +38,16 @@ void CoreModel::hold(Pipe pipe, const Gate& gate) {
   PipeState& state = pipes_.of(pipe);
   if (gate.opensAt <= std::max(now(), state.gate.opensAt)) return;
   state.gate = gate;
-  if (pipe == Pipe::S) state.doneAt = gate.opensAt;
+  if (pipe != Pipe::S) return;
+  scalarStall_ = gate.opensAt - now();
+  state.doneAt = gate.opensAt;
+}
+
+/// A wait of the scalar unit holds up every pipe, and counts only once.
+void CoreModel::charge(const Gate& gate, Cycles idleSince) {
+  Cycles idle = gate.opensAt - idleSince;
+  if (&gate == &pipes_.of(Pipe::S).gate) idle = std::min(idle, std::exchange(scalarStall_, 0));
+  lineOf(*gate.origin).waited += idle;
 }
 
 void CoreModel::work(const Step& step) {
@@ -51,7 +60,7 @@ void CoreModel::scalar(const Step& step) {
   PipeState& unit = pipes_.of(Pipe::S);
   const bool waited = unit.gate.origin && unit.gate.opensAt > unit.freeAt;
   trace(step.origin, now(), now() + step.amount, waited ? &unit.gate : nullptr);
-  if (waited) lineOf(*unit.gate.origin).waited += unit.gate.opensAt - unit.freeAt;
+  if (waited) charge(unit.gate, unit.freeAt);
   lineOf(step.origin).busy += step.amount;
   issue(step.amount);
   unit.freeAt = now();
@@ -81,7 +90,7 @@ void CoreModel::occupy(const Step& step, Cycles start, Cycles freeAt, Cycles don
   PipeState& state = pipes_.of(step.pipe);
   const Gate& gate = start == now() ? pipes_.of(Pipe::S).gate : state.gate;
   const bool waited = gate.origin && gate.opensAt > state.doneAt;
-  if (waited) lineOf(*gate.origin).waited += gate.opensAt - state.doneAt;
+  if (waited) charge(gate, state.doneAt);
 
   const Cycles begin = std::max(start, state.doneAt);
   state.freeAt = freeAt;

@@ -58,6 +58,7 @@ class CoreModel {
   Cycles drainedAt(Pipe pipe) const;
   void issue(Cycles cycles);
   void hold(Pipe pipe, const Gate& gate);
+  void charge(const Gate& gate, Cycles idleSince);
   void occupy(const Step& step, Cycles start, Cycles freeAt, Cycles doneAt);
   void trace(uint16_t origin, Cycles begin, Cycles end, const Gate* gate);
 
@@ -69,6 +70,7 @@ class CoreModel {
   ByPipe<PipeState> pipes_{};
   std::array<Flag, kFlagCount> flags_;  ///< each is set before it is read
   uint64_t loads_ = 0;
+  Cycles scalarStall_ = 0;  ///< at its latest gate, until a line is charged with it
 };
 
 }  // namespace foothill::timeline

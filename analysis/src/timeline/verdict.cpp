@@ -149,12 +149,14 @@ std::string describeTrust(const Profile& profile) {
 }
 
 std::string describeLimit(const Profile& profile) {
-  if (profile.launchMicroseconds > profile.microseconds(profile.length)) {
-    return fmt::format("limited by the launch, which takes {:.2f} us", profile.launchMicroseconds);
-  }
   const std::vector<PipeLoad> loads = pipeLoads(profile);
+  if (loads.empty()) return "limited by the launch alone";
   const PipeLoad& busiest = *std::ranges::max_element(loads, {}, &PipeLoad::share);
   const std::string pipe = fmt::format("{}pipe {}", busiest.cores, device::nameOf(busiest.pipe));
+  if (profile.launchMicroseconds > profile.microseconds(profile.length)) {
+    return fmt::format("limited by the launch, which takes {:.2f} us, and then by {}",
+                       profile.launchMicroseconds, pipe);
+  }
   const bool computes = busiest.pipe == Pipe::M || busiest.pipe == Pipe::V;
   if (isBandwidthBound(profile) && !(computes && busiest.share >= kSaturated)) {
     return fmt::format("limited by the bandwidth of {}; {} is the busiest",
