@@ -7,6 +7,7 @@
 #include "foothill/device/timing.h"
 
 #include <algorithm>
+#include <string>
 
 namespace foothill::device {
 namespace {

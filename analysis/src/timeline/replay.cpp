@@ -9,6 +9,7 @@
 #include <string_view>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "foothill/device/operation.h"
 #include "timeline/core_model.h"

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
+#include <cmath>
+#include <utility>
 
 #include "foothill/analysis/timeline.h"
 #include "timeline/verdict.h"
@@ -13,7 +14,7 @@ std::string renderPipes(const Profile& profile) {
   constexpr size_t kBarLength = 40;
   std::string text;
   for (const PipeLoad& load : pipeLoads(profile)) {
-    const std::string bar(static_cast<size_t>((load.share * kBarLength) + 0.5), '#');
+    const std::string bar(std::lround(load.share * kBarLength), '#');
     text += fmt::format("  {:>{}}{:<4} {:.<{}} {:3.0f}%\n", load.cores, load.cores.empty() ? 0 : 7,
                         device::nameOf(load.pipe), bar, kBarLength, 100 * load.share);
   }
@@ -39,8 +40,8 @@ std::string renderTopLines(const Profile& profile, std::string_view title, Cycle
     if (line.*figure != 0) lines.push_back(&line);
   }
   if (lines.empty()) return {};
-  std::ranges::stable_sort(lines, std::greater(),
-                           [=](const Line* line) { return line->share(line->*figure); });
+  std::ranges::sort(lines, {},
+                    [=](const Line* line) { return std::pair(-line->share(line->*figure), line); });
   lines.resize(std::min(lines.size(), kMostLines));
   std::string text = fmt::format("  {}, for one core:\n", title);
   for (const Line* line : lines) {
