@@ -96,9 +96,12 @@ void PipeHazards::check(Pipe pipe, std::span<const Operand> operands) {
 }
 
 void PipeHazards::reportAll(Pipe pipe, std::span<const Operand> operands) {
-  forEachConflict(pipe, operands, [&](const Operand& operand, const Conflict& earlier) {
-    report(operand, earlier);
-  });
+  // Reads first: for a call that works in place, the stale read is the better explanation.
+  for (const bool reads : {true, false}) {
+    forEachConflict(pipe, operands, [&](const Operand& operand, const Conflict& earlier) {
+      if ((operand.touch.origin->use == Use::Read) == reads) report(operand, earlier);
+    });
+  }
 }
 
 bool PipeHazards::compilerCanOrder(Pipe one, Pipe other) const {
