@@ -75,11 +75,7 @@ BENCHMARK(addAgainstLoop)
 void addCheckedAgainstUnchecked(benchmark::State& state) {
   const auto tile = static_cast<uint32_t>(state.range(0));
   const AddProblem problem(state.range(1) << 20);
-  const auto run = [&](bool check) {
-    configure(1, check);
-    problem.runKernel(tile);
-  };
-  compare(state, [&] { run(true); }, [&] { run(false); });
+  compareChecked(state, [&] { problem.runKernel(tile); });
   problem.verify(state);
 }
 BENCHMARK(addCheckedAgainstUnchecked)

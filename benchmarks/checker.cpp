@@ -11,11 +11,7 @@ void checkedAgainstUnchecked(benchmark::State& state, PatternKernel kernel) {
   const auto blocks = static_cast<uint32_t>(state.range(0));
   const uint64_t count = state.range(1);
   const DeviceMemory x(4 * count), y(4 * count);
-  const auto run = [&](bool check) {
-    configure(1, check);
-    launch(blocks, [&] { kernel(x.data(), y.data(), count); });
-  };
-  compare(state, [&] { run(true); }, [&] { run(false); });
+  compareChecked(state, [&] { launch(blocks, [&] { kernel(x.data(), y.data(), count); }); });
 }
 
 #define PATTERN(name) \

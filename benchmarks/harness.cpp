@@ -1,5 +1,7 @@
 #include "harness.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -8,6 +10,7 @@
 #include <vector>
 
 #include "acl/acl.h"
+#include "foothill/device/observer.h"
 #include "foothill/device/settings.h"
 #include "foothill/launch.h"
 
@@ -26,6 +29,24 @@ double secondsOf(const Work& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+size_t heapBytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+struct HeapGauge : device::CoreObserver, device::LaunchObserver {
+  explicit HeapGauge(size_t& most) : most(most) {}
+
+  std::unique_ptr<CoreObserver> observe(device::Core& /*core*/) override {
+    return std::make_unique<HeapGauge>(most);
+  }
+  void onInstruction(const device::Instruction& /*instruction*/) override {}
+  void onSync(const device::Sync& /*sync*/, isa::Site /*at*/) override {}
+  void onKernelEnd() override { most = std::max(most, heapBytes()); }
+
+  size_t& most;
+};
+
 }  // namespace
 
 void compare(benchmark::State& state, const Work& subject, const Work& baseline) {
@@ -38,6 +59,21 @@ void compare(benchmark::State& state, const Work& subject, const Work& baseline)
   state.counters["subject_ms"] = 1e3 * bestSubject;
   state.counters["baseline_ms"] = 1e3 * bestBaseline;
   state.counters["ratio"] = bestSubject / bestBaseline;
+}
+
+void compareChecked(benchmark::State& state, const Work& work) {
+  const auto run = [&](bool check) {
+    configure(1, check);
+    work();
+  };
+  compare(state, [&] { run(true); }, [&] { run(false); });
+
+  const size_t before = heapBytes();
+  size_t most = before;
+  const device::ObserverRegistration gauge(
+      [&](device::Launch&) { return std::make_unique<HeapGauge>(most); });
+  run(true);
+  state.counters["heap_KiB"] = static_cast<double>(most - before) / 1024;
 }
 
 void launch(uint32_t blocks, const Work& kernel, isa::KernelType type) {

@@ -15,6 +15,10 @@ using Work = std::function<void()>;
 /// Times `subject` and `baseline` in turn, and reports the best time of each and their `ratio`.
 void compare(benchmark::State& state, const Work& subject, const Work& baseline);
 
+/// Compares `work` with the checker and without, on one thread. `heap_KiB` is how far the heap
+/// has grown when a checked core ends, at most.
+void compareChecked(benchmark::State& state, const Work& work);
+
 /// Launches through a stream, as a user's program does, and waits for the kernel.
 void launch(uint32_t blocks, const Work& kernel, isa::KernelType type = isa::KernelType::Vector);
 
