@@ -5,26 +5,32 @@ source "$(dirname "$0")/scripts/common.sh"
 usage() {
   cat <<END
 usage: bash build.sh [--prefix FOLDER] [--package] [-DOPTION=VALUE...]
+       bash build.sh [--experimental] --run_example OPERATOR eager [cust] [--vendor_name=NAME] [--soc=CHIP]
 
 Installs missing system packages, builds Foothill and installs it into build/prefix.
   --prefix FOLDER   also install it into FOLDER
   --package         also make a .deb and a .tar.gz in build/packages
   -DOPTION=VALUE    an option for CMake, kept for later builds
+  --run_example     also run the examples of a built-in operator; with cust, from a package of its own
 END
 }
 
-prefix='' package='' cmake_options=()
+prefix='' package='' cmake_options=() example=() example_options=()
 while (($#)); do
   case $1 in
     --prefix) prefix=${2:?"--prefix needs a folder"} && shift ;;
     --prefix=*) prefix=${1#*=} ;;
     --package) package=yes ;;
     -D*) cmake_options+=("$1") ;;
+    --run_example) example=("${2:?"--run_example needs an operator"}" "${3:-eager}") && shift $(($# > 2 ? 2 : 1)) ;;
+    cust | --vendor_name=* | --soc=*) example_options+=("$1") ;;
+    --experimental) ;; # the vendor keeps some operators apart, and Foothill does not
     -h | --help) usage && exit ;;
     *) fail "unknown argument '$1'; see bash build.sh --help" ;;
   esac
   shift
 done
+((${#example[@]} || !${#example_options[@]})) || fail "'${example_options[0]}' needs --run_example"
 
 build=$foothill_root/build
 log=$build/build.log
@@ -55,4 +61,7 @@ fi
 if [[ $package ]]; then
   quietly "$log" cpack --config "$build/CPackConfig.cmake"
   say "Made" "$build"/packages/*.{deb,tar.gz}
+fi
+if ((${#example[@]})); then
+  bash "$foothill_root/scripts/run_example.sh" "$build/prefix" "${example[@]}" "${example_options[@]}"
 fi

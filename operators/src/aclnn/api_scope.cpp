@@ -2,8 +2,8 @@
 #include <array>
 #include <cstdarg>
 #include <cstdio>
-#include <cstring>
 #include <string>
+#include <utility>
 
 #include "aclnn_kernels/common/op_error_check.h"
 #include "arguments.h"
@@ -62,7 +62,7 @@ aclnnStatus noteFailure(const char* call, aclError code, std::string_view reason
   Call& failing = current == nullptr ? alone : *current;
   failing.reasons.append(failing.reasons.empty() ? "" : "; ").append(reason);
   // A fault in the operator is no answer that callers expect, and few of them ask for its text.
-  if (inner && !std::exchange(failing.printed, true)) {
+  if (inner && current != nullptr && !std::exchange(failing.printed, true)) {
     fmt::print(stderr, "foothill: {}: {}\n", failing.name, failing.reasons);
   }
   return runtime::noteError(failing.name, inner || callers ? code : ACLNN_ERR_RUNTIME_ERROR,

@@ -1,6 +1,10 @@
 // From the macros of a hand-written aclnn function to steps of its executor.
 #include "arguments.h"
 
+#include <optional>
+#include <string>
+#include <variant>
+
 #include "cpu_kernels.h"
 #include "opdev/make_op_executor.h"
 
