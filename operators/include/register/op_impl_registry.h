@@ -16,8 +16,8 @@ struct OperatorCallbacks {
   uint64_t valuesNeeded = 0;  ///< a bit for each input
 };
 
-/// Those of the operator `type` in the library that holds `address`.
-OperatorCallbacks& callbacksOf(const char* type, const void* address);
+/// `type` is a literal, whose address tells the library.
+OperatorCallbacks& callbacksOf(const char* type);
 
 }  // namespace foothill
 
@@ -31,8 +31,7 @@ class OpImplRegisterV2 {
   using TilingKernelFunc = ge::graphStatus (*)(TilingContext*);
   using TilingParseFunc = ge::graphStatus (*)(TilingParseContext*);
 
-  /// `type` is a literal, whose address tells the library.
-  explicit OpImplRegisterV2(const char* type) : callbacks_(&foothill::callbacksOf(type, type)) {}
+  explicit OpImplRegisterV2(const char* type) : callbacks_(&foothill::callbacksOf(type)) {}
 
   OpImplRegisterV2& InferShape(InferShapeKernelFunc function) {
     callbacks_->inferShape = function;

@@ -40,10 +40,11 @@ Registry& registry() {
   return *instance;
 }
 
-Registration& registrationOf(const char* name, const void* address) {
+/// `name` is a literal in the library that registers it.
+Registration& registrationOf(const char* name) {
   const std::lock_guard lock(registry().mutex);
   Dl_info place{};
-  dladdr(address, &place);
+  dladdr(name, &place);
   for (Registration& known : registry().registrations) {
     if (known.library == place.dli_fbase && known.name == name) return known;
   }
@@ -99,22 +100,20 @@ const char* keepText(const char* text) {
   return registry().texts.emplace(text == nullptr ? "" : text).first->c_str();
 }
 
-OperatorCallbacks& callbacksOf(const char* type, const void* address) {
-  return registrationOf(type, address).callbacks;
-}
+OperatorCallbacks& callbacksOf(const char* type) { return registrationOf(type).callbacks; }
 
 bool addOperator(const char* type, ops::OpDef (*define)(const char*)) {
-  registrationOf(type, type).define = define;
+  registrationOf(type).define = define;
   return true;
 }
 
 bool addOperatorConfig(const char* type, const char* soc, ops::OpAICoreConfig (*configure)()) {
-  registrationOf(type, type).configs[lowerCase(soc)] = configure;
+  registrationOf(type).configs[lowerCase(soc)] = configure;
   return true;
 }
 
 bool addTilingStruct(const char* owner, void (*construct)()) {
-  registrationOf(owner, owner).constructTiling = construct;
+  registrationOf(owner).constructTiling = construct;
   return true;
 }
 
