@@ -51,8 +51,11 @@ function(npu_op_package name)
   if(NOT arg_TYPE MATCHES "^(RUN|SHARED|STATIC)$")
     message(FATAL_ERROR "npu_op_package takes TYPE RUN, SHARED or STATIC, not '${arg_TYPE}'")
   endif()
-  if(NOT arg_INSTALL_PATH)
+  if(NOT arg_INSTALL_PATH AND CMAKE_INSTALL_PREFIX STREQUAL "/usr/local")
     set(arg_INSTALL_PATH "${CMAKE_BINARY_DIR}")
+  elseif(NOT arg_INSTALL_PATH)
+    # A project that chooses a prefix looks for the package there.
+    set(arg_INSTALL_PATH "${CMAKE_INSTALL_PREFIX}")
   endif()
   add_library(${name} SHARED)
   set_target_properties(${name} PROPERTIES OUTPUT_NAME cust_opapi

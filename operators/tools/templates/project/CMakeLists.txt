@@ -6,7 +6,7 @@ set(package_name ${vendor_name})
 if(ASCEND_PACK_SHARED_LIBRARY)
   npu_op_package(${package_name} TYPE SHARED CONFIG INSTALL_PATH ${CMAKE_INSTALL_PREFIX}/op_api)
 else()
-  npu_op_package(${package_name} TYPE RUN CONFIG INSTALL_PATH ${CMAKE_INSTALL_PREFIX})
+  npu_op_package(${package_name} TYPE RUN)
 endif()
 
 add_subdirectory(op_host)
