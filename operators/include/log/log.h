@@ -14,7 +14,7 @@ enum class LogLevel { Debug, Info, Warning, Error };
 
 /// Writes to stderr, if the level is enabled. An error also explains the call's failure.
 void logForOperator(LogLevel level, const char* file, int line, const char* subject,
-                    const char* format, ...);
+                    const char* format = "", ...);
 
 inline const char* logText(const char* text) { return text == nullptr ? "" : text; }
 inline const char* logText(const std::string& text) { return text.c_str(); }
@@ -42,7 +42,7 @@ inline std::string ToString(const gert::Shape& shape) {
 
 #define FOOTHILL_LOG(level, subject, ...)                                     \
   ::foothill::logForOperator(::foothill::LogLevel::level, __FILE__, __LINE__, \
-                             ::foothill::logText(subject), __VA_ARGS__)
+                             ::foothill::logText(subject), ##__VA_ARGS__)
 
 // opdev/op_log.h gives these names other parameters. The first header to come wins.
 #ifndef OP_LOGE
