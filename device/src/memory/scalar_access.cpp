@@ -27,12 +27,11 @@ std::byte* localElement(const Call& call, LocalAddress tensor, uint32_t index, R
   return announce(call, call.local(tensor, role, Footprint::contiguous(bytes)), value);
 }
 
-std::byte* globalElement(const Call& call, const void* tensor, uint64_t index, Role role,
-                         const void* value = nullptr) {
+Access globalElement(const Call& call, const void* tensor, uint64_t index, Role role) {
   const uint32_t bytes = role.elementBits / 8;
   const auto* address =
       reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(tensor) + (index * bytes));
-  return announce(call, call.global(address, role, Footprint::contiguous(bytes)), value);
+  return call.global(address, role, Footprint::contiguous(bytes));
 }
 
 }  // namespace
@@ -76,18 +75,24 @@ void writeLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, cons
               value, bytes);
 }
 
-const void* readGlobal(const void* tensor, uint64_t index, uint32_t bytes, Site at) {
-  return globalElement({kGetValue, at}, tensor, index, roleOf(AccessKind::Read, bytes));
+void readGlobal(const void* tensor, uint64_t index, uint32_t bytes, void* value, Site at) {
+  const Call call(kGetValue, at);
+  const Access access = globalElement(call, tensor, index, roleOf(AccessKind::Read, bytes));
+  // Loading first means that observers have seen the store of whatever a polling core finds.
+  std::memcpy(value, access.data, bytes);
+  announce(call, access, nullptr);
 }
 
 void* referToGlobal(void* tensor, uint64_t index, uint32_t bytes, Site at) {
-  return globalElement({kElement, at}, tensor, index, roleOf(AccessKind::Reference, bytes));
+  const Call call(kElement, at);
+  return announce(call, globalElement(call, tensor, index, roleOf(AccessKind::Reference, bytes)),
+                  nullptr);
 }
 
 void writeGlobal(void* tensor, uint64_t index, uint32_t bytes, const void* value, Site at) {
-  std::memcpy(
-      globalElement({kSetValue, at}, tensor, index, roleOf(AccessKind::Write, bytes), value), value,
-      bytes);
+  const Call call(kSetValue, at);
+  const Access access = globalElement(call, tensor, index, roleOf(AccessKind::Write, bytes));
+  std::memcpy(announce(call, access, value), value, bytes);
 }
 
 }  // namespace foothill::isa

@@ -74,9 +74,9 @@ LocalAddress addressOfPointer(const void* pointer, Position position, Site at);
 /// Each checks an access to the element of `bytes` bytes at `index`, and returns its address.
 const void* readLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, Site at);
 void* referToLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, Site at);
-const void* readGlobal(const void* tensor, uint64_t index, uint32_t bytes, Site at);
 void* referToGlobal(void* tensor, uint64_t index, uint32_t bytes, Site at);
 
+void readGlobal(const void* tensor, uint64_t index, uint32_t bytes, void* value, Site at);
 void writeLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, const void* value,
                 Site at);
 void writeGlobal(void* tensor, uint64_t index, uint32_t bytes, const void* value, Site at);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "foothill/ascendc/basic/types.h"
 #include "foothill/isa/tensor_notes.h"
@@ -160,10 +161,8 @@ class GlobalTensor {
   }
 
   FOOTHILL_INLINE PrimType GetValue(uint64_t index, FOOTHILL_AT) const {
-    PrimType value;
-    // Global addresses need no alignment.
-    __builtin_memcpy(static_cast<void*>(&value),
-                     detail::readGlobal(address_, index, sizeof(PrimType), at), sizeof(PrimType));
+    std::remove_const_t<PrimType> value;
+    detail::readGlobal(address_, index, sizeof(PrimType), &value, at);
     return value;
   }
 
