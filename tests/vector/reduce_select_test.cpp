@@ -88,7 +88,8 @@ TEST(Reduce, GroupsMatchAScalarTree) {
     const Slots slots = slotsOf(call);
     for (size_t first = 0; first < slots.size(); first += width) {
       const auto members = std::span(slots).subspan(first, width);
-      if (std::ranges::none_of(members, [](const auto& slot) { return slot.has_value(); })) continue;
+      if (std::ranges::none_of(members, [](const auto& slot) { return slot.has_value(); }))
+        continue;
       const Real value = tree(kind, type, members);
       std::byte result[8];
       const size_t size = storeResult(type, order, value, positionOf(value, members), result);

@@ -65,7 +65,7 @@ constexpr const KeyField& choiceOf(const KeySelection& selection, const KeyField
   for (const KeyField& field : selection.fields) {
     if (sameName(field.name, declared.name)) return field;
   }
-  return declared;
+  return declared;  // NOLINT(bugprone-return-const-ref-from-parameter): both are static tables
 }
 
 /// The place of the first selection that includes the instance, or `kNone`.

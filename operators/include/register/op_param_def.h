@@ -124,7 +124,7 @@ class OpParamDef {
 
  private:
   template <class T>
-  OpParamDef& set(T& field, T value) {
+  OpParamDef& set(T& field, const T& value) {
     field = value;
     return *this;
   }

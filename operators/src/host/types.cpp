@@ -6,7 +6,7 @@ uint32_t elementBits(ge::DataType type) {
   switch (type) {
 #define FOOTHILL_TYPE(name, bits, Type) \
   case ge::DT_##name: return bits;
-#include "foothill/element_types.def"  // NOLINT(bugprone-branch-clone)
+#include "foothill/element_types.def"
 #undef FOOTHILL_TYPE
     default: return 0;
   }

@@ -29,7 +29,7 @@ class StateSet {
   }
 
  private:
-  static constexpr size_t kCapacity = 32;
+  static constexpr size_t kCapacity = 48;
 
   static size_t nextSlot() {
     static size_t used = 0;
