@@ -4,24 +4,29 @@ source "$(dirname "$0")/scripts/common.sh"
 
 usage() {
   cat <<END
-usage: bash build.sh [--prefix FOLDER] [--package] [-DOPTION=VALUE...]
+usage: bash build.sh [--prefix FOLDER] [--package] [-DOPTION=VALUE...] [-t [FILTER]]
        bash build.sh [--experimental] --run_example OPERATOR eager [cust] [--vendor_name=NAME] [--soc=CHIP]
 
 Installs missing system packages, builds Foothill and installs it into build/prefix.
   --prefix FOLDER   also install it into FOLDER
   --package         also make a .deb and a .tar.gz in build/packages
   -DOPTION=VALUE    an option for CMake, kept for later builds
+  -t [FILTER]       also build and run the unit tests, or those whose names hold FILTER
   --run_example     also run the examples of a built-in operator; with cust, from a package of its own
 END
 }
 
-prefix='' package='' cmake_options=() example=() example_options=()
+prefix='' package='' cmake_options=() example=() example_options=() unit_tests='' filter=''
 while (($#)); do
   case $1 in
     --prefix) prefix=${2:?"--prefix needs a folder"} && shift ;;
     --prefix=*) prefix=${1#*=} ;;
     --package) package=yes ;;
     -D*) cmake_options+=("$1") ;;
+    -t | --test)
+      unit_tests=yes cmake_options+=(-DFOOTHILL_BUILD_TESTS=ON)
+      if [[ ${2:--} != -* ]]; then filter=$2 && shift; fi
+      ;;
     --run_example) example=("${2:?"--run_example needs an operator"}" "${3:-eager}") && shift $(($# > 2 ? 2 : 1)) ;;
     cust | --vendor_name=* | --soc=*) example_options+=("$1") ;;
     --experimental) ;; # the vendor keeps some operators apart, and Foothill does not
@@ -34,7 +39,7 @@ done
 
 build=$foothill_root/build
 log=$build/build.log
-install_packages run build ${package:+package}
+install_packages run build ${package:+package} ${unit_tests:+test}
 mkdir -p "$build"
 exec 9>"$build/.lock"
 flock 9
@@ -54,6 +59,11 @@ else
 fi
 quietly "$log" cmake --build "$build" --target prefix --parallel "$(build_jobs)"
 
+if [[ $unit_tests ]]; then
+  say "Building the tests"
+  quietly "$log" cmake --build "$build" --parallel "$(build_jobs)"
+  bash "$foothill_root/scripts/unit_tests.sh" "$filter"
+fi
 if [[ $prefix ]]; then
   quietly "$log" cmake --install "$build" --prefix "$(realpath -m "$prefix")"
   say "Installed. To use it: source $prefix/set_env.sh"

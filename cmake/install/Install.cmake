@@ -14,7 +14,8 @@ install(FILES ${here}/set_env.sh DESTINATION .)
 install(PROGRAMS ${here}/msprof DESTINATION bin)
 install(PROGRAMS ${here}/msprof DESTINATION bin RENAME mssanitizer)
 install(FILES ${here}/chips.cmake ${chip_table} DESTINATION lib64/cmake/foothill)
-install(FILES cmake/tikicpulib/tikicpulib-config.cmake DESTINATION lib64/cmake)
+install(FILES cmake/tikicpulib/tikicpulib-config.cmake cmake/kernel_test/FoothillTestConfig.cmake
+        DESTINATION lib64/cmake)
 install(FILES LICENSE DESTINATION share/foothill)
 
 # Libraries that another machine may lack. They stay out of lib64 itself, which is on the user's

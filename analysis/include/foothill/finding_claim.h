@@ -9,7 +9,7 @@ namespace foothill {
 /// printed and do not set the exit status. Where claims overlap, the newest wins.
 class FindingClaim {
  public:
-  /// `kind` is an id such as "misaligned". Null claims every kind.
+  /// `kind` is an id such as "misaligned". Null claims every kind that is not suppressed.
   explicit FindingClaim(const char* kind = nullptr);
   ~FindingClaim();
   FindingClaim(const FindingClaim&) = delete;
@@ -17,6 +17,7 @@ class FindingClaim {
 
   /// How many findings came, of one kind or of all. Repeats within a launch count once.
   size_t count(const char* kind = nullptr) const;
+  bool hasError() const;
   /// The reports as they would have been printed. Valid until the next finding comes.
   const char* text() const;
 
@@ -25,5 +26,9 @@ class FindingClaim {
  private:
   State* state_;
 };
+
+/// Ends the core that runs this thread's direct calls of device functions. It reports what they
+/// left behind, and the next call gets a fresh core.
+void endDirectCalls();
 
 }  // namespace foothill

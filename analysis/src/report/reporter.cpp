@@ -14,7 +14,7 @@
 #include <mutex>
 
 #include "foothill/analysis/render.h"
-#include "foothill/device/observer.h"
+#include "foothill/device/core.h"
 #include "foothill/device/settings.h"
 #include "foothill/finding_claim.h"
 #include "report/policy.h"
@@ -25,6 +25,7 @@ struct FindingClaim::State {
   std::string wanted;
   std::vector<device::Kind> kinds;
   std::string text;
+  bool hasError = false;
 };
 
 namespace {
@@ -89,13 +90,16 @@ class Reporter {
 
   bool handle(const device::Finding& finding) {
     const std::lock_guard lock(mutex);
+    const std::optional<Severity> judged = policy_.judge(finding);
     for (FindingClaim::State* claim : claims) {
-      if (!claim->wanted.empty() && claim->wanted != nameOf(finding.kind)) continue;
+      if (claim->wanted.empty() ? !judged : claim->wanted != nameOf(finding.kind)) continue;
+      const Severity severity = judged.value_or(severityOf(finding.kind));
+      claim->hasError |= severity == Severity::Error;
       claim->kinds.push_back(finding.kind);
-      claim->text += renderText(analysis::makeReport(finding, severityOf(finding.kind)), false);
+      claim->text += renderText(analysis::makeReport(finding, severity), false);
       return true;
     }
-    if (const std::optional<Severity> severity = policy_.judge(finding)) show(finding, *severity);
+    if (judged) show(finding, *judged);
     return false;
   }
 
@@ -176,9 +180,16 @@ size_t FindingClaim::count(const char* kind) const {
       state_->kinds, [&](device::Kind found) { return kind == nullptr || nameOf(found) == kind; });
 }
 
+bool FindingClaim::hasError() const {
+  const std::lock_guard lock(Reporter::instance().mutex);
+  return state_->hasError;
+}
+
 const char* FindingClaim::text() const {
   const std::lock_guard lock(Reporter::instance().mutex);
   return state_->text.c_str();
 }
+
+void endDirectCalls() { device::Core::endImplicit(); }
 
 }  // namespace foothill

@@ -24,7 +24,10 @@ class ImplicitCore final : public Scheduler {
   Core& core() { return core_; }
 
   void finish() {
-    if (!stopped_) core_.finish();
+    try {
+      if (!stopped_) core_.finish();
+    } catch (const isa::KernelStopped&) {  // NOLINT(bugprone-empty-catch): there is nothing to stop
+    }
     launch_.finish();
   }
 
