@@ -1,6 +1,7 @@
 #include "foothill/device/core.h"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "foothill/device/debugger.h"
@@ -51,7 +52,9 @@ Core::Observers Core::observersOf(Detail detail) const {
 }
 
 void Core::report(Finding finding) {
-  if (!settings().check) return;
+  // A direct call's fault unwinds the kernel, and what its destructors then find is only noise.
+  const bool unwinding = info().entry == Entry::Direct && std::uncaught_exceptions() != 0;
+  if (!settings().check || unwinding) return;
   launch_.report(id_, std::move(finding));
   // Nothing says when a direct call ends.
   if (info().entry == Entry::Direct) launch_.flush();
