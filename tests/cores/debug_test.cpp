@@ -1,6 +1,9 @@
 #undef NDEBUG
 #define ASCENDC_TIME_STAMP_ON
 
+// First, because it includes <assert.h>, which would replace Ascend C's assert.
+#include <gtest/gtest.h>
+
 #include "foothill/ascendc/basic/block_local.h"
 #include "foothill/ascendc/basic/cross_core.h"
 #include "foothill/ascendc/basic/dump.h"
