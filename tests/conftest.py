@@ -27,7 +27,7 @@ def prefix():
     return Path(os.environ.get("FOOTHILL_TEST_PREFIX", REPOSITORY / "build/prefix")).resolve()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def prefix_env(prefix):
     """For fixtures that build something once for several tests."""
     return environment_of(prefix)
