@@ -1,4 +1,6 @@
 foothill_add_part(operators USES device ascendc runtime launcher LIBRARIES ${CMAKE_DL_LIBS})
+# Its log lines name their source file, which must not give away the checkout.
+target_compile_options(foothill_operators PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 include(${PROJECT_SOURCE_DIR}/cmake/build/Operators.cmake)
 add_subdirectory(tools)

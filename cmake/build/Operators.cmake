@@ -6,14 +6,17 @@ function(foothill_add_operator target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/op_host/*.cpp ${folder}/op_api/*.cpp)
   file(GLOB kernel_files CONFIGURE_DEPENDS ${folder}/op_kernel/*)
 
-  list(TRANSFORM kernel_files REPLACE ".+" "FOOTHILL_KERNEL_FILE(\"\\0\")\n" OUTPUT_VARIABLE rows)
-  string(JOIN "" rows ${rows})
   get_filename_component(name ${folder} NAME)
+  # An install must not name the checkout that it was built in.
+  list(TRANSFORM kernel_files REPLACE ".+(/op_kernel/[^/]+)$"
+       "FOOTHILL_KERNEL_FILE_AS(\"/foothill/operators/${name}\\1\", \"\\0\")\n" OUTPUT_VARIABLE rows)
+  string(JOIN "" rows ${rows})
   set(bundle ${CMAKE_CURRENT_BINARY_DIR}/${name}_kernel_files.cpp)
   file(CONFIGURE OUTPUT ${bundle} @ONLY CONTENT [[
 #include "foothill/kernel_bundle.h"
 FOOTHILL_KERNEL_BUNDLE(@rows@)
 ]])
   set_source_files_properties(${bundle} PROPERTIES OBJECT_DEPENDS "${kernel_files}")
+  target_compile_options(${target} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
   target_sources(${target} PRIVATE ${sources} ${bundle})
 endfunction()

@@ -11,7 +11,9 @@ void addKernelBundle(const char* records);
 }  // namespace foothill
 
 /// A source file or header, by its absolute path.
-#define FOOTHILL_KERNEL_FILE(path) ".asciz \"F" path "\"\n.incbin \"" path "\"\n.byte 0\n"
+#define FOOTHILL_KERNEL_FILE(path) FOOTHILL_KERNEL_FILE_AS(path, path)
+/// The same, where messages and findings should give it another absolute path.
+#define FOOTHILL_KERNEL_FILE_AS(name, path) ".asciz \"F" name "\"\n.incbin \"" path "\"\n.byte 0\n"
 
 /// A compiler option for the operator `type`, or for all if that is empty. Here and below, `type`
 /// may end in `@` and the one family of chips that the record is for.
