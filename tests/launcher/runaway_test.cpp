@@ -100,7 +100,8 @@ TEST_F(Watchdog, ASpinningCoreMakesWayForTheWriterOnItsThread) {
   const auto kernel = [&] {
     const int64_t self = GetBlockIdx();
     // One of them counts its tries, and so never repeats itself.
-    for (int64_t tries = 0; self != 3 && raw_[self + 1] == 0;) tries += self == 0 ? 1 : 0;
+    for ([[maybe_unused]] int64_t tries = 0; self != 3 && raw_[self + 1] == 0;)
+      tries += self == 0 ? 1 : 0;
     raw_[self] = 1;
   };
   runKernel(kernel, {.blocks = 4, .threads = 1});
@@ -118,7 +119,7 @@ TEST_F(Watchdog, LeavesLongWorkAloneWhileOthersPollForIt) {
       }
       for (const bool callsApi : {true, false}) {
         const auto end = std::chrono::steady_clock::now() + 200ms;
-        for (int64_t round = 0; std::chrono::steady_clock::now() < end; ++round) {
+        for ([[maybe_unused]] int64_t round = 0; std::chrono::steady_clock::now() < end; ++round) {
           for (int step = 0; step < 10000; ++step) {
             if (callsApi) globalOf(words_).GetValue(32);
           }

@@ -69,7 +69,8 @@ void expectPad(uint32_t rows, uint32_t columns, uint32_t valid, PadParams params
     EXPECT_EQ(valuesOf(dst), generated(rows * pitch, [&](size_t at) -> double {
                 const size_t column = (at % pitch) - params.leftPad;
                 if (column >= valid) return params.padValue;
-                return (at / pitch * columns) + column + 1;
+                const size_t row = at / pitch;
+                return (row * columns) + column + 1;
               }));
   });
 }

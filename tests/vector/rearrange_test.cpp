@@ -1,6 +1,7 @@
 // Gathers, transposes and sorts.
 #include <array>
 #include <numeric>
+#include <tuple>
 
 #include "foothill/ascendc/basic/gather.h"
 #include "foothill/ascendc/basic/resample.h"
@@ -199,8 +200,9 @@ void checkSortAndMerge(std::mt19937_64& random) {
   });
   std::vector<uint32_t> order(256);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(
-      order, {}, [&](uint32_t at) { return std::pair(at / 128, -static_cast<float>(scores[at])); });
+  std::ranges::sort(order, {}, [&](uint32_t at) {
+    return std::tuple(at / 128, -static_cast<float>(scores[at]), at);
+  });
   for (uint32_t at = 0; at < order.size(); ++at) {
     ASSERT_EQ(tile<T>(3).GetValue(at * kRecord), scores[order[at]]);
     ASSERT_EQ(tile<uint32_t>(3).GetValue((2 * at) + 1), order[at]);
