@@ -5,23 +5,13 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <stdexcept>
 #include <thread>
 #include <vector>
 
-#include "acl/acl.h"
 #include "foothill/device/observer.h"
-#include "foothill/device/settings.h"
-#include "foothill/launch.h"
 
 namespace foothill::bench {
 namespace {
-
-void require(aclError status) {
-  if (status != ACL_SUCCESS) throw std::runtime_error(aclGetRecentErrMsg());
-}
-
-void useDevice() { [[maybe_unused]] static const bool ready = (require(aclrtSetDevice(0)), true); }
 
 double secondsOf(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -76,30 +66,10 @@ void compareChecked(benchmark::State& state, const Work& work) {
   state.counters["heap_KiB"] = static_cast<double>(most - before) / 1024;
 }
 
-void launch(uint32_t blocks, const Work& kernel, isa::KernelType type) {
-  useDevice();
-  const KernelEntry entry = [](const void* work) { (**static_cast<const Work* const*>(work))(); };
-  const Work* work = &kernel;
-  require(launchKernel({"benchmark", {}, type, entry}, {blocks, nullptr}, &work, sizeof(void*)));
-  require(aclrtSynchronizeStream(nullptr));
-}
-
-void configure(uint32_t threads, bool check) {
-  device::settings().threads = threads;
-  device::settings().check = check;
-}
-
 void onThreads(uint32_t threads, const std::function<void(uint32_t)>& part) {
   std::vector<std::jthread> others;
   for (uint32_t index = 1; index < threads; ++index) others.emplace_back(part, index);
   part(0);
 }
-
-DeviceMemory::DeviceMemory(size_t bytes) {
-  useDevice();
-  require(aclrtMalloc(&address_, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
-}
-
-DeviceMemory::~DeviceMemory() { aclrtFree(address_); }
 
 }  // namespace foothill::bench

@@ -1,4 +1,4 @@
-// Matmul of halves into floats: against OpenBLAS on floats, and two threads against one.
+// Products of halves into floats: against OpenBLAS on floats, and two threads against one.
 #include "kernels/matmul.h"
 
 #include <cblas.h>
@@ -9,6 +9,7 @@
 
 #include "foothill/isa/float16.h"
 #include "harness.h"
+#include "kernels/cube.h"
 #include "tiling/matmul/matmul_tiling.h"
 
 namespace foothill::bench {
@@ -42,6 +43,13 @@ class MatmulProblem {
         isa::KernelType::Mix1To2);
   }
 
+  void runCubeKernel() const {
+    configure(1);
+    launch(
+        kElements / kCubeTileRows / kCubeTileColumns,
+        [&] { cubeKernel(a_.data(), b_.data(), c_.data(), kSide); }, isa::KernelType::Cube);
+  }
+
   void runBlas() {
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, kSide, kSide, kSide, 1, floatA_.data(),
                 kSide, floatB_.data(), kSide, 0, expected_.data(), kSide);
@@ -68,6 +76,14 @@ void matmulAgainstOpenBlas(benchmark::State& state) {
   problem.verify(state);
 }
 BENCHMARK(matmulAgainstOpenBlas)->Iterations(40);
+
+void cubeAgainstOpenBlas(benchmark::State& state) {
+  MatmulProblem problem;
+  compare(state, [&] { problem.runCubeKernel(); }, [&] { problem.runBlas(); });
+  state.SetLabel(openblas_get_corename());
+  problem.verify(state);
+}
+BENCHMARK(cubeAgainstOpenBlas)->Iterations(40);
 
 void matmulTwoThreadsAgainstOne(benchmark::State& state) {
   MatmulProblem problem;

@@ -45,14 +45,16 @@ void softmaxKernel(float* x, float* y, uint32_t side) {
   });
 }
 
-void layerNormKernel(float* x, float* y, uint32_t side, float epsilon) {
+void layerNormKernel(float* x, float* weights, float* y, uint32_t side, float epsilon) {
   TPipe pipe;
   TBuf<TPosition::VECCALC> buffer;
   pipe.InitBuffer(buffer, ((2 * side) + 16) * sizeof(float));
   const LocalTensor<float> gamma = buffer.Get<float>();
   const LocalTensor<float> beta = gamma[side], mean = beta[side], variance = mean[8];
-  Duplicate(gamma, 1.0F, side);
-  Duplicate(beta, 0.0F, side);
+  GlobalTensor<float> weightsGm;
+  weightsGm.SetGlobalBuffer(weights);
+  DataCopy(gamma, weightsGm, 2 * side);
+  PipeBarrier<PIPE_ALL>();
   const LayerNormTiling tiling{1, kTileRows, side, side};
   forEachTile(pipe, x, y, side, [&](const LocalTensor<float>& out, const LocalTensor<float>& in) {
     LayerNorm<float>(out, mean, variance, in, gamma, beta, epsilon, tiling);

@@ -1,0 +1,6 @@
+// The baseline of compile times.
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <string>
+#include <vector>

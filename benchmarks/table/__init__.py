@@ -1,0 +1,1 @@
+"""Measures the table of docs/performance.md."""

@@ -1,0 +1,142 @@
+"""Measures each row, and prints the table as Markdown."""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from . import against_numpy, native, processes
+from .timing import Failure, Timing
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    baseline: str
+    limit: float | None
+    measure: Callable[[Path], Timing]
+    threads: int = 1
+
+
+def in_program(name: str) -> Callable[[Path], Timing]:
+    return partial(native.measure, name)
+
+
+INCLUDES = "`g++ -g -O0 -c` on five standard headers"
+ROWS = [
+    *(
+        Row(
+            f"Add of 16M halves, tiles of {tile:,}",
+            "A plain SIMD loop",
+            limit,
+            in_program(f"addAgainstLoop/tile:{tile}/threads:{threads}"),
+            threads,
+        )
+        for tile, limit in ((8192, 2.2), (128, 10))
+        for threads in (1, 2)
+    ),
+    Row("`SoftMax` of 4096 x 4096 floats", "numpy", 1, against_numpy.softmax),
+    Row("`LayerNorm` of 4096 x 4096 floats", "numpy", 1, against_numpy.layer_norm),
+    Row("`aclnnAddcdiv` of 16M floats", "numpy", 1, against_numpy.addcdiv),
+    Row(
+        "`Matmul` of 1024 cubed, half into float",
+        "OpenBLAS `sgemm`",
+        1.7,
+        partial(native.against_openblas, "matmulAgainstOpenBlas"),
+    ),
+    Row(
+        "That product through `LoadData`, `Mmad` and `Fixpipe`",
+        "OpenBLAS `sgemm`",
+        2.5,
+        partial(native.against_openblas, "cubeAgainstOpenBlas"),
+    ),
+    Row("`Matmul` on two threads", "One thread", 0.6, in_program("matmulTwoThreadsAgainstOne"), 2),
+    Row("Add of 1M floats, whole process", "Oclgrind", 0.01, processes.against_oclgrind),
+    *(
+        Row(
+            "Empty launch on 48 blocks, and its synchronise",
+            "A thread pool's round trip",
+            2,
+            in_program(f"emptyLaunch/threads:{threads}"),
+            threads,
+        )
+        for threads in (1, 2)
+    ),
+    Row("Compiling a kernel file with `g++ -g -O0`", INCLUDES, 2, processes.compile_kernel),
+    Row(
+        "Compiling and linking an `.asc` file with `bisheng`",
+        INCLUDES,
+        4,
+        processes.compile_and_link,
+    ),
+    *(
+        Row(
+            f"`GetValue` and `SetValue` of one element, in {memory}",
+            "The checker off",
+            None,
+            in_program(f"scalarLoop/{name}"),
+        )
+        for name, memory in (("local", "UB"), ("global", "global memory"))
+    ),
+]
+
+
+def duration(seconds: float) -> str:
+    for unit in ("s", "ms", "us"):
+        if seconds >= 0.9995:
+            return f"{seconds:.3g} {unit}"
+        seconds *= 1000
+    return f"{seconds:.3g} ns"
+
+
+def print_cells(*cells: object) -> None:
+    print("|", " | ".join(str(cell) for cell in cells), "|", flush=True)
+
+
+def report(row: Row, build: Path) -> bool:
+    """Measures and prints a row. Returns whether it holds."""
+    limit = "" if row.limit is None else f"{row.limit:g}"
+    try:
+        timing = row.measure(build)
+    except Failure as failure:
+        print(f"error: {row.work}: {failure}", file=sys.stderr)
+        print_cells(row.work, row.threads, "", row.baseline, "", "", limit, "**failed**")
+        return False
+    holds = row.limit is None or timing.ratio <= row.limit
+    print_cells(
+        row.work,
+        row.threads,
+        duration(timing.subject),
+        f"{row.baseline}, {timing.variant} kernel" if timing.variant else row.baseline,
+        duration(timing.baseline),
+        f"{timing.ratio:.2f}" if timing.ratio >= 0.1 else f"{timing.ratio:.2g}",
+        limit,
+        limit and ("yes" if holds else "**no**"),
+    )
+    return holds
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m benchmarks.table", description=__doc__)
+    parser.add_argument("build", type=Path, help="a build folder, with its prefix and benchmarks")
+    parser.add_argument("filter", nargs="?", default="", help="a regular expression for the work")
+    arguments = parser.parse_args()
+    try:
+        rows = [row for row in ROWS if re.search(arguments.filter, row.work, re.IGNORECASE)]
+    except re.error as error:
+        sys.exit(f"error: '{arguments.filter}' is no regular expression: {error}")
+    if not rows:
+        works = "\n  ".join(dict.fromkeys(row.work for row in ROWS))
+        sys.exit(f"error: '{arguments.filter}' matches none of these rows:\n  {works}")
+
+    print_cells("Work", "Threads", "Time", "Baseline", "Its time", "Ratio", "Limit", "Holds")
+    print("|---|--:|--:|---|--:|--:|--:|---|")
+    verdicts = [report(row, arguments.build.resolve()) for row in rows]
+    return 0 if all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
