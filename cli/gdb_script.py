@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import gdb
+import gdb.xmethod
 
 # In the order of `Position` in foothill/isa/memory.h.
 POSITIONS = (
@@ -43,17 +44,25 @@ def name_of(value_type: Any) -> str:
     return str(value_type.strip_typedefs().unqualified())
 
 
+def is_tensor(value_type: Any) -> bool:
+    tag = value_type.strip_typedefs().tag or ""
+    return bool(re.fullmatch(r"AscendC::(Local|Global)Tensor<.*>", tag))
+
+
+def widened(value: Any) -> float:
+    """The number in a half or a bfloat16_t."""
+    bits = int(value["val"])
+    if name_of(value.type) == HALF:
+        return float(struct.unpack("e", struct.pack("H", bits))[0])
+    return float(struct.unpack("f", struct.pack("I", bits << 16))[0])
+
+
 class Float16Printer:
     def __init__(self, value: Any) -> None:
         self.value = value
 
     def to_string(self) -> str:
-        bits = int(self.value["val"])
-        if name_of(self.value.type) == HALF:
-            (number,) = struct.unpack("e", struct.pack("H", bits))
-        else:
-            (number,) = struct.unpack("f", struct.pack("I", bits << 16))
-        return f"{number:.5g}"
+        return f"{widened(self.value):.5g}"
 
 
 class AddressPrinter:
@@ -73,6 +82,17 @@ class Elements(NamedTuple):
     type: Any
     address: int | None
     length: int
+
+    def at(self, index: int) -> Any:
+        if self.address is None:
+            raise gdb.GdbError(self.title)
+        first = gdb.Value(self.address).cast(self.type.pointer())
+        if name_of(self.type) == INT4:
+            nibble = int(first[index // 2]["storage"]) >> (4 * (index % 2)) & 0xF
+            return (nibble ^ 8) - 8
+        if name_of(self.type) in ("signed char", "unsigned char"):
+            return int(first[index])
+        return first[index]
 
 
 def elements_of(tensor: Any) -> Elements:
@@ -111,16 +131,8 @@ class TensorPrinter:
         return "array"
 
     def children(self) -> Iterator[tuple[str, Any]]:
-        _, element, address, length = self.elements
-        first = gdb.Value(address or 0).cast(element.pointer())
-        for index in range(length):
-            if name_of(element) == INT4:
-                nibble = int(first[index // 2]["storage"]) >> (4 * (index % 2)) & 0xF
-                yield f"[{index}]", (nibble ^ 8) - 8
-            elif name_of(element) in ("signed char", "unsigned char"):
-                yield f"[{index}]", int(first[index])
-            else:
-                yield f"[{index}]", first[index]
+        for index in range(self.elements.length):
+            yield f"[{index}]", self.elements.at(index)
 
 
 def find_printer(value: Any) -> AddressPrinter | Float16Printer | TensorPrinter | None:
@@ -128,12 +140,29 @@ def find_printer(value: Any) -> AddressPrinter | Float16Printer | TensorPrinter 
         return AddressPrinter(value)
     if value.type.strip_typedefs().code == gdb.TYPE_CODE_REF:
         value = value.referenced_value()
-    tag = value.type.strip_typedefs().tag or ""
-    if tag in (HALF, BFLOAT16):
+    if value.type.strip_typedefs().tag in (HALF, BFLOAT16):
         return Float16Printer(value)
-    if re.fullmatch(r"AscendC::(Local|Global)Tensor<.*>", tag):
-        return TensorPrinter(value)
-    return None
+    return TensorPrinter(value) if is_tensor(value.type) else None
+
+
+class GetValue(gdb.xmethod.XMethodWorker):  # type: ignore[misc]
+    """tensor.GetValue(i), which is inlined in the program, and would count as an access there.
+
+    A half comes as a double, so that a condition can compare it.
+    """
+
+    def get_arg_types(self) -> Any:
+        return gdb.lookup_type("long")
+
+    def __call__(self, tensor: Any, index: Any) -> Any:
+        elements = elements_of(tensor.dereference())
+        value = elements.at(int(index))
+        return widened(value) if name_of(elements.type) in (HALF, BFLOAT16) else value
+
+
+class TensorMethods(gdb.xmethod.XMethodMatcher):  # type: ignore[misc]
+    def match(self, class_type: Any, method_name: str) -> GetValue | None:
+        return GetValue() if method_name == "GetValue" and is_tensor(class_type) else None
 
 
 class Block(gdb.Function):  # type: ignore[misc]
@@ -175,28 +204,65 @@ def is_in_user_code(frame: Any) -> bool:
     return not re.search(r"/lib(foothill|c|stdc\+\+)\.so", gdb.solib_name(frame.pc()) or "")
 
 
-def show_faulty_call(event: Any) -> None:
-    """After a stop by FOOTHILL_BREAK, leaves the library's frames for the user's."""
-    if isinstance(event, gdb.BreakpointEvent):
-        return
+def frames_above_finding() -> list[Any]:
+    """Empty unless FOOTHILL_BREAK has stopped the program."""
     frames = frames_from(gdb.newest_frame())
-    # The first search leaves `frames` just past the frame that it finds.
-    if not any(frame.name() == "foothill_stop_at_finding" for frame in frames):
-        return
-    caller = next(filter(is_in_user_code, frames), None)
-    if caller is None:
-        gdb.write("No kernel with debug information is on this stack.\n")
-    else:
+    # The search leaves `frames` just past the frame that it finds.
+    found = any(frame.name() == "foothill_stop_at_finding" for frame in frames)
+    return list(frames) if found else []
+
+
+def show_faulty_call(event: Any) -> None:
+    """Leaves the library's frames for the user's."""
+    frames = [] if isinstance(event, gdb.BreakpointEvent) else frames_above_finding()
+    if caller := next(filter(is_in_user_code, frames), None):
         caller.select()
         gdb.execute("frame")
+    elif frames:
+        gdb.write("No kernel with debug information is on this stack.\n")
+
+
+def finish(frame: Any) -> Any:
+    """Returns the frame that the program then stops in."""
+    frame.select()
+    gdb.execute("with suppress-cli-notifications -- finish", to_string=True)
+    if not gdb.selected_thread():
+        raise gdb.GdbError("The program has ended.")
+    return gdb.newest_frame()
+
+
+class LeaveFinding(gdb.Command):  # type: ignore[misc]
+    """Completes the call that has stopped at a finding. `next` and `step` do this first."""
+
+    def invoke(self, _argument: str, _from_tty: bool) -> None:
+        frames = frames_above_finding() if gdb.selected_thread() else []
+        caller = next(filter(is_in_user_code, frames), None)
+        if caller is None:
+            return
+        line = caller.find_sal().line
+        # gdb can finish an inlined function only while that is the newest frame.
+        frame = caller.newer()
+        while frame.type() == gdb.INLINE_FRAME:
+            frame = frame.newer()
+        frame = finish(frame)
+        while frame.type() == gdb.INLINE_FRAME and not is_in_user_code(frame):
+            frame = finish(frame)
+        if frame.find_sal().line != line:
+            gdb.execute("frame")
+            # That was the step, and only an error keeps gdb from taking another.
+            raise gdb.GdbError("Stepped from the finding.")
 
 
 def install() -> None:
     gdb.pretty_printers.append(find_printer)
+    gdb.xmethod.register_xmethod_matcher(None, TensorMethods("foothill"))
     Block("block")
     VectorCore("vector_core")
     Data("data")
     gdb.events.stop.connect(show_faulty_call)
+    LeaveFinding("foothill-leave-finding", gdb.COMMAND_RUNNING)
+    for command in ("next", "step"):
+        gdb.execute(f"define hook-{command}\nfoothill-leave-finding\nend")
     gdb.execute("skip -rfunction ^(AscendC|foothill)::", to_string=True)
 
 

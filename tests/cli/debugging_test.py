@@ -48,6 +48,11 @@ def test_stop_in_one_block_and_print_values(debug):
     assert tripled.endswith("{6, 6.75, 7.5...}")
 
 
+def test_get_value_serves_in_prints_and_conditions(debug):
+    commands = [f"break scale.asc:{MULS} if tile.GetValue(1) > 3", "run", "print $block()"]
+    assert printed(debug([*commands, "print all.GetValue(14)"])) == ["3", "6.5"]
+
+
 @pytest.mark.parametrize("command", ["step", "next"])
 def test_stepping_visits_each_line_and_nothing_else(debug, command):
     output = debug([f"tbreak scale.asc:{MULS - 4}", "run", *[command] * 6])
@@ -61,6 +66,13 @@ def test_a_finding_stops_once_at_its_call(debug):
     assert printed(output) == ["3", "0"]
     assert output.count("SIGTRAP") == 1
     assert "1 error and 0 warnings" in output
+
+
+@pytest.mark.parametrize("command", ["step", "next"])
+def test_a_step_from_a_finding_reaches_the_next_line(debug, command):
+    output = debug(["run", command, "frame", "print $data(tile)[4]"], "forget")
+    assert re.search(rf"^#0 .*scale.asc:{MULS + 1}$", output, re.M)
+    assert printed(output) == ["3"]
 
 
 @pytest.mark.parametrize("setting", ["FOOTHILL_BREAK=leak", "FOOTHILL_SUPPRESS=pipe-hazard"])
