@@ -46,6 +46,7 @@ def changed(where, change):
         (2, 1000.5, [], "index 2: expected 1000, got 1000.5"),
         (2, 1000.5, [], "error ratio: 0.2000 (1 of 5 differ)"),
         (2, 1000.5, ["--rtol=1e-3"], "test pass"),
+        (2, 1000.5, ["--rtol=1e-3"], "not equal, but within the tolerance: 1\n"),
         (0, 0.01, ["--rtol=1e-3"], "test failed"),
         (0, 0.01, ["--atol=0.1"], "test pass"),
         (1, np.nan, ["--atol=0.1"], "1 of the differences involve a NaN"),
@@ -87,7 +88,7 @@ def test_a_tolerance_sees_the_last_bit_of_a_large_integer(compare):
 @pytest.mark.parametrize("stored", ["u2", "V2"])
 def test_bfloat16_is_the_top_half_of_a_float(compare, stored):
     one, two = np.array([0x3F80], np.uint16), np.array([0x4000], np.uint16)
-    assert "expected 1, got 2\n" in compare(two, npy(one.view(stored)), "--dtype=bfloat16")
+    assert "expected 1, got 2\n" in compare(two, npy(one.view(stored)), "--dtype=bf16")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,7 @@ def test_a_scalar_is_one_value(compare):
 
 BAD_INPUTS = {
     "raw files need --dtype": (CUBE, CUBE),
-    "unknown dtype 'fp32'; the valid ones are float16": (CUBE, CUBE, "--dtype=fp32"),
+    "unknown dtype 'real'; the valid ones are float16": (CUBE, CUBE, "--dtype=real"),
     "z.bin has 12 float32 values, but golden.npy has 24; the shorter": (CUBE[0], npy(CUBE)),
     "written with another type": (CUBE.astype("f2"), npy(CUBE)),
     "z.bin has 3 bytes, which is no whole number": (np.int8([1, 2, 3]), npy(CUBE)),
@@ -173,6 +174,14 @@ BAD_INPUTS = {
 @pytest.mark.parametrize("message", BAD_INPUTS)
 def test_bad_input_is_named(compare, message):
     assert message in compare(*BAD_INPUTS[message])
+
+
+@pytest.mark.parametrize("name", ["z.txt", "z.CSV", "z.npz"])
+def test_other_formats_are_not_read_as_raw_values(run, tmp_path, name):
+    (tmp_path / name).write_text("1.0\n2.0\n")
+    result = run("foothill", "compare", name, name, "--dtype=float32", check=False)
+    assert result.returncode == 1
+    assert f"{name} is named as " in result.stdout
 
 
 def test_a_missing_file_is_named(run):

@@ -1,10 +1,12 @@
 #include "compare/array.h"
 
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <charconv>
 #include <stdexcept>
+#include <utility>
 
 #include "common/files.h"
 
@@ -66,8 +68,9 @@ const Dtype& typeOfNpy(const Array& array, std::string_view code, const Dtype* g
 
 void swapBytes(Array& array) {
   const auto step = static_cast<ptrdiff_t>(array.type->bytes);
-  for (auto at = array.data.begin(); at != array.data.end(); at += step)
+  for (auto at = array.data.begin(); at != array.data.end(); at += step) {
     std::reverse(at, at + step);
+  }
 }
 
 void leaveFortranOrder(Array& array) {
@@ -104,6 +107,24 @@ void decodeNpy(Array& array, const Dtype* given) {
   if (fieldOf(array, header, "fortran_order", ",}") == "True") leaveFortranOrder(array);
 }
 
+/// Any bytes are valid raw values, so only the name can tell that a file holds something else.
+void rejectOtherFormats(const Array& array) {
+  constexpr std::pair<const char*, const char*> kFormats[] = {
+      {".npy", "lacks the header of a .npy file"},
+      {".npz", "is named as an archive"},
+      {".pt", "is named as an archive"},
+      {".pth", "is named as an archive"},
+      {".txt", "is named as text"},
+      {".csv", "is named as text"}};
+  const std::string extension = std::filesystem::path(array.path).extension();
+  for (const auto& [known, fault] : kFormats) {
+    if (strcasecmp(extension.c_str(), known) != 0) continue;
+    reject(array, fmt::format("{}; write the array with numpy's save or tofile, or if it holds "
+                              "raw values, rename it to .bin",
+                              fault));
+  }
+}
+
 }  // namespace
 
 Array loadArray(const std::string& path, const Dtype* given) {
@@ -112,10 +133,8 @@ Array loadArray(const std::string& path, const Dtype* given) {
   array.data = compiler::readFile(path);
   if (array.data.starts_with(kNpyMagic)) {
     decodeNpy(array, given);
-  } else if (path.ends_with(".npy")) {
-    reject(array, "lacks the header of a .npy file; if it holds raw values, rename it to .bin");
-  } else if (path.ends_with(".npz") || path.ends_with(".pt") || path.ends_with(".pth")) {
-    reject(array, "is an archive; write the array with numpy's save or tofile");
+  } else {
+    rejectOtherFormats(array);
   }
   if (array.data.empty()) reject(array, "holds no values");
   return array;
@@ -123,7 +142,7 @@ Array loadArray(const std::string& path, const Dtype* given) {
 
 std::optional<Shape> parseShape(std::string_view text) {
   // Python 2 wrote an L after a long.
-  constexpr std::string_view kSeparators = "()[], xL";
+  constexpr std::string_view kSeparators = "()[], x*L";
   Shape shape;
   for (size_t at = 0; (at = text.find_first_not_of(kSeparators, at)) != std::string_view::npos;) {
     const auto [end, error] = std::from_chars(&text[at], text.end(), shape.emplace_back());

@@ -129,7 +129,11 @@ Comparison compareFiles(const CompareRequest& request) {
   const bool isExact = request.rtol == 0 && request.atol == 0;
   for (size_t index = 0, size = c.golden.size(); index < size; ++index) {
     if (c.output.bits(index) == c.golden.bits(index)) continue;
-    if (isExact || !isClose(c, index, request)) c.wrong.push_back(index);
+    if (isExact || !isClose(c, index, request)) {
+      c.wrong.push_back(index);
+    } else {
+      ++c.tolerated;
+    }
   }
   return c;
 }
@@ -146,6 +150,9 @@ void printReport(const Comparison& comparison) {
     for (const std::string& pattern : findPatterns(comparison)) {
       fmt::print("pattern: {}\n", pattern);
     }
+  }
+  if (comparison.tolerated != 0) {
+    fmt::print("not equal, but within the tolerance: {}\n", comparison.tolerated);
   }
   const size_t size = comparison.golden.size();
   fmt::print("error ratio: {:.4f} ({} of {} differ)\n{}\n",

@@ -23,6 +23,7 @@ struct Comparison {
   Array golden;
   Shape shape;
   std::vector<size_t> wrong;  ///< ascending
+  size_t tolerated = 0;       ///< elements that differ, but are not wrong
 };
 
 /// Throws an error that says why the files cannot be compared.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <stdexcept>
+#include <utility>
 
 #include "foothill/isa/float16.h"
 
@@ -30,6 +31,9 @@ constexpr Dtype kDtypes[] = {
     {"bool", "bool", "b1", Kind::Unsigned, 1},
 };
 constexpr const Dtype& kHalf = kDtypes[0];
+
+constexpr std::pair<std::string_view, std::string_view> kShortNames[] = {
+    {"fp16", "float16"}, {"bf16", "bfloat16"}, {"fp32", "float32"}, {"fp64", "float64"}};
 
 int64_t signExtended(uint64_t bits, size_t bytes) {
   const size_t unused = 64 - (8 * bytes);
@@ -79,6 +83,9 @@ std::string dtypeNames() {
 }
 
 const Dtype& dtypeNamed(std::string_view name) {
+  for (const auto& [shortName, fullName] : kShortNames) {
+    if (name == shortName) name = fullName;
+  }
   for (const Dtype& type : kDtypes) {
     if (name == type.name || name == type.cppName) return type;
   }

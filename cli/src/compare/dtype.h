@@ -27,7 +27,7 @@ struct Dtype {
 std::span<const Dtype> allDtypes();
 std::string dtypeNames();
 
-/// Takes either name. Throws an error that lists the valid ones.
+/// Takes either name, or one such as `fp16`. Throws an error that lists the valid ones.
 const Dtype& dtypeNamed(std::string_view name);
 
 }  // namespace foothill::cli
