@@ -17,5 +17,7 @@ function(add_sample)
   target_include_directories(ascendc_kernels_bbit PRIVATE "${FOOTHILL_SAMPLE_INCLUDE_DIR}")
   target_compile_options(ascendc_kernels_bbit PRIVATE -Wall)
   target_link_libraries(ascendc_kernels_bbit PRIVATE host_intf_pub ascendc_kernels_${RUN_MODE})
+  set_target_properties(ascendc_kernels_bbit PROPERTIES
+                        INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
   install(TARGETS ascendc_kernels_bbit RUNTIME DESTINATION bin)
 endfunction()

@@ -5,6 +5,10 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../../scripts/common.sh"
 
+if grep -q $'\r$' "$0"; then
+  fail "$0 has Windows line ends; remove them with: sed -i 's/\\r\$//' $(printf %q "$0")"
+fi
+
 checks=()
 supported=()
 cmake_options=()
@@ -141,6 +145,12 @@ enter_work_folder() {
   out=${out:-$work/out}
 }
 
+# The log, without the progress lines and the commands of ninja and make.
+show_compiler_messages() {
+  LC_ALL=C sed -E '/^FAILED: /,+1d; /^(\[ *[0-9]+(\/[0-9]+|%)\] |ninja: build stopped|g?make[][0-9]*: \*\*\* \[)/d' \
+    build/build.log >&2
+}
+
 build_sample() {
   say "Building $(basename "$sample") for $chip in $mode mode"
   local generator="Unix Makefiles"
@@ -154,7 +164,10 @@ build_sample() {
     quietly build/build.log "${configure[@]}"
     echo "${configure[*]}" >build/configured-by
   fi
-  quietly build/build.log cmake --build build --parallel "$(build_jobs)"
+  local status=0
+  cmake --build build --parallel "$(build_jobs)" >build/build.log 2>&1 || status=$?
+  if ((status)) || grep -q 'warning: ' build/build.log; then show_compiler_messages; fi
+  ((status == 0)) || fail "the build failed; $PWD/build/build.log has its commands"
   CMAKE_INSTALL_ALWAYS=1 quietly build/build.log cmake --install build
 }
 
@@ -173,8 +186,7 @@ run_program() {
   if [[ $mode == sim ]]; then export FOOTHILL_PROFILE=${FOOTHILL_PROFILE:-$PWD/output}; fi
   "${python[@]}" "$sample/scripts/gen_data.py"
   say "Running $out/bin/ascendc_kernels_bbit"
-  LD_LIBRARY_PATH=$out/lib:$LD_LIBRARY_PATH "$out/bin/ascendc_kernels_bbit" ||
-    fail "the program ended with status $?"
+  "$out/bin/ascendc_kernels_bbit" || fail "the program ended with status $?"
 }
 
 verify_results() {

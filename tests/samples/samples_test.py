@@ -75,7 +75,7 @@ def test_a_bad_input_file_is_named(run, install, env, damage, message):
     run("bash", install / "run.sh")
     folder = install / "samples" / NEO
     damage(folder / "input/input_y.bin")
-    env["LD_LIBRARY_PATH"] = f"{folder}/out/lib:{install}/lib64"
+    env["LD_LIBRARY_PATH"] = f"{install}/lib64"
     assert_failed(run("out/bin/ascendc_kernels_bbit", cwd=folder, check=False), message)
 
 
@@ -130,8 +130,19 @@ def test_a_new_project_follows_its_edits(run, install, tmp_path):
     edit(project / "scripts/gen_data.py", "x + y", "x - y")
     assert_passed(run("bash", script))
 
+    edit(project / "main.cpp", "int main() {", "int main() { int idle;")
+    assert re.search(r"main\.cpp:\d+:\d+: warning: .*idle", run("bash", script).stdout)
+
     edit(kernel, "Sub(", "Subtract(")
-    assert_failed(run("bash", script, check=False), r"difference_custom\.cpp:\d+.*Subtract")
+    result = run("bash", script, check=False)
+    assert_failed(result, r"difference_custom\.cpp:\d+.*Subtract")
+    assert "--foothill-cxx" not in result.stdout
+
+    script.write_bytes(script.read_bytes().replace(b"\n", b"\r\n"))
+    result = run("bash", script, check=False)
+    assert_failed(result, "has Windows line ends")
+    run("bash", "-c", result.stdout.partition("with: ")[2])
+    assert b"\r" not in script.read_bytes()
 
 
 def test_a_new_sample_is_found_and_chooses_its_chip(run, install):
