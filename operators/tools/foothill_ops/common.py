@@ -1,5 +1,6 @@
 """Paths, names and errors that the tools share."""
 
+import codecs
 import re
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def snake_case(name: str) -> str:
 
 def read_source(path: Path) -> str:
     """Sources come in many encodings, and only their ASCII matters here."""
-    return path.read_text(encoding="latin-1")
+    return path.read_text(encoding="latin-1").removeprefix(codecs.BOM_UTF8.decode("latin-1"))
 
 
 def update_file(path: Path, text: str) -> None:

@@ -62,7 +62,7 @@ class OperatorFolder:
         if not path.exists():
             return ""
         try:
-            value = json.loads(path.read_text())["configurePresets"][0]["cacheVariables"][name]
+            value = json.loads(path.read_bytes())["configurePresets"][0]["cacheVariables"][name]
             return str(value["value"] if isinstance(value, dict) else value)
         except (LookupError, TypeError):
             return ""

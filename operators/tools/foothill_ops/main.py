@@ -30,7 +30,8 @@ def op_parser() -> ArgumentParser:
 
 def msopgen_parser() -> ArgumentParser:
     parser = ArgumentParser("msopgen", description="Generate an operator project.")
-    gen = parser.add_subparsers(required=True, metavar="gen").add_parser("gen")
+    commands = parser.add_subparsers(required=True, metavar="gen")
+    gen = commands.add_parser("gen", help="write a project for the operators of a JSON file")
     gen.set_defaults(action=scaffold.generate_project)
     gen.add_argument("-i", "--input", required=True, help="the operators' prototypes, as JSON")
     gen.add_argument("-c", "--compute_unit", required=True, help="as in ai_core-Ascend910B1")

@@ -48,7 +48,16 @@ def identifier(name: object) -> str:
 
 
 def listed(value: str | list[str]) -> list[str]:
-    return [word.strip() for word in value.split(",")] if isinstance(value, str) else value
+    words = value.split(",") if isinstance(value, str) else value
+    return [identifier(word.strip()) for word in words]
+
+
+def param_type(entry: Json, *choices: str) -> str:
+    given: str = entry.get("param_type", "required").strip()
+    if given.lower() not in choices:
+        valid = ", ".join(choices)
+        raise ToolError(f"{entry['name']} has the param_type '{given}', which is none of {valid}")
+    return given.upper()
 
 
 def parameter_text(side: str, entry: Json) -> str:
@@ -59,7 +68,7 @@ def parameter_text(side: str, entry: Json) -> str:
         formats *= len(types)
     return (
         f'    {side}("{identifier(entry["name"])}")\n'
-        f"        .ParamType({entry.get('param_type', 'required').upper()})\n"
+        f"        .ParamType({param_type(entry, 'required', 'optional', 'dynamic')})\n"
         f"        .DataType({{{', '.join(types)}}})\n"
         f"        .Format({{{', '.join(formats)}}});\n"
     )
@@ -71,11 +80,11 @@ def attribute_text(entry: Json) -> str:
         raise ToolError(f"the attribute {entry['name']} has the unknown type '{entry['type']}'")
     value = entry.get("default_value", "")
     if kind == "String":
-        default = json.dumps(value)
+        default = json.dumps(value, ensure_ascii=False)
     else:
         text = value if isinstance(value, str) else json.dumps(value)
         default = text.lower().replace("[", "{").replace("]", "}")
-    option = entry.get("param_type", "required").upper()
+    option = param_type(entry, "required", "optional")
     return f'    Attr("{identifier(entry["name"])}").AttrType({option}).{kind}({default});\n'
 
 
@@ -104,7 +113,7 @@ def generate_project(options: Namespace) -> None:
     out = Path(options.output)
     files: dict[str, str] = {}
     try:
-        entries = json.loads(Path(options.input).read_text())
+        entries = json.loads(Path(options.input).read_bytes())
         for entry in entries if isinstance(entries, list) else [entries]:
             if options.operator in (None, entry["op"]):
                 files |= operator_files(entry, families)
