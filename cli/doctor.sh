@@ -33,8 +33,8 @@ check_rewriter() {
 }
 
 check_kernel() {
-  "$prefix/bin/bisheng" --run-mode=cpu "$prefix/share/foothill/doctor.asc" -o "$scratch/kernel" &&
-    "$scratch/kernel" && echo "builds, runs and gives the right answer"
+  "$prefix/bin/bisheng" --run-mode=cpu "$prefix/share/foothill/single_file.asc" -o "$scratch/kernel" &&
+    (cd "$scratch" && ./kernel >/dev/null) && echo "builds, runs and gives the right answer"
 }
 
 check_cmake() {
@@ -78,7 +78,7 @@ check_other_toolkits() {
 check_settings() {
   local name status=0
   for name in "${!FOOTHILL_@}"; do
-    if grep -q "^| \`$name\`" "$prefix/share/foothill/settings.md"; then
+    if grep -q "^| \`$name\`" "$prefix/docs/settings.md"; then
       echo "$name=${!name}"
     else
       echo "$name is no setting" && status=1
@@ -99,7 +99,7 @@ report problem Python check_python "install python3"
 report note numpy check_numpy "the samples fetch their own; for other projects, install python3-numpy"
 report problem environment check_environment "run: source $(printf %q "$prefix/set_env.sh")"
 report problem toolkits check_other_toolkits "take it out of that variable"
-report note settings check_settings "see $prefix/share/foothill/settings.md"
+report note settings check_settings "see $prefix/docs/settings.md"
 report note gdb check_gdb "to debug kernels, install gdb with Python"
 
 ((problems == 0)) || { echo "Problems: $problems" && exit 1; }

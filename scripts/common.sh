@@ -4,7 +4,7 @@
 # A checkout, or share/foothill in an install.
 foothill_root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 # shellcheck disable=SC2034 # The scripts that source this file use it.
-foothill_cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/foothill
+foothill_cache=$(realpath -ms -- "${FOOTHILL_CACHE:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/foothill}")
 
 say() { echo "==> $*"; }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <map>
 #include <memory>
 #include <stdexcept>
@@ -64,16 +65,20 @@ void printTable(const std::map<std::string_view, Row>& rows) {
 }
 
 void showSupport(const std::string& name) {
-  const std::map<std::string_view, Row> rows = collectRows();
+  std::map<std::string_view, Row> rows = collectRows();
+  if (const auto row = rows.find(name); row != rows.end()) return printTable({*row});
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   if (name.empty()) {
     fmt::print("{}", kIntroduction);
-    return printTable(rows);
+  } else {
+    std::erase_if(rows, [&](const auto& row) {
+      return std::ranges::search(row.first, name, {}, lower, lower).empty();
+    });
   }
-  const auto row = rows.find(name);
-  if (row == rows.end()) {
+  if (rows.empty()) {
     throw std::runtime_error(fmt::format("no call is named '{}'; 'foothill api' lists them", name));
   }
-  printTable({*row});
+  printTable(rows);
 }
 
 }  // namespace
@@ -82,7 +87,8 @@ void addApiCommand(CLI::App& app) {
   const auto name = std::make_shared<std::string>();
   CLI::App* command =
       app.add_subcommand("api", "List the calls and element types of each chip family");
-  command->add_option("CALL", *name, "Show only this call, such as DataCopyPad");
+  command->add_option("CALL", *name,
+                      "Show only this call, or else those whose names hold this text");
   command->callback([name] { showSupport(*name); });
 }
 

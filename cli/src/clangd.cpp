@@ -56,9 +56,8 @@ void addClangdCommand(CLI::App& app) {
   const auto chip = std::make_shared<std::string>("Ascend910B1");
   CLI::App* command =
       app.add_subcommand("clangd", "Write a .clangd here, so that editors understand kernel files");
-  command->add_option("--soc", *chip, "The chip whose macros the editor sees")
-      ->type_name("CHIP")
-      ->capture_default_str();
+  command->add_option("--soc", *chip, "The chip whose macros it sees; by default " + *chip)
+      ->type_name("CHIP");
   command->callback([chip] {
     writeClangdSettings(".", *chip);
     fmt::print("Wrote .clangd for {}. In your editor, treat *.asc and *.cce as C++.\n", *chip);

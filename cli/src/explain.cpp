@@ -17,7 +17,7 @@ struct Section {
 };
 
 std::vector<Section> readSections() {
-  const std::filesystem::path path = installPrefix() / "share/foothill/checks.md";
+  const std::filesystem::path path = installPrefix() / "share/foothill/docs/checks.md";
   std::ifstream page(path);
   if (!page) throw std::runtime_error(fmt::format("cannot read {}", path.string()));
   std::vector<Section> sections;

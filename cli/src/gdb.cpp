@@ -30,7 +30,7 @@ void becomeDebugger(const std::vector<std::string>& arguments) {
 void addGdbCommand(CLI::App& app, const std::vector<std::string>& arguments) {
   CLI::App* command = app.add_subcommand("gdb", "Debug a program, with tensors shown as values");
   command->footer(
-      "Every other argument goes to gdb. The program stops at the call that draws a finding.\n\n"
+      "The program stops at the call that draws a finding.\n\n"
       "Example:\n"
       "  foothill gdb --args ./add input.bin\n"
       "  (gdb) break add.asc:30 if $block() == 3\n"

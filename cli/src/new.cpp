@@ -1,19 +1,20 @@
-// foothill new: a project made from share/foothill/template.
+// foothill new: a project made from share/foothill/template, or a single file.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cctype>
-#include <fstream>
 #include <memory>
-#include <sstream>
 #include <stdexcept>
 
 #include "commands.h"
+#include "common/files.h"
 
 namespace foothill::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using compiler::readFile;
+using compiler::writeFile;
 
 /// The kernel's name in the template, which is a working project as it stands.
 constexpr std::string_view kTemplateKernel = "new_kernel";
@@ -28,6 +29,11 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
 }
 
 std::string shellQuoted(const fs::path& path) {
+  const auto isPlain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("_-./").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(path.native(), isPlain)) return path;
   return "'" + replaceAll(path, "'", R"('\'')") + "'";
 }
 
@@ -45,19 +51,14 @@ std::string kernelNameFor(const std::string& project) {
   return name.ends_with("_custom") ? name : name + "_custom";
 }
 
-std::string readText(const fs::path& path) {
-  std::ostringstream text;
-  if (!(text << std::ifstream(path).rdbuf())) {
-    throw std::runtime_error(fmt::format("cannot read {}", path.string()));
+void createSingleFile(const fs::path& path) {
+  const std::string kernel = kernelNameFor(path.stem());
+  if (fs::exists(fs::symlink_status(path))) {
+    throw std::runtime_error(fmt::format("{} exists already", path.string()));
   }
-  return text.str();
-}
-
-void writeText(const fs::path& path, const std::string& text) {
-  fs::create_directories(path.parent_path());
-  if (!(std::ofstream(path) << text << std::flush)) {
-    throw std::runtime_error(fmt::format("cannot write {}", path.string()));
-  }
+  const std::string text = readFile(installPrefix() / "share/foothill/single_file.asc");
+  writeFile(path, replaceAll(text, kTemplateKernel, kernel));
+  fmt::print("Created {}. To run it:\n  foothill run {}\n", path.string(), shellQuoted(path));
 }
 
 void createProject(const fs::path& given) {
@@ -76,8 +77,8 @@ void createProject(const fs::path& given) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(source)) {
     if (!entry.is_regular_file()) continue;
     const std::string name = entry.path().lexically_relative(source);
-    const std::string text = replaceAll(readText(entry), kTemplateKernel, kernel);
-    writeText(folder / replaceAll(name, kTemplateKernel, kernel),
+    const std::string text = replaceAll(readFile(entry), kTemplateKernel, kernel);
+    writeFile(folder / replaceAll(name, kTemplateKernel, kernel),
               replaceAll(text, kRunnerSearchInSamples, runnerSearch));
   }
   writeClangdSettings(folder, "Ascend310B4");
@@ -90,15 +91,23 @@ void createProject(const fs::path& given) {
 }  // namespace
 
 void addNewCommand(CLI::App& app) {
-  const auto folder = std::make_shared<std::string>();
-  CLI::App* command = app.add_subcommand("new", "Create a project with a kernel and its test");
-  command->add_option("NAME", *folder, "The new folder. Its last part also names the kernel")
+  const auto name = std::make_shared<std::string>();
+  CLI::App* command = app.add_subcommand("new", "Create a kernel and its test");
+  command
+      ->add_option("NAME", *name,
+                   "The new folder or .asc file. Its last part also names the kernel")
       ->required();
   const CLI::Option* asOperator =
       command->add_flag("--operator")->description("Create a folder for 'foothill op'");
-  command->callback([folder, asOperator] {
-    if (*asOperator) runOperatorTool("new", {"--", *folder});
-    createProject(*folder);
+  command->footer(
+      "Examples:\n"
+      "  foothill new scale.asc           a single file, for 'foothill run'\n"
+      "  foothill new my_op               a CMake project, with a run.sh that compares with numpy\n"
+      "  foothill new --operator scale    op_host/ and op_kernel/, for 'foothill op run'");
+  command->callback([name, asOperator] {
+    if (*asOperator) runOperatorTool("new", {"--", *name});
+    if (name->ends_with(".asc")) return createSingleFile(*name);
+    createProject(*name);
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "run/build_cache.h"
+#include "run/request.h"
 
 namespace foothill::cli {
 namespace {
@@ -18,14 +19,13 @@ struct RunOptions {
 
 [[noreturn]] void run(const RunOptions& options, const Words& given, const Words& arguments) {
   // The user's options come last, and so win.
-  Words words = {"-g"};
-  if (!options.chip.empty()) words.push_back("--npu-soc=" + options.chip);
-  append(words, given);
+  Words flags = {"-g"};
+  if (!options.chip.empty()) flags.push_back("--npu-soc=" + options.chip);
 
   Words command;
   if (options.profile) command = {installPrefix() / "bin/msprof", "op", "simulator"};
   if (options.debug) command = {"-quiet", "--args"};
-  command.push_back(buildCached(installPrefix(), words));
+  command.push_back(buildCached(installPrefix(), parseRequest(flags, given)));
   append(command, arguments);
   if (options.debug) becomeDebugger(command);
   compiler::becomeProgram(command);
@@ -44,7 +44,6 @@ void addRunCommand(CLI::App& app, const std::vector<std::string>& programArgumen
   command->add_flag("--gdb", options->debug, "Start the program in the debugger")
       ->excludes(profile);
   command->footer(
-      "In full: foothill run [OPTIONS] FILE... [BISHENG_OPTION...] [-- PROGRAM_ARGUMENT...]\n"
       "A build is kept, and used again until a file or an option changes.\n\n"
       "Examples:\n"
       "  foothill run add.asc\n"

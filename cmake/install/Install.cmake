@@ -16,7 +16,9 @@ install(PROGRAMS ${here}/msprof DESTINATION bin RENAME mssanitizer)
 install(FILES ${here}/chips.cmake ${chip_table} DESTINATION lib64/cmake/foothill)
 install(FILES cmake/tikicpulib/tikicpulib-config.cmake cmake/kernel_test/FoothillTestConfig.cmake
         DESTINATION lib64/cmake)
-install(FILES LICENSE DESTINATION share/foothill)
+install(FILES README.md README.zh.md CONTRIBUTING.md LICENSE DESTINATION share/foothill)
+# `foothill explain` and `foothill doctor` read the manual too.
+install(DIRECTORY docs DESTINATION share/foothill)
 
 # Libraries that another machine may lack. They stay out of lib64 itself, which is on the user's
 # LD_LIBRARY_PATH.

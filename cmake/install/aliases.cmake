@@ -2,8 +2,9 @@
 # real file or folder first, and then its aliases. MakeAliases.cmake defines the kinds of row.
 set(arch ${processor}-linux)
 
-links(share/foothill/run.sh run.sh)
-links(share/foothill/samples samples)
+foreach(name README.md README.zh.md CONTRIBUTING.md LICENSE docs run.sh samples)
+  links(share/foothill/${name} ${name})
+endforeach()
 links(share/foothill/samples/common/foothill_runner.sh bin/foothill_runner.sh)
 
 links(set_env.sh bin/setenv.bash)

@@ -14,6 +14,10 @@ def test_no_command_shows_the_help(run):
         assert "usage: " in run("foothill", command, "--help").stdout.lower()
 
 
+def test_the_usage_of_run_names_its_files(run):
+    assert "Usage: foothill run [OPTIONS] FILE... " in run("foothill", "run", "-h").stdout
+
+
 def test_an_unknown_command_is_named(run):
     result = run("foothill", "fly", check=False)
     assert result.returncode == 2
@@ -56,19 +60,25 @@ def test_new_rejects_a_name_that_no_kernel_can_have(run, tmp_path, name):
     assert not list(tmp_path.iterdir())
 
 
-def test_new_overwrites_nothing(run, tmp_path):
+@pytest.mark.parametrize("name", ["mine", "mine/k.asc"])
+def test_new_overwrites_nothing(run, tmp_path, name):
     (tmp_path / "mine").mkdir()
-    (tmp_path / "mine/main.cpp").write_text("precious")
-    result = run("foothill", "new", "mine", check=False)
+    (tmp_path / "mine/k.asc").write_text("precious")
+    result = run("foothill", "new", name, check=False)
     assert result.returncode == 1
-    assert "mine exists already" in result.stdout
-    assert (tmp_path / "mine/main.cpp").read_text() == "precious"
+    assert f"{name} exists already" in result.stdout
+    assert (tmp_path / "mine/k.asc").read_text() == "precious"
 
 
 def test_api_shows_one_call(run):
     header, _, row = run("foothill", "api", "SetAtomicAdd").stdout.splitlines()
     types = dict(zip(header.split(" | "), row.split(" | "), strict=True))
     assert types["Ascend 310P (dav-2002)"] == "int16_t, half, float"
+
+
+def test_api_finds_calls_by_a_part_of_the_name(run):
+    names = re.findall(r"^\| `(\w+)`", run("foothill", "api", "setatomicm").stdout, re.M)
+    assert names == ["SetAtomicMax", "SetAtomicMin"]
 
 
 def test_api_names_an_unknown_call(run):

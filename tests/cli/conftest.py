@@ -9,4 +9,4 @@ def cache(tmp_path_factory):
 
 @pytest.fixture
 def env(prefix_env, cache):
-    return prefix_env | {"XDG_CACHE_HOME": str(cache)}
+    return prefix_env | {"FOOTHILL_CACHE": str(cache)}

@@ -56,6 +56,22 @@ def test_only_what_changed_is_built_again(project, tmp_path):
     assert project("-DOTHER=6") == ("3 -6", both, 0)
 
 
+def test_the_cache_drops_only_its_own_unused_builds(run, env, tmp_path):
+    env["FOOTHILL_CACHE"] = "cache"
+    (tmp_path / "k.c").write_text("int main(void) { return 0; }\n")
+    builds = tmp_path / "cache/run"
+    (builds / "mine").mkdir(parents=True)
+    for option in ("-DUSED", "-DUNUSED"):
+        run("foothill", "run", "k.c", option)
+    for path in builds.iterdir():
+        os.utime(path, (0, 0))
+    for option in ("-DUSED", "-DNEW"):
+        run("foothill", "run", "k.c", option)
+    stamps = "".join(path.read_text() for path in builds.glob("*/0.o.stamp"))
+    assert sorted(re.findall(r" -D(\w+)", stamps)) == ["NEW", "USED"]
+    assert (builds / "mine").exists()
+
+
 def test_a_kernel_runs_on_the_chosen_chip(run, tmp_path):
     command = ["foothill", "run", Path(__file__).with_name("scale.asc"), "--soc", "ascend910b3"]
     assert "ran on Ascend910B3" in run(*command).stdout
@@ -78,6 +94,10 @@ def test_a_kernel_runs_on_the_chosen_chip(run, tmp_path):
         ("absent.asc", "no such file: 'absent.asc'"),
         ("k.asc --soc Ascend1", "'Ascend1'"),
         ("k.asc -o k", "'-o' is of no use"),
+        ("k.asc -v Ascend310B4", "choose it with --soc"),
+        ("k.asc -r cpu", "--run-mode=MODE"),
+        ("k.asc input.bin", "arguments go after --"),
+        (".", "'.' is a folder"),
         ("k.asc --gdb --profile", "excludes"),
     ],
 )

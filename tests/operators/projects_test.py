@@ -1,6 +1,7 @@
 """Operator projects, built and run as their users do."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -41,9 +42,13 @@ def edit(path, old, new):
 def test_a_new_operator_passes_and_its_kernel_is_compiled_once(run, axpb, tmp_path):
     assert "test pass" in run("foothill", "op", "run", axpb).stdout
     [variant] = (tmp_path / "cache/kernels").iterdir()
-    built = variant.stat().st_mtime_ns
+    built = variant.stat().st_ino
+    unused, own = (variant.with_name(name) for name in (f"Old-digest-{0:016}.so", "mine.so"))
+    for path in (variant, unused, own):
+        path.touch()
+        os.utime(path, (0, 0))
     assert "warning" not in run("foothill", "op", "run", axpb).stdout
-    assert variant.stat().st_mtime_ns == built
+    assert variant.stat().st_ino == built
 
     # After an edit, a finding names the line in the user's own file.
     kernel = axpb / "op_kernel/axpb_custom.cpp"
@@ -51,6 +56,7 @@ def test_a_new_operator_passes_and_its_kernel_is_compiled_once(run, axpb, tmp_pa
     result = run("foothill", "op", "run", axpb, check=False)
     assert result.returncode == 1
     assert re.search(rf"^{kernel}:{line}:.*\[gm-out-of-bounds\]", result.stdout, re.MULTILINE)
+    assert [path.exists() for path in (variant, unused, own)] == [True, False, True]
 
 
 def test_a_build_reports_a_kernel_that_does_not_compile(run, axpb):
@@ -127,6 +133,11 @@ def test_the_skeleton_builds_as_it_is(run, tmp_path):
         ("[{", "Ascend910B1", "does not describe operators"),
         ('[{"op": "A"}]', "Ascend910B1", "an entry has no 'output_desc'"),
         ('[{"op": "../a"}]', "Ascend910B1", "is not a name"),
+        (
+            '[{"op": "A", "output_desc": [{"name": "z", "type": "fp16", "param_type": "need"}]}]',
+            "Ascend910B1",
+            "z has the param_type 'need'",
+        ),
         ("[]", "Pentium", "unknown chip 'Pentium'"),
     ],
 )
@@ -136,3 +147,22 @@ def test_msopgen_explains_bad_input_and_writes_nothing(run, tmp_path, text, soc,
     assert result.returncode == 1
     assert message in result.stdout
     assert not (tmp_path / "project").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_msopgen_reads_what_windows_saves(run, tmp_path, encoding):
+    attribute = {"name": "mode", "param_type": " optional", "type": "str", "default_value": "求和"}
+    text = json.dumps([PROTOTYPE | {"attr": [attribute]}], ensure_ascii=False, indent=2)
+    (tmp_path / "op.json").write_text(text, encoding=encoding, newline="\r\n")
+    run(*GENERATE, "ai_core-Ascend910B1")
+    [host] = (tmp_path / "project/op_host").glob("*.cpp")
+    assert 'Attr("mode").AttrType(OPTIONAL).String("求和");' in host.read_text(encoding="utf-8")
+
+
+def test_a_package_holds_a_header_that_follows_a_byte_order_mark(run, axpb):
+    (axpb / "op_kernel/first.h").write_bytes("// 算子 in GBK\r\n".encode("gbk"))
+    kernel = axpb / "op_kernel/axpb_custom.cpp"
+    kernel.write_text('#include "first.h"\n' + kernel.read_text(), encoding="utf-8-sig")
+    run("foothill", "op", "build", axpb, "--check", "none")
+    library = next((axpb / "build_out").rglob("libcust_opapi.so"))
+    assert "算子 in GBK".encode("gbk") in library.read_bytes()

@@ -8,10 +8,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <chrono>
 #include <set>
 #include <stdexcept>
 #include <system_error>
+
+#include "foothill/device/user_cache.h"
 
 namespace foothill::cli {
 namespace {
@@ -20,53 +21,15 @@ using namespace compiler;
 
 /// Part of every key, so that a new layout of the cache starts afresh.
 constexpr int kCacheVersion = 1;
-constexpr auto kKeptUnused = std::chrono::days(14);
 constexpr const char* kCompilerVariables[] = {
     "FOOTHILL_CXX", "CXX", "CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH"};
-
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
-struct Request {
-  Words sources;
-  Words flags;           ///< with objects and libraries
-  Words includeFolders;  ///< where a new header could hide one that is in use
-};
-
-Request sortWords(const Words& words) {
-  Request request;
-  std::string_view previous;
-  for (const std::string& word : words) {
-    const fs::path path(word);
-    const bool isSource =
-        !word.starts_with('-') && previous != "-include" &&
-        isAmong(path.extension().string(), {".asc", ".cce", ".cpp", ".cc", ".cxx", ".c"});
-    (isSource ? request.sources : request.flags).push_back(word);
-    if (isSource) request.includeFolders.push_back(path.parent_path());
-    for (const std::string_view option : {"-I", "-iquote", "-isystem"}) {
-      if (previous == option) request.includeFolders.push_back(word);
-      if (word.starts_with(option) && word != option) {
-        request.includeFolders.push_back(word.substr(option.size()));
-      }
-    }
-    if (word.starts_with("-o") || isAmong(word, {"-c", "-S", "-E", "-shared"})) {
-      throw std::runtime_error(fmt::format("'{}' is of no use in a run; call bisheng", word));
-    }
-    previous = word;
-  }
-  if (request.sources.empty()) {
-    throw std::runtime_error("no source file (.asc, .cce, .cpp or .c); see foothill run --help");
-  }
-  return request;
-}
 
 /// The prerequisites of the rule in a dependency file.
 Words prerequisitesOf(std::string_view rule) {
   Words paths(1);
   for (size_t at = rule.find(": ") + 1; at < rule.size(); ++at) {
     const std::string_view pair = rule.substr(at, 2);
-    if (isAmong(pair, {"\\ ", "\\#", "$$"})) {
+    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
       paths.back() += rule[++at];
     } else if (rule[at] == ' ' || rule[at] == '\n' || pair == "\\\n") {
       paths.emplace_back();
@@ -157,35 +120,24 @@ Words commonInputs(const fs::path& prefix, const Words& flags) {
   for (const std::string& name : Words{variable("FOOTHILL_CXX"), variable("CXX"), "c++"}) {
     inputs.push_back(findProgram(name));
   }
-  for (const std::string& flag : flags)
+  for (const std::string& flag : flags) {
     inputs.push_back(flag.substr(flag.starts_with('@') ? 1 : 0));
+  }
   return inputs;
 }
 
-fs::path cacheRoot() {
-  if (const fs::path cache = variable("XDG_CACHE_HOME"); !cache.empty()) {
-    return cache / "foothill/run";
-  }
-  if (const fs::path home = variable("HOME"); !home.empty()) return home / ".cache/foothill/run";
-  throw std::runtime_error("there is no folder for the build; set HOME or XDG_CACHE_HOME");
-}
-
-void removeUnused(const fs::path& root) {
-  const auto limit = fs::file_time_type::clock::now() - kKeptUnused;
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(root, ignored)) {
-    const auto used = fs::last_write_time(entry.path() / "lock", ignored);
-    if (!ignored && used < limit) fs::remove_all(entry, ignored);
-  }
-}
-
 /// The folder for this command line, which other runs wait for until this process starts a program.
-fs::path claimFolder(const fs::path& prefix, const Words& words) {
+fs::path claimFolder(const fs::path& prefix, const Request& request) {
   Words key = {std::to_string(kCacheVersion), prefix, fs::current_path()};
   for (const char* name : kCompilerVariables) key.push_back(variable(name));
-  append(key, words);
-  const size_t hash = std::hash<std::string>()(fmt::format("{}", fmt::join(key, "\n")));
-  fs::path folder = fs::absolute(cacheRoot()) / fmt::format("{:016x}", hash);
+  append(key, request.sources);
+  append(key, request.flags);
+  const std::vector<fs::path> places = device::cachePlaces();
+  if (places.empty()) {
+    throw std::runtime_error("there is no folder for the build; set HOME or FOOTHILL_CACHE");
+  }
+  fs::path folder =
+      places.front() / "run" / device::buildDigest(fmt::format("{}", fmt::join(key, "\n")));
 
   std::error_code error;
   const bool isNew = fs::create_directories(folder, error);
@@ -193,17 +145,17 @@ fs::path claimFolder(const fs::path& prefix, const Words& words) {
   if (lock < 0 || flock(lock, LOCK_EX) != 0) {
     throw std::system_error(
         error ? error : std::error_code(errno, std::generic_category()),
-        fmt::format("cannot build in {} (XDG_CACHE_HOME chooses the place)", folder.string()));
+        fmt::format("cannot build in {} (FOOTHILL_CACHE chooses the place)", folder.string()));
   }
-  if (isNew) removeUnused(folder.parent_path());
+  device::markUsed(folder);
+  if (isNew) device::removeUnusedBuilds(folder.parent_path());
   return folder;
 }
 
 }  // namespace
 
-fs::path buildCached(const fs::path& prefix, const Words& words) {
-  const Request request = sortWords(words);
-  const fs::path folder = claimFolder(prefix, words);
+fs::path buildCached(const fs::path& prefix, const Request& request) {
+  const fs::path folder = claimFolder(prefix, request);
   const fs::path driver = prefix / "bin/bisheng";
   Words inputs = commonInputs(prefix, request.flags);
 

@@ -18,6 +18,7 @@
 #include <tuple>
 
 #include "foothill/device/settings.h"
+#include "foothill/device/user_cache.h"
 #include "host/status.h"
 
 namespace foothill::operators {
@@ -40,13 +41,8 @@ std::string compiler() {
 
 /// Empty if there is no place that can be written.
 fs::path cacheFolder() {
-  constexpr std::pair<const char*, const char*> kPlaces[] = {{"FOOTHILL_CACHE", "kernels"},
-                                                             {"XDG_CACHE_HOME", "foothill/kernels"},
-                                                             {"HOME", ".cache/foothill/kernels"}};
-  for (const auto& [variable, below] : kPlaces) {
-    const std::string_view base = device::textSetting(variable);
-    if (base.empty()) continue;
-    const fs::path folder = fs::absolute(base) / below;
+  for (const fs::path& place : device::cachePlaces()) {
+    const fs::path folder = place / "kernels";
     std::error_code ignored;
     fs::create_directories(folder, ignored);
     if (access(folder.c_str(), W_OK) == 0) return folder;
@@ -58,7 +54,9 @@ fs::path cacheFolder() {
 class Workshop {
  public:
   Workshop(const fs::path& parent, const VariantSource& source) {
-    std::string name = (parent.empty() ? fs::temp_directory_path() : parent) / "foothill-XXXXXX";
+    // With a digest in its name, the folder of a process that was killed is pruned too.
+    std::string name = (parent.empty() ? fs::temp_directory_path() : parent) /
+                       fmt::format("foothill-{}-XXXXXX", device::buildDigest(source.main));
     if (mkdtemp(name.data()) == nullptr) {
       runtime::reject(kNoKernel, "cannot make the folder {}: {}", name, std::strerror(errno));
     }
@@ -133,7 +131,7 @@ std::string cacheName(const Operator& op, const VariantSource& source) {
                                 device::textSetting("FOOTHILL_CXX"), device::textSetting("CXX"),
                                 fmt::join(optionsOf(source), " "), source.main);
   for (const VariantSource::File& file : source.files) all += file.text;
-  return fmt::format("{}-{:016x}.so", op.type, std::hash<std::string>()(all));
+  return fmt::format("{}-{}.so", op.type, device::buildDigest(all));
 }
 
 [[noreturn]] void rejectVariant(const Operator& op, size_t combination, std::string_view key) {
@@ -152,7 +150,11 @@ void* build(const Operator& op, size_t combination, uint64_t key) {
   const VariantSource source = sourceOfVariant(op, combination, key);
   const fs::path cache = cacheFolder();
   const fs::path cached = cache / cacheName(op, source);
-  if (void* library = cache.empty() ? nullptr : open(cached)) return library;
+  if (!cache.empty()) {
+    device::markUsed(cached);
+    if (void* library = open(cached)) return library;
+    device::removeUnusedBuilds(cache);
+  }
 
   const Workshop workshop(cache, source);
   if (!workshop.compile(optionsOf(source), {"-shared", "-Wl,-z,defs", "-o", workshop.product()})) {
