@@ -226,6 +226,26 @@ TEST(Softmax, HandlesSpecialValuesAndAdjustsMaskedRows) {
   });
 }
 
+TEST(Softmax, LetsANaNAndAPositiveZeroWinTheMaximumFromAnyPlace) {
+  forEachSimdTarget([] {
+    runKernel([] {
+      constexpr Layout kLayout{2, 72, 72};
+      Ub ub;
+      const auto x = ub.blank<float>(kLayout), y = ub.blank<float>(kLayout);
+      const auto sum = ub.blank<float>({2, 8, 8}), max = ub.blank<float>({2, 8, 8});
+      for (size_t winner = 0; winner < 72; ++winner) {
+        for (size_t at = 0; at < 72; ++at) {
+          x.set(0, at, at == winner ? NAN : 1.0);
+          x.set(1, at, at == winner ? 0.0 : -0.0);
+        }
+        SoftMax<float>(y, sum, max, x, {}, infoOf(kLayout));
+        EXPECT_TRUE(std::isnan(max.row(0)[0])) << winner;
+        EXPECT_FALSE(std::signbit(max.row(1)[0])) << winner;
+      }
+    });
+  });
+}
+
 TEST(Softmax, TakesItsShapeFromTheTensorOrTheTilingWithTheSameBitsOnEveryTarget) {
   std::vector<Values> results;
   forEachSimdTarget([&] {

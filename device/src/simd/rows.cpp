@@ -64,9 +64,19 @@ HWY_INLINE float reduce(ConstRow row, ConstRow other, float neutral) {
   return partials[0];
 }
 
-float rowMaximum(ConstRow row) { return reduce<lane::Larger, false>(row, row, -INFINITY); }
 float rowSum(ConstRow row) { return reduce<lane::Sum, false>(row, row, 0); }
 float rowProducts(ConstRow row, ConstRow other) { return reduce<lane::Sum, true>(row, other, 0); }
+
+/// The CPU's own maximum. It is quick, but CPUs differ on a NaN and on the sign of zero.
+struct NativeMaximum {
+  static HWY_INLINE Floats apply(Floats one, Floats other) { return hn::Max(one, other); }
+};
+
+float rowMaximum(ConstRow row) {
+  const float quick = reduce<NativeMaximum, false>(row, row, -INFINITY);
+  if (quick != 0 && !std::isnan(rowSum(row))) return quick;
+  return reduce<lane::Larger, false>(row, row, -INFINITY);
+}
 
 }  // namespace
 }  // namespace foothill::device::simd::HWY_NAMESPACE
