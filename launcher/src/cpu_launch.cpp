@@ -64,7 +64,7 @@ void runKernelNow(Kernel kernel, uint64_t blocks, const void* arguments) {
     isa::setSystemWorkspace(static_cast<uint8_t*>(call.workspace));
     call.entry(call.arguments);
   };
-  launcher::execute({kernel, {blocks, nullptr, 0, kernel.site}, &bound, true});
+  launcher::execute({kernel, {blocks, nullptr, 0, kernel.site}, &bound, device::Entry::Cpu});
   GlobalMemory::instance().release(workspace, MemoryKind::Device);
 }
 

@@ -24,7 +24,7 @@ LaunchInfo describeLaunch(const Job& job) {
           .kernelName = kernel.name,
           .kernelSite = kernel.site,
           .launchSite = job.config.site,
-          .entry = job.allowHostMemory ? device::Entry::Cpu : device::Entry::Stream,
+          .entry = job.entry,
           .type = kernel.type,
           .typeDeclared = kernel.typeDeclared,
           .autoSync = kernel.autoSync,

@@ -58,7 +58,8 @@ Outcome tryKernel(const std::function<void()>& kernel, const Launching& how) {
   };
   const Kernel described{"test", {}, how.type, entry, nullptr, nullptr, how.autoSync};
   const bool stopped =
-      launcher::execute({described, {how.blocks, nullptr}, &kernel, true}).has_value();
+      launcher::execute({described, {how.blocks, nullptr}, &kernel, device::Entry::Cpu})
+          .has_value();
 
   Outcome outcome{{}, claim.text(), stopped};
 #define FINDING_KIND(name, id, severity) \

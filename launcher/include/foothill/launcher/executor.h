@@ -6,6 +6,7 @@
 #include <string>
 
 #include "foothill/device/finding.h"
+#include "foothill/device/launch.h"
 #include "foothill/launch.h"
 
 namespace foothill::launcher {
@@ -16,7 +17,7 @@ struct Job {
   Kernel kernel;
   LaunchConfig config;  ///< with 1 to `kMostBlocks` blocks
   const void* arguments;
-  bool allowHostMemory = false;  ///< ICPU_RUN_KF has no separate device memory
+  device::Entry entry = device::Entry::Stream;
 };
 
 /// Why a kernel stopped early.
