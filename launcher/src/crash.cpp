@@ -4,7 +4,7 @@
 
 #include "foothill/device/call.h"
 #include "foothill/device/global_memory.h"
-#include "kernel_code.h"
+#include "source_line.h"
 
 namespace foothill::launcher {
 namespace {

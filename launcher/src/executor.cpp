@@ -10,6 +10,7 @@
 #include "foothill/device/cross_core_flags.h"
 #include "foothill/device/settings.h"
 #include "helper_pool.h"
+#include "source_line.h"
 #include "worker.h"
 
 namespace foothill::launcher {

@@ -8,8 +8,6 @@
 #include <optional>
 #include <string_view>
 
-#include "foothill/isa/site.h"
-
 namespace foothill::launcher {
 
 /// The innermost frame of the kernel's own code.
@@ -26,9 +24,6 @@ void learnSystemCode();
 std::optional<KernelFrame> interruptedFrame(const ucontext_t& context);
 /// The frame that called, directly or not, into this library or the system's.
 std::optional<KernelFrame> callingFrame();
-
-/// The line of an instruction, if its file has debug information and addr2line is installed.
-std::optional<isa::Site> sourceLineOf(uintptr_t instruction);
 
 inline uint64_t hashBytes(const void* data, size_t bytes, uint64_t seed = 0) {
   constexpr uint64_t kOddMixer = 0x9E3779B97F4A7C15;

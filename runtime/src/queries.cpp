@@ -1,4 +1,4 @@
-// What programs ask about the software, the chip and the devices, and the limits that they set.
+// What programs ask about the software, the chip, the devices and their peers.
 #include <algorithm>
 #include <string_view>
 
@@ -18,8 +18,6 @@ constexpr int32_t kToolkitVersionNumber = 90000000;
 
 constexpr aclCannAttr kCannAttributes[] = {ACL_CANN_ATTR_INF_NAN, ACL_CANN_ATTR_BF16,
                                            ACL_CANN_ATTR_JIT_COMPILE};
-
-thread_local aclrtStream limitingStream = nullptr;
 
 template <class Enum>
 [[noreturn]] void rejectChoice(const char* name, Enum value) {
@@ -41,26 +39,6 @@ int64_t deviceAttribute(int64_t deviceId, aclrtDevAttr attribute) {
     case ACL_DEV_ATTR_NPU_ARCH: return chip.family.npuArch;
   }
   rejectChoice("attribute", attribute);
-}
-
-uint32_t coresOnChip(aclrtDevResLimitType type) {
-  if (type == ACL_RT_DEV_RES_CUBE_CORE) return device::processChip().cubeCores;
-  if (type == ACL_RT_DEV_RES_VECTOR_CORE) return device::processChip().vectorCores;
-  rejectChoice("resource type", type);
-}
-
-uint32_t coreLimit(const Device& device, const Stream* stream, aclrtDevResLimitType type) {
-  const uint32_t onChip = coresOnChip(type);
-  const uint32_t ofDevice = device.coreLimits[type].value_or(onChip);
-  return stream == nullptr ? ofDevice : stream->coreLimits[type].value_or(ofDevice);
-}
-
-void setCoreLimit(CoreLimits& limits, aclrtDevResLimitType type, uint32_t value) {
-  if (value > coresOnChip(type)) {
-    reject(ACL_ERROR_RT_PARAM_INVALID, "{} has {} such cores, not {}", device::processChip().name,
-           coresOnChip(type), value);
-  }
-  limits[type] = value;
 }
 
 void requirePeers(int32_t deviceId, int32_t peerDeviceId) {
@@ -208,70 +186,5 @@ aclError aclrtDevicePeerAccessStatus(int32_t deviceId, int32_t peerDeviceId, int
     const Lock lock;
     requirePeers(deviceId, peerDeviceId);
     *required(status, "status") = requireDevice(deviceId).peers[peerDeviceId];
-  });
-}
-
-aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t* value) {
-  return apiCall([&] {
-    const Lock lock;
-    *required(value, "value") = coreLimit(requireDevice(deviceId), nullptr, type);
-  });
-}
-
-aclError aclrtSetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t value) {
-  return apiCall([&] {
-    const Lock lock;
-    setCoreLimit(requireDevice(deviceId).coreLimits, type, value);
-  });
-}
-
-aclError aclrtResetDeviceResLimit(int32_t deviceId) {
-  return apiCall([&] {
-    const Lock lock;
-    requireDevice(deviceId).coreLimits = {};
-  });
-}
-
-aclError aclrtGetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t* value) {
-  return apiCall([&] {
-    const Lock lock;
-    const std::shared_ptr<Stream> found = requireStream(stream);
-    *required(value, "value") = coreLimit(requireDevice(found->device), found.get(), type);
-  });
-}
-
-aclError aclrtSetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t value) {
-  return apiCall([&] {
-    const Lock lock;
-    setCoreLimit(requireStream(stream)->coreLimits, type, value);
-  });
-}
-
-aclError aclrtResetStreamResLimit(aclrtStream stream) {
-  return apiCall([&] {
-    const Lock lock;
-    requireStream(stream)->coreLimits = {};
-  });
-}
-
-aclError aclrtUseStreamResInCurrentThread(aclrtStream stream) {
-  return apiCall([&] {
-    const Lock lock;
-    limitingStream = requireStream(stream)->handle;
-  });
-}
-
-aclError aclrtUnuseStreamResInCurrentThread(aclrtStream stream) {
-  return apiCall([&] {
-    const Lock lock;
-    if (limitingStream == requireStream(stream)->handle) limitingStream = nullptr;
-  });
-}
-
-aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) {
-  return apiCall([&] {
-    const Lock lock;
-    *required(value, "value") =
-        coreLimit(currentDevice(), registry().streams.find(limitingStream).get(), type);
   });
 }

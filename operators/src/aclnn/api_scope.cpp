@@ -1,5 +1,4 @@
 // The aclnn function that a thread is in, and the reasons why it fails.
-#include <array>
 #include <cstdarg>
 #include <cstdio>
 #include <string>
@@ -8,7 +7,7 @@
 #include "aclnn_kernels/common/op_error_check.h"
 #include "arguments.h"
 #include "data_types.h"
-#include "foothill/device/settings.h"
+#include "host/log.h"
 
 namespace foothill::aclnn {
 namespace {
@@ -22,12 +21,6 @@ struct Call {
 };
 
 thread_local Call* current = nullptr;
-
-std::string printed(const char* format, std::va_list arguments) {
-  std::array<char, 1024> text{};
-  std::vsnprintf(text.data(), text.size(), format, arguments);
-  return text.data();
-}
 
 void requireLive(const Argument& argument) {
   using enum Argument::Kind;
@@ -95,17 +88,16 @@ aclnnStatus ApiScope::admit(ArgumentGroups groups, const uint64_t* workspaceSize
 void logError(aclnnStatus status, const char* format, ...) {
   std::va_list arguments;
   va_start(arguments, format);
-  noteFailure(nullptr, status, printed(format, arguments));
+  noteFailure(nullptr, status, operators::printed(format, arguments));
   va_end(arguments);
 }
 
 void logRemark(int level, const char* format, ...) {
-  static const uint64_t least = device::numberSetting("ASCEND_GLOBAL_LOG_LEVEL", 3, 0, 4);
-  if (static_cast<uint64_t>(level) < least) return;
+  if (!operators::isLogged(level)) return;
   std::va_list arguments;
   va_start(arguments, format);
   fmt::print(stderr, "{}: {}\n", current == nullptr ? "aclnn" : current->name,
-             printed(format, arguments));
+             operators::printed(format, arguments));
   va_end(arguments);
 }
 

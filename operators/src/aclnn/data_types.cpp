@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "util/shape_util.h"
+
 using namespace foothill::aclnn;
 using foothill::elementBits;
 using foothill::serialName;
@@ -122,17 +124,7 @@ void ToContiguousStrides(const Shape& shape, Strides& strides) {
 }
 
 bool BroadcastInferShape(const Shape& self, const Shape& other, Shape& broadcastShape) {
-  const bool selfIsLonger = self.GetDimNum() > other.GetDimNum();
-  const Shape& shorter = selfIsLonger ? other : self;
-  Shape result = selfIsLonger ? self : other;
-  const size_t lead = result.GetDimNum() - shorter.GetDimNum();
-  for (size_t axis = 0; axis < shorter.GetDimNum(); ++axis) {
-    int64_t& size = result[lead + axis];
-    if (size == 1) size = shorter[axis];
-    if (shorter[axis] != 1 && shorter[axis] != size) return false;
-  }
-  broadcastShape = result;
-  return true;
+  return Ops::Base::BroadcastShape(&self, &other, &broadcastShape);
 }
 
 bool CheckBroadcastShape(const Shape& self, const Shape& other) {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cstdarg>
+#include <array>
 #include <cstdio>
 #include <utility>
 
@@ -16,25 +16,33 @@ thread_local std::string firstError;
 
 }  // namespace
 
+bool operators::isLogged(int level) {
+  static const uint64_t kLeast = device::numberSetting("ASCEND_GLOBAL_LOG_LEVEL", 3, 0, 4);
+  return static_cast<uint64_t>(level) >= kLeast;
+}
+
+std::string operators::printed(const char* format, std::va_list arguments) {
+  std::array<char, 1024> text{};
+  std::vsnprintf(text.data(), text.size(), format, arguments);
+  return text.data();
+}
+
 std::string operators::takeLoggedError() { return std::exchange(firstError, ""); }
 
 // NOLINTNEXTLINE(cert-dcl50-cpp): the macros take printf's arguments
 void logForOperator(LogLevel level, const char* file, int line, const char* subject,
                     const char* format, ...) {
   constexpr const char* kNames[] = {"DEBUG", "INFO", "WARNING", "ERROR"};
-  static const uint64_t kLeast = device::numberSetting("ASCEND_GLOBAL_LOG_LEVEL", 3, 0, 4);
-  const auto rank = static_cast<uint64_t>(level);
-  if (rank < kLeast && level != LogLevel::Error) return;
+  const auto rank = static_cast<int>(level);
+  const bool shown = operators::isLogged(rank);
+  if (!shown && level != LogLevel::Error) return;
 
-  char text[1024];
-  va_list arguments;
+  std::va_list arguments;
   va_start(arguments, format);
-  std::vsnprintf(text, sizeof text, format, arguments);
+  const std::string text = operators::printed(format, arguments);
   va_end(arguments);
   if (level == LogLevel::Error && firstError.empty()) firstError = text;
-  if (rank >= kLeast) {
-    fmt::print(stderr, "[{}] {}:{}: {}: {}\n", kNames[rank], file, line, subject, text);
-  }
+  if (shown) fmt::print(stderr, "[{}] {}:{}: {}: {}\n", kNames[rank], file, line, subject, text);
 }
 
 }  // namespace foothill

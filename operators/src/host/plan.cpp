@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 
+#include "foothill/device/align.h"
 #include "foothill/device/settings.h"
 #include "host/log.h"
 #include "host/node.h"
@@ -116,8 +117,7 @@ uint64_t runTiling(const Operator& op, Plan& plan) {
   plan.initialisesOutputs = context.NeedAtomic();
   const size_t workspaces = context.GetWorkspaceNum();
   for (const size_t size : std::span(context.GetWorkspaceSizes(workspaces), workspaces)) {
-    plan.workspaceBytes +=
-        (size + kWorkspaceAlignment - 1) / kWorkspaceAlignment * kWorkspaceAlignment;
+    plan.workspaceBytes += device::alignUp(size, kWorkspaceAlignment);
   }
   return context.GetTilingKey();
 }
