@@ -20,13 +20,16 @@ std::string readFile(const fs::path& path) {
 void writeFile(const fs::path& path, std::string_view text) {
   std::error_code error;
   fs::create_directories(path.parent_path(), error);
-  const fs::path draft = path.string() + ".draft" + std::to_string(getpid());
+  // A rename would put a plain file in place of a device, a pipe or a link to one.
+  const fs::file_status status = fs::symlink_status(path, error);
+  const bool inPlace = fs::exists(status) && !fs::is_regular_file(status);
+  const std::string draft = path.string() + (inPlace ? "" : ".draft" + std::to_string(getpid()));
   std::ofstream file(draft, std::ios::binary);
   file << text;
   file.close();
-  if (file && std::rename(draft.c_str(), path.c_str()) == 0) return;
+  if (file && (inPlace || std::rename(draft.c_str(), path.c_str()) == 0)) return;
   const int cause = errno;
-  fs::remove(draft, error);
+  if (!inPlace) fs::remove(draft, error);
   throw std::system_error(cause, std::generic_category(), "cannot write '" + path.string() + "'");
 }
 

@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 
 std::string readFile(const fs::path& path);
 
-/// Replaces the file in one step, and makes its folder if need be.
+/// Replaces a plain file in one step, and makes its folder if need be.
 void writeFile(const fs::path& path, std::string_view text);
 
 /// Leaves a file that already holds `text` alone, so that nothing is rebuilt for it.

@@ -167,7 +167,7 @@ class Build {
 
   void archive(Words inputs, const fs::path& output) const {
     std::erase_if(inputs, [](const std::string& word) { return !word.ends_with(".o"); });
-    fs::remove(output);
+    if (fs::is_regular_file(output)) fs::remove(output);
     execute({"ar", "qcs", output}, inputs);
   }
 

@@ -1,5 +1,6 @@
 """bisheng and ccec, used as any compiler is."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,15 @@ def test_vendor_flags_and_a_language_that_changes(run, tmp_path):
         *["@flags", "-x", "cce", "kernel.cpp", "-x", "c++", "main.cpp", "-I", CASES, "-lascendcl"],
     )
     assert "value 13" in run("./a.out").stdout
+
+
+def test_a_dependency_file_that_is_a_pipe_stays_one(run, tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        run("bisheng", "-fsyntax-only", "kernel.asc", "-MMD", "-MF", pipe)
+        assert reader.read().startswith("kernel.o: kernel.asc")
+    assert pipe.is_fifo()
 
 
 def test_dependencies_and_debug_information_name_the_users_files(run, tmp_path):
