@@ -5,7 +5,7 @@
 
 #include "binary_handles.h"
 #include "foothill/device/align.h"
-#include "foothill/device/global_memory.h"
+#include "foothill/device/chip.h"
 #include "foothill/runtime/device_task.h"
 #include "queued_launch.h"
 
@@ -18,13 +18,10 @@ namespace {
 /// Copies the bytes to device memory, and points the placeholders at that copy.
 std::shared_ptr<void> resolvePlaceholders(HostArguments& host) {
   if (host.placeholders.empty()) return nullptr;
-  constexpr auto kKind = device::MemoryKind::Device;
   const size_t size = host.bytes.size();
-  const size_t padded = device::alignUp(size, device::kBlockBytes) + device::kBlockBytes;
-  void* memory = device::GlobalMemory::instance().allocate(padded, padded, kKind, 0);
-  if (memory == nullptr) throw std::bad_alloc();
-  std::shared_ptr<void> copy(
-      memory, [](void* ended) { device::GlobalMemory::instance().release(ended, kKind); });
+  std::shared_ptr<void> copy =
+      allocateForLaunch(device::alignUp(size, device::kBlockBytes) + device::kBlockBytes);
+  void* memory = copy.get();
   std::memcpy(memory, host.bytes.data(), size);
   for (const auto [addrOffset, dataOffset] : host.placeholders) {
     if (addrOffset + sizeof(void*) > size || dataOffset >= size) {

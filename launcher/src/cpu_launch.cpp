@@ -10,6 +10,7 @@
 #include "foothill/device/settings.h"
 #include "foothill/isa/identity.h"
 #include "foothill/launcher/executor.h"
+#include "foothill/runtime/device_task.h"
 
 namespace foothill {
 namespace {
@@ -51,21 +52,19 @@ void runKernelNow(Kernel kernel, uint64_t blocks, const void* arguments) {
     return;
   }
   kernel.type = cpuKernelType;
-  const uint64_t reserved = device::chipFor(kernel.soc).family.systemWorkspaceBytes;
-  void* workspace = GlobalMemory::instance().allocate(reserved, reserved, MemoryKind::Device, 0);
-
+  const std::shared_ptr<void> workspace =
+      runtime::allocateForLaunch(device::chipFor(kernel.soc).family.systemWorkspaceBytes);
   struct Bound {
     KernelEntry entry;
     const void* arguments;
     void* workspace;
-  } const bound{kernel.entry, arguments, workspace};
+  } const bound{kernel.entry, arguments, workspace.get()};
   kernel.entry = [](const void* data) {
     const auto& call = *static_cast<const Bound*>(data);
     isa::setSystemWorkspace(static_cast<uint8_t*>(call.workspace));
     call.entry(call.arguments);
   };
   launcher::execute({kernel, {blocks, nullptr, 0, kernel.site}, &bound, device::Entry::Cpu});
-  GlobalMemory::instance().release(workspace, MemoryKind::Device);
 }
 
 }  // namespace foothill

@@ -156,4 +156,12 @@ void requireDeviceMemory(const void* address, size_t bytes, const char* name) {
   requireDeviceRange(address, bytes, name);
 }
 
+std::shared_ptr<void> allocateForLaunch(size_t bytes) {
+  constexpr auto kKind = device::MemoryKind::Device;
+  const uint64_t usable = device::alignUp(bytes + 1, device::kBlockBytes);
+  void* memory = device::GlobalMemory::instance().allocate(bytes, usable, kKind, 0);
+  if (memory == nullptr) throw std::bad_alloc();
+  return {memory, [](void* ended) { device::GlobalMemory::instance().release(ended, kKind); }};
+}
+
 }  // namespace foothill::runtime

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
-#include <new>
 
 #include "foothill/device/finding.h"
 #include "foothill/device/global_memory.h"
@@ -16,9 +15,6 @@ namespace foothill {
 namespace operators {
 namespace {
 
-using device::GlobalMemory;
-using device::MemoryKind;
-
 /// A computed shape is its rank and room for eight dimensions.
 constexpr size_t kShapeWords = 9;
 
@@ -26,12 +22,7 @@ constexpr size_t kShapeWords = 9;
 class Extras {
  public:
   void* add(const void* contents, size_t bytes) {
-    constexpr size_t kBlock = 32;
-    void* memory = GlobalMemory::instance().allocate(bytes, (bytes / kBlock + 1) * kBlock,
-                                                     MemoryKind::Device, 0);
-    if (memory == nullptr) throw std::bad_alloc();
-    blocks_.emplace_back(
-        memory, [](void* block) { GlobalMemory::instance().release(block, MemoryKind::Device); });
+    void* memory = blocks_.emplace_back(runtime::allocateForLaunch(bytes)).get();
     if (contents != nullptr) std::memcpy(memory, contents, bytes);
     return memory;
   }

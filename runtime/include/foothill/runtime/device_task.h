@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <span>
 
 #include "acl/acl_base.h"
@@ -29,5 +30,9 @@ void submit(aclrtStream stream, DeviceTask task);
 
 /// Throws `Error` unless the argument called `name` is `bytes` of memory that a device can address.
 void requireDeviceMemory(const void* address, size_t bytes, const char* name);
+
+/// Zeroed device memory that a launch needs beside the user's, padded past its last block. It
+/// counts against no device's limit. Throws `std::bad_alloc` if the host has no room.
+std::shared_ptr<void> allocateForLaunch(size_t bytes);
 
 }  // namespace foothill::runtime
