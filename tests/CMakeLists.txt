@@ -20,12 +20,12 @@ endfunction()
 add_test(NAME prefix COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target prefix)
 set_tests_properties(prefix PROPERTIES FIXTURES_SETUP prefix)
 
-# foothill_add_script_suite(NAME): pytest runs the folder's *_test.py files, as the test NAME_scripts.
-function(foothill_add_script_suite name)
+# foothill_add_script_test(NAME argument...): pytest runs what the arguments select.
+function(foothill_add_script_test name)
   set(scripts ${PROJECT_SOURCE_DIR}/scripts)
-  add_test(NAME ${name}_scripts WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-           COMMAND bash ${scripts}/venv.sh ${scripts}/requirements-dev.txt pytest tests/${name})
-  set_tests_properties(${name}_scripts PROPERTIES FIXTURES_REQUIRED prefix TIMEOUT 900
+  add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND bash ${scripts}/venv.sh ${scripts}/requirements-dev.txt pytest ${ARGN})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED prefix TIMEOUT 900
                        ENVIRONMENT FOOTHILL_TEST_PREFIX=${FOOTHILL_LOCAL_PREFIX})
 endfunction()
 
@@ -48,5 +48,9 @@ foreach(suite IN LISTS plain_suites)
   foothill_add_suite(${suite})
 endforeach()
 foreach(suite IN LISTS script_suites)
-  foothill_add_script_suite(${suite})
+  foothill_add_script_test(${suite}_scripts tests/${suite} -m "not browser")
 endforeach()
+
+# Apart from its suite, so that CTest's summary names it where Chromium is missing.
+foothill_add_script_test(browser tests/timeline -m browser)
+set_tests_properties(browser PROPERTIES SKIP_REGULAR_EXPRESSION "[0-9]+ skipped")

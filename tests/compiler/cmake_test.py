@@ -5,14 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from editing import edit
 
 HERE = Path(__file__).parent
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
 
 
 def compiled(output):

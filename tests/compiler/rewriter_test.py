@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).parent / "cases"
-CLANG = shutil.which("clang++-19") or shutil.which("clang++")
-BACK_ENDS = ["g++", pytest.param(CLANG, marks=pytest.mark.skipif(not CLANG, reason="no Clang"))]
+CLANG = next(filter(shutil.which, (f"clang++-{n}" for n in range(19, 13, -1))), "clang++")
+BACK_ENDS = ["g++", CLANG]
 KERNEL = "__global__ __aicore__ void kernel(int) {}\n"
 
 

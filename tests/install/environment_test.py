@@ -35,6 +35,13 @@ def test_no_internal_header_is_installed(prefix):
     assert not (prefix / "include/foothill/device").exists()
 
 
+def test_the_library_has_few_enough_thread_local_bytes_for_dlopen(run, prefix):
+    """Some of them are initial-exec, so all must fit in the C library's small static reserve."""
+    segments = run("readelf", "--segments", "--wide", prefix / "lib64/libfoothill.so").stdout
+    [segment] = [line.split() for line in segments.splitlines() if line.startswith("  TLS")]
+    assert int(segment[5], 16) <= 512
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

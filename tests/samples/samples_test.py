@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from editing import edit
 
 SAMPLES = sorted(path.parent.name for path in Path(__file__).parents[2].glob("samples/*/run.sh"))
 NEO = "AddKernelInvocationNeo"
@@ -32,12 +33,6 @@ def assert_failed(result, pattern):
     assert result.returncode != 0
     assert re.search(pattern, result.stdout, re.DOTALL), result.stdout
     assert "test pass" not in result.stdout
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
 
 
 @pytest.mark.parametrize("sample", SAMPLES)

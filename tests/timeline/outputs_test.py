@@ -119,10 +119,14 @@ add(document.body, "output", JSON.stringify(seen));
 </script>"""
 
 
+def test_the_report_loads_nothing(results):
+    assert not re.search(r"https?:|\bsrc=", (results / "report.html").read_text())
+
+
+@pytest.mark.browser
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs the Debian package chromium")
 def test_the_report_in_a_browser(run, results, tmp_path):
     page = (results / "report.html").read_text()
-    assert not re.search(r"https?:|\bsrc=", page)
     (tmp_path / "page.html").write_text(page.replace("</body>", VISIT + "</body>"))
     options = ["--headless", "--no-sandbox", "--disable-gpu", "--window-size=1200,900"]
     offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
