@@ -73,6 +73,7 @@ foreach(name broadcast elewise reduce)
   headers(op_host/tiling_base_util.h infershape_${name}_util.h op_host/infershape_${name}_util.h)
 endforeach()
 headers(op_host/tiling_base_util.h op_host/tiling_util.h op_host/math_tiling_templates_registry.h)
+headers(op_kernel/platform_util.h op_kernel/math_util.h)
 
 # What hand-written aclnn functions include, from the toolkit and from the vendor's operator tree.
 headers(aclnn/acl_meta.h aclnn/aclnn_base.h)
@@ -84,6 +85,7 @@ headers(opdev/platform.h platform/soc_spec.h)
 headers(op_api/level2_base.h op_api/level2_base_caculation.h common/inc/op_api/level2_base.h)
 headers(op_api/op_api_def.h common/inc/op_api/op_api_def.h)
 headers(aclnn_kernels/contiguous.h aclnn_kernels/cast.h conversion/view_copy/op_api/view_copy.h)
+# Of the calls in transdata.h, there is ReFormat alone.
 headers(aclnn_kernels/rearrange.h aclnn_kernels/reshape.h aclnn_kernels/slice.h
         aclnn_kernels/transdata.h aclnn_kernels/transpose.h math/expand/op_api/expand.h
         conversion/broadcast_to/op_api/broadcast_to.h conversion/fill/op_api/fill.h

@@ -270,6 +270,33 @@ TEST_F(Aclnn, RearrangesElements) {
   }
 }
 
+TEST_F(Aclnn, DividesRealsAndRefusesIntegers) {
+  aclTensor* x = tensor({1, -6}, {2});
+  const auto overFour = [](auto* in, auto* e) {
+    return l0op::RealDiv(in, e->ConvertToTensor(e->AllocScalar(4), in->GetDataType()), e);
+  };
+  EXPECT_OK(prepare(x, x, overFour));
+  EXPECT_OK(run());
+  EXPECT_EQ(read(x, 2), (Floats{0.25, -1.5}));
+  x->SetDataType(ge::DT_INT32);
+  EXPECT_TRUE(failed(prepare(x, x, overFour), 561103, "RealDiv for DT_INT32"));
+}
+
+TEST_F(Aclnn, CastsABlockedTensorWithItsPadding) {
+  const auto blocked = [](aclTensor* plain) {
+    plain->SetStorageFormat(ge::FORMAT_FRACTAL_NZ);
+    plain->SetStorageShape({1, 1, 2, 2});
+    return plain;
+  };
+  const auto toFloat = [](auto* in, auto* e) { return l0op::Cast(in, ge::DT_FLOAT, e); };
+  const aclTensor* x = blocked(tensor<int32_t>({1, 0, 3, 0}, {2, 1}, ACL_INT32));
+  aclTensor* out = tensor(Floats(4, -1), {2, 1});
+  EXPECT_TRUE(failed(prepare(x, out, toFloat), 561103, "FRACTAL_NZ into ND"));
+  EXPECT_OK(prepare(x, blocked(out), toFloat));
+  EXPECT_OK(run());
+  EXPECT_EQ(read(out, 4), (Floats{1, 0, 3, 0}));
+}
+
 TEST_F(Aclnn, TransposesInPlace) {
   aclTensor* x = tensor({1, 2, 3, 4}, {2, 2});
   EXPECT_OK(

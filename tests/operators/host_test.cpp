@@ -7,7 +7,10 @@
 #include "foothill/runtime/api_call.h"
 #include "foothill/template_key.h"
 #include "log/log.h"
+#include "op_host/tiling_base.h"
+#include "opdev/make_op_executor.h"
 #include "register/op_def_registry.h"
+#include "torch_extension/tiling_utils_math.h"
 #include "util/math_util.h"
 #include "util/shape_util.h"
 
@@ -154,8 +157,68 @@ TEST(Tiling, EachFailureHasItsCodeAndCause) {
   EXPECT_PRED_FORMAT2(IsSubstring, "takes one tensor for 'x'", failureOfPlan("Probe", {}));
   EXPECT_PRED_FORMAT2(IsSubstring, "561003 operator Elsewhere has no AddConfig(\"ascend910b\")",
                       failureOfPlan("Elsewhere", {}));
+  onTiling = [](gert::TilingContext* context) { return context->SetBlockDim(65536); };
+  EXPECT_PRED_FORMAT2(IsSubstring, "asks for 65536 blocks", failureOfPlan("Probe", probeCall()));
   onTiling = [](gert::TilingContext* context) { return context->SetBlockDim(1); };
   EXPECT_PRED_FORMAT2(IsSubstring, "no kernel file probe.cpp", failureOfPlan("Probe", probeCall()));
+}
+
+TEST(Tiling, SeesTheAttributesThatFollowTheDeclaredOnes) {
+  onTiling = [](gert::TilingContext* context) {
+    const gert::RuntimeAttrs& values = *context->GetAttrs();
+    if (values.GetAttrNum() != 6) return ge::GRAPH_FAILED;
+    FOOTHILL_LOG(Error, context, "%ld %g %s", *values.GetInt(3), *values.GetFloat(4),
+                 values.GetStr(5));
+    return ge::GRAPH_FAILED;
+  };
+  const UniqueExecutor owner;
+  aclOpExecutor* executor = owner.get();
+  const aclTensor* x = executor->AllocTensor(gert::Shape{2}, DT_FLOAT);
+  ADD_TO_LAUNCHER_LIST_AICORE(Probe, OP_INPUT(x, nullptr, x), OP_OUTPUT(x),
+                              OP_ATTR(1, nullptr, nullptr, int8_t{-2}, 0.5, "last"));
+  EXPECT_PRED_FORMAT2(IsSubstring, "failed: -2 0.5 last", aclGetRecentErrMsg());
+}
+
+/// A letter for each stage that has run.
+std::string stages;
+
+/// Takes inputs of this rank and above, which is also its key.
+template <size_t rank>
+struct ForRank : Ops::Base::TilingBaseClass {
+  using TilingBaseClass::TilingBaseClass;
+
+  static ge::graphStatus note(char stage) {
+    stages += stage;
+    return ge::GRAPH_SUCCESS;
+  }
+  ge::graphStatus GetPlatformInfo() override { return note('p'); }
+  ge::graphStatus GetShapeAttrsInfo() override { return note('s'); }
+  bool IsCapable() override {
+    return TilingUtils::GetDimNum(context_->GetInputShape(0)->GetStorageShape()) >= rank;
+  }
+  ge::graphStatus DoOpTiling() override { return note('o'); }
+  ge::graphStatus DoLibApiTiling() override { return note('l'); }
+  ge::graphStatus GetWorkspaceSize() override { return note('w'); }
+  ge::graphStatus PostTiling() override { return note('t'); }
+  uint64_t GetTilingKey() const override { return rank; }
+};
+REGISTER_OPS_TILING_TEMPLATE(Probe, ForRank<1>, 30);
+REGISTER_OPS_TILING_TEMPLATE(Probe, ForRank<3>, 10);
+REGISTER_OPS_TILING_TEMPLATE(Probe, ForRank<2>, 20);
+
+TEST(Tiling, TheFirstCapableClassRunsEveryStage) {
+  onTiling = [](gert::TilingContext* context) {
+    stages.clear();
+    const auto status = Ops::Math::OpTiling::TilingRegistry::GetInstance().DoTilingImpl(context);
+    stages += std::to_string(context->GetTilingKey());
+    return status;
+  };
+  Invocation call = probeCall();
+  EXPECT_PRED_FORMAT2(IsSubstring, "asks for no blocks", failureOfPlan("Probe", call));
+  EXPECT_EQ(stages, "pspsolwt2");
+  call.inputs[0][0] = operand(DT_FLOAT, {});
+  EXPECT_PRED_FORMAT2(IsSubstring, "no registered tiling class", failureOfPlan("Probe", call));
+  EXPECT_EQ(stages, "pspsps0");
 }
 
 TEST(Tiling, NothingRunsForEmptyOutputs) {

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from editing import edit
 
 HERE = Path(__file__).parent
 TENSOR = {"param_type": "required", "format": ["ND", "ND"], "type": ["float", "fp16"]}
@@ -32,13 +33,6 @@ def axpb(run, tmp_path):
     return tmp_path / "axpb"
 
 
-def edit(path, old, new):
-    """Returns the number of the line."""
-    text = path.read_text()
-    path.write_text(text.replace(old, new, 1))
-    return text[: text.index(old)].count("\n") + 1
-
-
 def test_a_new_operator_passes_and_its_kernel_is_compiled_once(run, axpb, tmp_path):
     assert "test pass" in run("foothill", "op", "run", axpb).stdout
     [variant] = (tmp_path / "cache/kernels").iterdir()
@@ -59,9 +53,15 @@ def test_a_new_operator_passes_and_its_kernel_is_compiled_once(run, axpb, tmp_pa
     assert [path.exists() for path in (variant, unused, own)] == [True, False, True]
 
 
-def test_a_build_reports_a_kernel_that_does_not_compile(run, axpb):
-    kernel = axpb / "op_kernel/axpb_custom.cpp"
-    line = edit(kernel, "TPipe pipe;", "TPipe pipe; static_assert(sizeof(T) == 4);")
+def test_a_build_reports_a_kernel_that_does_not_compile_as_its_script_names_it(run, axpb):
+    kernel = shutil.copy(axpb / "op_kernel/axpb_custom.cpp", axpb / "op_kernel/chosen.cpp")
+    (axpb / "CMakeLists.txt").write_text("""
+        add_kernel_sources(KERNEL_SRC axpb_custom.cpp COMPUTE_UNITS ascend310b OPTIONS -UWIDTH)
+        add_kernel_sources(KERNEL_SRC chosen.cpp COMPUTE_UNITS ascend910b # KERNEL_SRC absent.cpp
+                           AUTO_SYNC false OPTIONS "-DWIDTH=4")
+    """)
+    check = "static_assert(sizeof(T) == WIDTH && !FOOTHILL_AUTO_SYNC);"
+    line = edit(kernel, "TPipe pipe;", f"TPipe pipe; {check}")
     result = run("foothill", "op", "build", axpb, "--check", "all", check=False)
     assert result.returncode == 1
     assert f"\n{kernel}:{line}:" in result.stdout

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "log/log.h"
+#include "op_host/tiling_base.h"
 #include "register/op_impl_registry.h"
 #include "util/math_util.h"
 #include "util/platform_util.h"

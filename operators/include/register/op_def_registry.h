@@ -115,9 +115,6 @@ bool addOperatorConfig(const char* type, const char* soc, ops::OpAICoreConfig (*
 
 }  // namespace foothill
 
-#define FOOTHILL_AT_LOAD(call) \
-  __attribute__((unused)) static const bool FOOTHILL_NUMBERED(foothillAdded, __COUNTER__) = call
-
 #define OP_ADD(Type, ...) \
   FOOTHILL_AT_LOAD(       \
       ::foothill::addOperator(#Type, [](const char* type) -> ::ops::OpDef { return Type(type); }))

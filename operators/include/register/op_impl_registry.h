@@ -68,6 +68,9 @@ class OpImplRegisterV2 {
 #define FOOTHILL_PASTE(first, second) first##second
 #define FOOTHILL_NUMBERED(name, number) FOOTHILL_PASTE(name, number)
 
+#define FOOTHILL_AT_LOAD(call) \
+  __attribute__((unused)) static const bool FOOTHILL_NUMBERED(foothillAdded, __COUNTER__) = call
+
 #define IMPL_OP(Type)                                                        \
   __attribute__((unused)) static ::gert::OpImplRegisterV2 FOOTHILL_NUMBERED( \
       foothillCallbacks, __COUNTER__) = ::gert::OpImplRegisterV2(#Type)

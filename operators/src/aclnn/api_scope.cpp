@@ -4,10 +4,9 @@
 #include <string>
 #include <utility>
 
-#include "aclnn_kernels/common/op_error_check.h"
 #include "arguments.h"
-#include "data_types.h"
 #include "host/log.h"
+#include "opdev/make_op_executor.h"
 
 namespace foothill::aclnn {
 namespace {
@@ -37,13 +36,6 @@ void requireLive(const Argument& argument) {
     case BoolArray: return require(std::type_identity<aclBoolArray>{});
     default: return;
   }
-}
-
-template <class... Args>
-bool holds(bool condition, fmt::format_string<Args...> reason, Args&&... args) {
-  if (condition) return true;
-  noteFailure(nullptr, ACLNN_ERR_PARAM_INVALID, fmt::format(reason, std::forward<Args>(args)...));
-  return false;
 }
 
 }  // namespace
@@ -99,40 +91,6 @@ void logRemark(int level, const char* format, ...) {
   fmt::print(stderr, "{}: {}\n", current == nullptr ? "aclnn" : current->name,
              operators::printed(format, arguments));
   va_end(arguments);
-}
-
-bool checkPresent(const void* pointer, const char* name) {
-  return statusOf([&] { present(pointer, name); }) == ACLNN_SUCCESS;
-}
-
-bool checkTypeAmong(op::DataType type, const std::initializer_list<op::DataType>& valid,
-                    const char* name) {
-  return op::CheckType(type, valid) || holds(false, "{} has the type {}, which is not among {}",
-                                             name, describe(type), describe(valid));
-}
-
-bool checkCastable(op::DataType from, op::DataType to) {
-  return holds(op::CanCast(from, to), "{} cannot be cast to {}", describe(from), describe(to));
-}
-
-bool checkRank(const aclTensor* tensor, size_t least, size_t most, const char* name) {
-  const size_t rank = tensor->GetViewShape().GetDimNum();
-  return holds(rank >= least, "{} has {} dimensions, fewer than {}", name, rank, least) &&
-         holds(rank <= most, "{} has {} dimensions, more than {}", name, rank, most);
-}
-
-bool checkShape(const aclTensor* tensor, const op::Shape& expected, const char* name) {
-  const op::Shape& shape = tensor->GetViewShape();
-  return holds(shape == expected, "{} has the shape {}, not {}", name, describe(shape),
-               describe(expected));
-}
-
-bool checkBroadcast(const op::Shape& left, const op::Shape& right, const char* names,
-                    op::Shape* result) {
-  op::Shape unused;
-  return op::BroadcastInferShape(left, right, result == nullptr ? unused : *result) ||
-         holds(false, "{} have the shapes {} and {}, which do not broadcast", names, describe(left),
-               describe(right));
 }
 
 }  // namespace foothill::aclnn

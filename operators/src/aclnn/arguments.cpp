@@ -60,13 +60,36 @@ std::vector<Tensors> tensorsIn(ArgumentGroups groups, Role role) {
   return parameters;
 }
 
-/// Those that the operator does not declare are left out, since its tiling has no name for them.
+/// The value of an attribute that has no declared type, or nothing if it is absent or no attribute
+/// can hold it.
+std::optional<operators::AttributeValue> undeclaredValueOf(const Argument& argument) {
+  if (argument.pointer == nullptr) return std::nullopt;
+  switch (argument.kind) {
+    case Kind::Text: return valueOf<std::string>(argument);
+    case Kind::IntArray: return valueOf<std::vector<int64_t>>(argument);
+    case Kind::FloatArray: return valueOf<std::vector<float>>(argument);
+    case Kind::BoolArray: return valueOf<std::vector<bool>>(argument);
+    default: break;
+  }
+  const op::DataType type = argument.kind == Kind::Scalar
+                                ? objectOf<aclScalar>(argument).GetDataType()
+                                : argument.numberType;
+  if (type == ge::DT_BOOL) return valueOf<bool>(argument);
+  if (op::IsIntegralType(type)) return valueOf<int64_t>(argument);
+  return valueOf<float>(argument);
+}
+
+/// Tiling reads attributes by their place, so it may use more than the operator declares.
 std::vector<operators::AttributeValue> attributesIn(ArgumentGroups groups,
                                                     const operators::Definition& definition) {
   std::vector<operators::AttributeValue> values;
   for (const Argument& argument : argumentsIn(groups, Role::Attributes)) {
-    if (values.size() == definition.attributes.size()) break;
-    values.push_back(attributeOf(definition.attributes[values.size()], argument));
+    std::optional<operators::AttributeValue> value =
+        values.size() < definition.attributes.size()
+            ? attributeOf(definition.attributes[values.size()], argument)
+            : undeclaredValueOf(argument);
+    if (!value) break;
+    values.push_back(std::move(*value));
   }
   return values;
 }

@@ -28,6 +28,11 @@ struct Wrapping {
 using Sum = Wrapping<std::plus<>>;
 using Product = Wrapping<std::multiplies<>>;
 
+struct Quotient : Wrapping<std::divides<>> {
+  template <class T>
+  static constexpr bool kTakes = Wrapping::kTakes<T> && !std::is_integral_v<T>;
+};
+
 struct Addcdiv {
   template <class T>
   static constexpr bool kTakes = std::is_same_v<T, double> || std::is_same_v<T, int64_t>;
@@ -81,7 +86,7 @@ constexpr CpuKernel kernel(const char* name) {
 }
 
 constexpr CpuKernel kKernels[] = {kernel<Sum>("Add"), kernel<Product>("Mul"),
-                                  kernel<Addcdiv>("Addcdiv")};
+                                  kernel<Quotient>("RealDiv"), kernel<Addcdiv>("Addcdiv")};
 
 const aclTensor* combine(const char* name, const aclTensor* self, const aclTensor* other,
                          aclOpExecutor* executor) {
@@ -129,6 +134,10 @@ const aclTensor* Add(const aclTensor* self, const aclTensor* other, aclOpExecuto
 
 const aclTensor* Mul(const aclTensor* self, const aclTensor* other, aclOpExecutor* executor) {
   return combine("Mul", self, other, executor);
+}
+
+const aclTensor* RealDiv(const aclTensor* self, const aclTensor* other, aclOpExecutor* executor) {
+  return combine("RealDiv", self, other, executor);
 }
 
 const aclTensor* LogicalAnd(const aclTensor* self, const aclTensor* other,

@@ -9,13 +9,6 @@
 namespace foothill::aclnn {
 namespace {
 
-/// A blocked format's padding belongs to what a kernel reads and writes.
-View kernelView(const aclTensor* tensor) {
-  View view = viewOf(tensor);
-  if (!op::IsPrivateFormat(tensor->GetStorageFormat())) return view;
-  return View::dense(view.storage, view.type, tensor->GetStorageShape(), view.offset);
-}
-
 void requireAutoContiguous(const operators::Definition& definition,
                            const operators::Parameter& parameter, const View& view) {
   if (parameter.autoContiguous) return;
@@ -41,7 +34,7 @@ std::vector<std::vector<operators::Operand>> operandsOf(const std::vector<Tensor
     std::vector<operators::Operand>& operands = result.emplace_back();
     for (const aclTensor* tensor : tensors) {
       if (tensor == nullptr) continue;
-      const View view = kernelView(tensor);
+      const View view = storedView(tensor);
       operators::Operand& operand = operands.emplace_back();
       operand.type = view.type;
       operand.format = tensor->GetStorageFormat();
@@ -111,7 +104,7 @@ void Executor::addKernel(const operators::Definition& definition,
   for (size_t index = 0; index < inputs.size(); ++index) {
     for (const aclTensor* input : inputs[index]) {
       if (input == nullptr) continue;
-      const View view = kernelView(input);
+      const View view = storedView(input);
       if (!view.isDense()) requireAutoContiguous(definition, definition.inputs.at(index), view);
       const bool usable = view.isDense() && view.storage->place != Storage::Place::Host;
       step.operands.push_back(usable ? view : copyOf(view, view.type));
@@ -127,7 +120,7 @@ void Executor::addKernel(const operators::Definition& definition,
       if (definition.outputs[index].shapeComputed) {
         step.reshaped.emplace_back(findObject(output, kNoun<aclTensor>));
       }
-      const View view = kernelView(output);
+      const View view = storedView(output);
       if (view.isDense()) {
         step.operands.push_back(view);
         continue;

@@ -76,6 +76,15 @@ View repeated(const View& view, const aclIntArray* dims, Executor& steps) {
   return compact(shape == view.shape ? view : view.broadcastTo(shape), steps);
 }
 
+const aclTensor* castBlocked(const aclTensor* x, op::DataType type, Executor& steps) {
+  aclTensor* result = steps.tensor(steps.copyOf(storedView(x), type), x->GetStorageFormat());
+  result->SetViewShape(x->GetViewShape());
+  result->SetViewFormat(x->GetViewFormat());
+  result->SetOriginalShape(x->GetOriginalShape());
+  result->SetOriginalFormat(x->GetOriginalFormat());
+  return result;
+}
+
 }  // namespace
 
 namespace l0op {
@@ -85,6 +94,9 @@ const aclTensor* Contiguous(const aclTensor* x, aclOpExecutor* executor) {
 }
 
 const aclTensor* Cast(const aclTensor* self, op::DataType dstDtype, aclOpExecutor* executor) {
+  if (isBlocked(self) && self->GetDataType() != dstDtype) {
+    return resultOf([&] { return castBlocked(self, dstDtype, Executor::of(executor)); });
+  }
   return derive(self, executor, [&](const View& view, Executor& steps) {
     return view.type == dstDtype ? view : steps.copyOf(view, dstDtype);
   });
@@ -96,7 +108,12 @@ const aclTensor* ViewCopy(const aclTensor* x, const aclTensor* y, aclOpExecutor*
     if (x->GetDataType() != target.type) {
       refuse("ViewCopy cannot store {} in {}", describe(x->GetDataType()), describe(target.type));
     }
-    steps.copy(reshaped(viewOf(x), op::ToShapeVector(target.shape), steps), target);
+    if ((isBlocked(x) || isBlocked(y)) && x->GetStorageFormat() != y->GetStorageFormat()) {
+      refuse("ViewCopy cannot turn the format {} into {}", describe(x->GetStorageFormat()),
+             describe(y->GetStorageFormat()));
+    }
+    const View to = storedView(y);
+    steps.copy(reshaped(storedView(x), op::ToShapeVector(to.shape), steps), to);
     return target;
   });
 }

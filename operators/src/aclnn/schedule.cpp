@@ -10,7 +10,7 @@
 namespace foothill::aclnn {
 namespace {
 
-constexpr uint64_t kWorkspaceAlignment = 512;
+using operators::kWorkspaceAlignment;
 
 /// Kernels often move whole blocks, so each temporary gets the slack of a device allocation.
 uint64_t roomFor(uint64_t bytes) {

@@ -101,6 +101,16 @@ View viewOf(const aclTensor* tensor) {
   return view;
 }
 
+bool isBlocked(const aclTensor* tensor) {
+  return tensor != nullptr && op::IsPrivateFormat(tensor->GetStorageFormat());
+}
+
+View storedView(const aclTensor* tensor) {
+  View view = viewOf(tensor);
+  if (!isBlocked(tensor)) return view;
+  return View::dense(view.storage, view.type, tensor->GetStorageShape(), view.offset);
+}
+
 View constantsOf(const void* values, op::DataType from, uint64_t count, op::DataType type) {
   const auto storage = std::make_shared<Storage>(Storage{Storage::Place::Host});
   View view = View::dense(storage, type, {static_cast<int64_t>(count)});

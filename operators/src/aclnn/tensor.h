@@ -64,6 +64,10 @@ void setShapes(aclTensor& tensor, const op::Shape& shape);
 /// Throws if the tensor is null or unsound.
 View viewOf(const aclTensor* tensor);
 
+/// Whether its storage is in a blocked format, whose shape differs from that of the view.
+bool isBlocked(const aclTensor* tensor);
+/// As `viewOf`, but for a blocked format the whole storage, padding included.
+View storedView(const aclTensor* tensor);
 /// `count` values, converted, as a view of host constants.
 View constantsOf(const void* values, op::DataType from, uint64_t count, op::DataType type);
 

@@ -7,6 +7,7 @@
 
 #include "foothill/device/align.h"
 #include "foothill/device/settings.h"
+#include "foothill/launcher/executor.h"
 #include "host/log.h"
 #include "host/node.h"
 #include "host/registry.h"
@@ -17,7 +18,6 @@ namespace foothill::operators {
 namespace {
 
 constexpr size_t kTilingCapacity = 256 * 1024;
-constexpr size_t kWorkspaceAlignment = 512;
 
 [[noreturn]] void rejectCallback(aclError code, const Operator& op, std::string_view what) {
   const std::string logged = takeLoggedError();
@@ -111,6 +111,10 @@ uint64_t runTiling(const Operator& op, Plan& plan) {
   }
   if (context.GetBlockDim() == 0) {
     runtime::reject(kTilingFailed, "tiling of operator {} asks for no blocks", op.type);
+  }
+  if (context.GetBlockDim() > launcher::kMostBlocks) {
+    runtime::reject(kTilingFailed, "tiling of operator {} asks for {} blocks, more than {}",
+                    op.type, context.GetBlockDim(), launcher::kMostBlocks);
   }
   plan.tiling.assign(data.data(), data.data() + bytes);
   plan.blocks = context.GetBlockDim();

@@ -6,13 +6,12 @@
 
 #include "foothill/device/settings.h"
 #include "host/bundles.h"
+#include "host/kernel_text.h"
 #include "host/status.h"
 #include "host/variants.h"
 
 namespace foothill::operators {
 namespace {
-
-constexpr size_t kNowhere = std::string::npos;
 
 struct Code {
   const char* name;
@@ -29,88 +28,13 @@ constexpr Code kCodes[] = {
 #undef FOOTHILL_FORMAT
 };
 
-bool isWordLetter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-size_t findWord(std::string_view text, std::string_view word, size_t from = 0) {
-  for (size_t at = text.find(word, from); at != kNowhere; at = text.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || !isWordLetter(text[at - 1])) &&
-        (end == text.size() || !isWordLetter(text[end]))) {
-      return at;
-    }
-  }
-  return kNowhere;
-}
-
-/// Every line stays where it was.
-std::string withoutComments(std::string_view source) {
-  std::string text(source);
-  for (size_t at = text.find('/'); at != kNowhere && at + 1 < text.size();
-       at = text.find('/', at + 1)) {
-    if (text[at + 1] != '/' && text[at + 1] != '*') continue;
-    const size_t end = text[at + 1] == '/' ? text.find('\n', at) : text.find("*/", at + 2);
-    for (const size_t last = std::min(end, text.size() - 2) + 1; at <= last; ++at) {
-      if (text[at] == '\n' && at >= end) break;
-      if (text[at] != '\n') text[at] = ' ';
-    }
-    --at;
-  }
-  return text;
-}
-
-/// The copy names the user's file in messages, and the conditions that choose a tiling struct
-/// become expressions.
-std::string prepared(const Bundle::Record& file) {
-  std::string text(file.value.starts_with("\xEF\xBB\xBF") ? file.value.substr(3) : file.value);
-  constexpr std::string_view kMacro = "REGISTER_TILING_FOR_TILINGKEY";
-  for (size_t at = findWord(text, kMacro); at != kNowhere; at = findWord(text, kMacro, at)) {
-    for (; at < text.size() && text[at] != ','; ++at) {
-      if (text[at] == '"') text[at] = ' ';
-    }
-  }
-  return fmt::format("#line 1 \"{}\"\n{}\n", file.key, text);
-}
-
-/// Where the kernel is defined, and whether each of its template parameters is a type.
-struct Head {
-  std::string_view path;
-  size_t line = 1;
-  std::vector<bool> takesType;
-};
-
-std::vector<bool> templateParametersBefore(std::string_view text, size_t end) {
-  const size_t start = text.find_last_of(";{}", end) + 1;
-  const size_t keyword = findWord(text.substr(0, end), "template", start);
-  if (keyword == kNowhere) return {};
-  std::vector<bool> takesType;
-  for (size_t at = text.find('<', keyword); at < end; at = text.find(',', at)) {
-    at = text.find_first_not_of(" \t\r\n\\", at + 1);
-    takesType.push_back(findWord(text, "typename", at) == at || findWord(text, "class", at) == at);
-  }
-  return takesType;
-}
-
-std::optional<Head> findHead(const Bundle::Record& file, std::string_view name) {
-  const std::string text = withoutComments(file.value);
-  for (size_t at = findWord(text, "__global__"); at != kNowhere;
-       at = findWord(text, "__global__", at + 1)) {
-    const size_t named = findWord(text, name, at);
-    if (named == kNowhere || named > text.find_first_of(";{", at)) continue;
-    const size_t line = std::count(text.data(), text.data() + named, '\n') + 1;
-    return Head{file.key, line, templateParametersBefore(text, at)};
-  }
-  return std::nullopt;
-}
-
 /// A library names the file, or else the definition does. One in the chip's folder is preferred.
 const Bundle::Record* findEntryFile(const Bundle& bundle, const Operator& op) {
   const device::Chip& chip = device::processChip();
   const std::string file = "/" + op.kernelFile + ".cpp";
+  const std::string unit = "@" + computeUnitOf(chip);
   std::vector<std::string> endings;
-  for (const std::string& owner :
-       {op.type + "@" + computeUnitOf(chip), op.type, std::string("@") + computeUnitOf(chip)}) {
+  for (const std::string& owner : {op.type + unit, op.type, unit, std::string()}) {
     for (const auto& [key, path] : bundle.sources) {
       if (key == owner) endings.emplace_back(path);
     }
@@ -146,7 +70,9 @@ std::string parameterMacros(const Operator& op, size_t combination) {
   return text;
 }
 
-std::string description(const Operator& op, const Head& head, bool keyIsGiven) {
+/// With `overloaded`, the head is a plain function whose name is that of a template too.
+std::string description(const Operator& op, const KernelHead& head, bool keyIsGiven,
+                        bool overloaded = false) {
   std::string setup = "constexpr uint64_t foothillType = keys::kNone;";
   std::vector<std::string> arguments;
   if (!head.takesType.empty()) {
@@ -165,17 +91,42 @@ std::string description(const Operator& op, const Head& head, bool keyIsGiven) {
     arguments.push_back(head.takesType[i] ? "foothill::TypeOfCode<" + value + ">::type" : value);
   }
   const bool hasShapes = std::ranges::any_of(op.outputs, &Parameter::shapeComputed);
+  const size_t tensors = op.inputs.size() + op.outputs.size() + (hasShapes ? 1 : 0);
+  std::string address = "&" + op.kernelName;
+  if (!arguments.empty()) address += fmt::format("<{}>", fmt::join(arguments, ", "));
+  if (overloaded) {
+    address =
+        fmt::format("static_cast<void (*)({})>({})",
+                    fmt::join(std::vector<std::string>(tensors + 2, "GM_ADDR"), ", "), address);
+  }
   return fmt::format(
-      R"(extern "C" __attribute__((visibility("default"))) void {0}(foothill::Kernel* foothillKernel) {{
+      R"(extern "C" __attribute__((visibility("default"))) void {}(foothill::Kernel* foothillKernel) {{
   namespace keys = foothill::template_key;
-  {1}
-  *foothillKernel = foothill::describeOperatorKernel<&{2}{3}, {4}>(
-      "{2}", foothill::isa::Site("{5}", {6}), foothillType);
+  {}
+  *foothillKernel = foothill::describeOperatorKernel<{}, {}>(
+      "{}", foothill::isa::Site("{}", {}), foothillType);
 }}
 )",
-      kVariantSymbol, setup, op.kernelName,
-      arguments.empty() ? "" : fmt::format("<{}>", fmt::join(arguments, ", ")),
-      op.inputs.size() + op.outputs.size() + (hasShapes ? 1 : 0), head.path, head.line);
+      kVariantSymbol, setup, address, tensors, op.kernelName, head.path, head.line);
+}
+
+/// The preprocessor chooses among the heads. A plain function wins over a template beside it.
+std::string descriptionOfKeptHead(const Operator& op, const std::vector<KernelHead>& heads,
+                                  std::string_view entryPath, bool keyIsGiven) {
+  std::string text = "#if 0\n";
+  for (const KernelHead& plain : heads) {
+    for (const KernelHead& other : heads) {
+      if (!plain.takesType.empty() || other.takesType.empty()) continue;
+      text += fmt::format("#elif defined({}) && defined({})\n{}", plain.mark, other.mark,
+                          description(op, plain, keyIsGiven, true));
+    }
+  }
+  for (const KernelHead& head : heads) {
+    text += fmt::format("#elif defined({})\n{}", head.mark, description(op, head, keyIsGiven));
+  }
+  // A head inside a macro loses its mark. With no head at all, the compiler says what is missing.
+  const KernelHead fallback = heads.empty() ? KernelHead{entryPath} : heads.front();
+  return fmt::format("{}#else\n{}#endif\n", text, description(op, fallback, keyIsGiven));
 }
 
 }  // namespace
@@ -187,11 +138,13 @@ VariantSource sourceOfVariant(const Operator& op, size_t combination, std::optio
     if (entry == nullptr) continue;
 
     VariantSource source;
-    std::optional<Head> head = findHead(*entry, op.kernelName);
+    std::vector<KernelHead> heads;
     for (const Bundle::Record& file : bundle.files) {
-      source.files.push_back({std::string(file.key), prepared(file)});
-      if (!head) head = findHead(file, op.kernelName);
+      source.files.push_back(
+          {std::string(file.key), prepareKernelText(file, op.kernelName, heads)});
     }
+    std::ranges::stable_partition(heads,
+                                  [&](const KernelHead& head) { return head.path == entry->key; });
     const std::string unit = "@" + computeUnitOf(device::processChip());
     for (const auto& [owner, option] : bundle.options) {
       if (owner.empty() || owner == op.type || owner == unit || owner == op.type + unit) {
@@ -199,10 +152,11 @@ VariantSource sourceOfVariant(const Operator& op, size_t combination, std::optio
       }
     }
     source.main = fmt::format(
-        "#define TILING_KEY_VAR {}UL\n#include <foothill/operator_kernel.h>\n{}{}"
-        "#include \".{}\"\n{}",
+        "#define TILING_KEY_VAR {}UL\n#include <foothill/operator_kernel.h>\n{}{}{}"
+        "#include \".{}\"\n",
         key.value_or(0), parameterMacros(op, combination), tilingStructsFor(op, key.value_or(0)),
-        entry->key, description(op, head.value_or(Head{entry->key}), key.has_value()));
+        declareMarks(heads), entry->key);
+    source.main += descriptionOfKeptHead(op, heads, entry->key, key.has_value());
     return source;
   }
   runtime::reject(kNoKernel, "the library of operator {} holds no kernel file {}.cpp", op.type,

@@ -77,10 +77,29 @@ class OperatorFolder:
     def api_files(self, *suffixes: str) -> list[Path]:
         return [path for folder in self.api_folders for path in files_below(folder, *suffixes)]
 
+    def cmake_text(self) -> str:
+        """Its CMakeLists.txt files, without their comments."""
+        scripts = (self.root / part / "CMakeLists.txt" for part in (".", "op_host", "op_kernel"))
+        return re.sub("#.*", "", "\n".join(read_source(path) for path in scripts if path.exists()))
+
     def wants_inner_api(self) -> bool:
-        scripts = [self.root / "CMakeLists.txt", self.root / "op_host/CMakeLists.txt"]
-        pattern = r"(?m)^[^#]*ACLNNTYPE\s+aclnn_inner"
-        return any(path.exists() and re.search(pattern, read_source(path)) for path in scripts)
+        return re.search(r"ACLNNTYPE\s+aclnn_inner", self.cmake_text()) is not None
+
+    def kernel_bundle(self) -> Bundle:
+        """In ops-math, add_kernel_sources gives a family of chips its own file and options."""
+        kernels = self.root / "op_kernel"
+        bundle = Bundle(self.chip, files_below(kernels, ".cpp"), [kernels])
+        for call in re.findall(r"\badd_kernel_sources\s*\(([^)]*)\)", self.cmake_text()):
+            parts = re.split(r"\b(KERNEL_SRC|COMPUTE_UNITS|AUTO_SYNC|OPTIONS)\b", call)
+            values = (part.replace('"', " ").split() for part in parts[2::2])
+            given = dict(zip(parts[1::2], values, strict=True))
+            options = given.get("OPTIONS", [])
+            if [word.lower() for word in given.get("AUTO_SYNC", [])] == ["false"]:
+                options.append("--cce-auto-sync=off")
+            for owner in [f"@{unit}" for unit in given.get("COMPUTE_UNITS", [])] or [""]:
+                bundle.sources += [(owner, str(kernels / n)) for n in given.get("KERNEL_SRC", [])]
+                bundle.options += [(owner, option) for option in options]
+        return bundle
 
     def include_flags(self) -> list[str]:
         own = [self.root / "op_host", *self.api_folders, self.root / "op_kernel", self.root]
@@ -92,10 +111,7 @@ class OperatorFolder:
         """Returns the tree that the package installs."""
         generated = self.out / "autogen"
         tools = Toolchain(self.out / "objects", [*self.include_flags(), f"-I{generated}"])
-        kernels = self.root / "op_kernel"
-        bundle = Bundle(self.chip, files_below(kernels, ".cpp"), [kernels])
-        update_file(generated / "kernel_bundle.cpp", bundle_source(bundle))
-
+        update_file(generated / "kernel_bundle.cpp", bundle_source(self.kernel_bundle()))
         objects = tools.compile_group(self.host_sources, "host")
         sources = [generated / "kernel_bundle.cpp"]
         headers = self.api_files(".h")

@@ -80,6 +80,9 @@ struct Invocation {
 /// Sets the shapes of the outputs. Throws 561001 if the operator cannot or will not.
 void inferShapes(const Definition& definition, Invocation& invocation);
 
+/// Of each part of a workspace.
+inline constexpr uint64_t kWorkspaceAlignment = 512;
+
 /// What tiling decided. It can be launched any number of times.
 struct Plan {
   const Definition* definition = nullptr;

@@ -4,6 +4,9 @@
 #error "the codes of the combination are wrong"
 #endif
 
+template <int unused>
+__global__ __aicore__ void echo(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR) {}
+
 extern "C" __global__ __aicore__ void echo(GM_ADDR list, GM_ADDR absent, GM_ADDR known, GM_ADDR y,
                                            GM_ADDR workspace, GM_ADDR tiling) {
   KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);

@@ -1,10 +1,17 @@
 #include "kernel_operator.h"
+#include "op_kernel/math_util.h"
+#include "op_kernel/platform_util.h"
 #include "pick_key.h"
+
+static_assert(Ops::Base::CeilAlign(33U, Ops::Base::GetUbBlockSize()) == 64);
 
 inline int32_t valueOf(Narrow data) { return data.value; }
 inline int32_t valueOf(Wide data) { return data.wider; }
 
 /* template <int decoy> __global__ void pick(); */
+#ifdef __CCE_KT_TEST__
+extern "C" __global__ __aicore__ void pick(GM_ADDR) {}
+#else
 template <typename T,  // a type, then a number
           int mode>
 __global__ __aicore__ void pick(GM_ADDR x, GM_ADDR y, GM_ADDR shape, GM_ADDR workspace,
@@ -16,4 +23,9 @@ __global__ __aicore__ void pick(GM_ADDR x, GM_ADDR y, GM_ADDR shape, GM_ADDR wor
   reinterpret_cast<T*>(y)[1] = valueOf(data);
   reinterpret_cast<uint64_t*>(shape)[0] = 1;
   reinterpret_cast<uint64_t*>(shape)[1] = 2;
+}
+#endif
+
+void launchWithNoTemplateArguments(void* stream, GM_ADDR all) {
+  pick<<<1, nullptr, stream>>>(all, all, all, all, all);
 }
