@@ -9,10 +9,17 @@
 namespace foothill::runtime {
 
 void BlockHistory::noteQueued(const Use& use) {
-  std::erase_if(lastUses_, [&](const Use& earlier) {
-    return earlier.point.stream == use.point.stream || earlier.point.wasAwaited();
-  });
-  lastUses_.push_back(use);
+  prune();
+  lastUses_.insert_or_assign(use.point.stream->id, use);
+}
+
+/// Drops what the host has waited for, but seldom enough to take constant time for each task.
+void BlockHistory::prune() {
+  if (lastUses_.size() + changes_.size() < (2 * sizeAfterPruning_) + 8) return;
+  const auto wasAwaited = [](const auto& entry) { return entry.second.point.wasAwaited(); };
+  std::erase_if(lastUses_, wasAwaited);
+  std::erase_if(changes_, wasAwaited);
+  sizeAfterPruning_ = lastUses_.size() + changes_.size();
 }
 
 bool BlockHistory::endAccess(Access access) {
@@ -37,7 +44,8 @@ void BlockHistory::noteHostRead(uintptr_t begin, uint64_t bytes) {
   }
   if (reported_) return;
   std::erase_if(earlyReads_, [](const EarlyRead& read) { return read.last.hasEnded(); });
-  for (const Use& use : lastUses_) {
+  for (const auto& entry : lastUses_) {
+    const Use& use = entry.second;
     if (use.point.hasEnded() || use.point.wasAwaited()) continue;
     const auto repeats = [&](const EarlyRead& read) {
       return read.begin == begin && read.bytes == bytes && read.last.stream == use.point.stream &&
@@ -49,7 +57,7 @@ void BlockHistory::noteHostRead(uintptr_t begin, uint64_t bytes) {
 }
 
 void BlockHistory::noteFreed() {
-  for (const Use& use : lastUses_) {
+  for (const auto& [stream, use] : lastUses_) {
     if (!use.point.wasAwaited()) report("frees", "uses", use);
   }
 }

@@ -48,10 +48,12 @@ class BlockHistory {
     Point last;
   };
 
+  void prune();
   void report(const char* action, const char* verb, const Use& use);
 
-  std::vector<Use> lastUses_;  ///< one for each stream
+  std::map<int32_t, Use> lastUses_;  ///< by stream
   std::map<uintptr_t, Use> changes_;
+  size_t sizeAfterPruning_ = 0;
   std::vector<EarlyRead> earlyReads_;
   uint64_t accesses_ = 0;
   uint32_t openAccesses_ = 0;

@@ -86,12 +86,14 @@ Clock::time_point timeOf(aclrtEvent handle, const char* name) {
 }
 
 void waitForEvent(Lock& lock, aclrtStream stream, aclrtEvent event, seconds patience) {
-  const auto isOver = [record = tables().events.get(event)->latest](Stream& waiter) {
+  const std::shared_ptr<Record> record = tables().events.get(event)->latest;
+  const auto isOver = [record](Stream& waiter) {
     if (!record) return true;
     if (record->point.hasEnded()) waiter.dependOn(record->point);
     return record->point.hasEnded();
   };
-  enqueue(lock, requireOwnStream(stream), {Task::Kind::Wait, isOver, nullptr, patience});
+  enqueue(lock, requireOwnStream(stream),
+          {Task::Kind::Wait, isOver, nullptr, patience, record.get()});
 }
 
 /// A 64-bit word of device memory, which lasts as long as this does.
@@ -147,7 +149,8 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
       record->time = Clock::now();
       return true;
     };
-    record->point = enqueue(lock, requireOwnStream(stream), {Task::Kind::Signal, stamp});
+    record->point = enqueue(lock, requireOwnStream(stream),
+                            {.kind = Task::Kind::Signal, .step = stamp, .topic = record.get()});
     recorded->latest = record;
   });
 }
@@ -251,23 +254,26 @@ aclError aclrtRecordNotify(aclrtNotify notify, aclrtStream stream) {
   return apiCall([&] {
     Lock lock;
     const std::shared_ptr<Stream> sender = requireOwnStream(stream);
-    const auto set = [found = tables().notifies.get(notify), sender](Stream&) {
+    const std::shared_ptr<Notify> found = tables().notifies.get(notify);
+    const auto set = [found, sender](Stream&) {
       found->recorded = {sender, sender->ended + 1};
       return true;
     };
-    enqueue(lock, sender, {Task::Kind::Signal, set});
+    enqueue(lock, sender, {.kind = Task::Kind::Signal, .step = set, .topic = found.get()});
   });
 }
 
 aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_t timeout) {
   return apiCall([&] {
     Lock lock;
-    const auto take = [found = tables().notifies.get(notify)](Stream& waiter) {
+    const std::shared_ptr<Notify> found = tables().notifies.get(notify);
+    const auto take = [found](Stream& waiter) {
       const std::optional<Point> recorded = std::exchange(found->recorded, std::nullopt);
       if (recorded) waiter.dependOn(*recorded);
       return recorded.has_value();
     };
-    enqueue(lock, requireOwnStream(stream), {Task::Kind::Wait, take, nullptr, seconds(timeout)});
+    enqueue(lock, requireOwnStream(stream),
+            {Task::Kind::Wait, take, nullptr, seconds(timeout), found.get()});
   });
 }
 

@@ -99,7 +99,7 @@ void processOneCall(int32_t timeout) {
   }
   call->stream->inCallback = false;
   call->done = true;
-  wakeBlockedStreams();
+  wake(*call->stream);
 }
 
 }  // namespace

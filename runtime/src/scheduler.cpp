@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -20,7 +21,8 @@ using Phase = Stream::Phase;
 using StreamPointer = std::shared_ptr<Stream>;
 
 constexpr size_t kMostQueuedTasks = 65536;
-constexpr uint32_t kMostWorkers = 64;
+// Each may keep a whole chip's cores alive, and Linux allows a process about 65,000 mappings.
+constexpr uint32_t kMostWorkers = 32;
 constexpr auto kPollInterval = 500us;
 /// How long nothing may move before a reset gives up on streams that wait.
 constexpr auto kStallTime = 1s;
@@ -32,6 +34,22 @@ thread_local TaskNumber lastQueuedTask = 0;
 bool needsPolling(const StreamPointer& stream) {
   const Task& task = stream->tasks.front();
   return task.kind == Task::Kind::MemoryWait || stream->waitEnd.has_value();
+}
+
+/// What a blocked stream is listed under. Those that are polled must all be in one list.
+const void* topicOf(const Stream& stream) {
+  const Task& task = stream.tasks.front();
+  return task.patience == 0s ? task.topic : nullptr;
+}
+
+/// Running a kernel needs thread-local objects, and the main thread's are destroyed before the
+/// static objects whose destructors may synchronise.
+bool canRunKernels() {
+  thread_local bool destroyed = false;
+  thread_local const struct Sentinel {
+    ~Sentinel() { destroyed = true; }
+  } sentinel;
+  return !destroyed;
 }
 
 bool isWorking(const StreamPointer& stream) {
@@ -58,8 +76,8 @@ class Scheduler {
     dispatch();
   }
 
-  void wakeBlocked() {
-    signalled_ = true;
+  void wake(const Stream& stream) {
+    if (stream.phase == Phase::Blocked) signals_.push_back(topicOf(stream));
     dispatch();
   }
 
@@ -73,7 +91,7 @@ class Scheduler {
     }
     while (!point.hasEnded()) {
       if (!deadline && stream.phase == Phase::Ready &&
-          stream.tasks.front().kind == Task::Kind::Device) {
+          stream.tasks.front().kind == Task::Kind::Device && canRunKernels()) {
         ready_.erase(std::ranges::find(ready_, point.stream));
         dispatch();
         runFirstTask(lock, point.stream);
@@ -102,7 +120,7 @@ class Scheduler {
       while (!waitUntilEnded(lock, end, Clock::now() + kStallTime)) {
         if (std::exchange(seen, tasksEnded_) != tasksEnded_ || isAnyThreadWorking()) continue;
         for (const Point& stalled : ends) stalled.stream->dropThrough = stalled.task;
-        wakeBlocked();
+        wakeAll();
       }
     }
   }
@@ -116,6 +134,11 @@ class Scheduler {
  private:
   Scheduler() {
     std::atexit([] { instance().finishAtExit(); });
+  }
+
+  void wakeAll() {
+    for (const auto& [topic, streams] : blocked_) signals_.push_back(topic);
+    dispatch();
   }
 
   bool isAnyThreadWorking() const {
@@ -134,7 +157,8 @@ class Scheduler {
   }
 
   void endFirstTask(Stream& stream) {
-    signalled_ = signalled_ || stream.tasks.front().kind == Task::Kind::Signal;
+    const Task& task = stream.tasks.front();
+    if (task.kind == Task::Kind::Signal) signals_.insert(signals_.end(), {task.topic, nullptr});
     stream.tasks.pop_front();
     stream.waitEnd.reset();
     ++tasksEnded_;
@@ -167,7 +191,7 @@ class Scheduler {
       if (task.step && !task.step(*stream)) {
         if (givesUp(*stream)) continue;
         stream->phase = Phase::Blocked;
-        blocked_.push_back(stream);
+        blocked_[topicOf(*stream)].push_back(stream);
         if (!polling_ && needsPolling(stream)) polling_ = startThread(&Scheduler::poll);
         return;
       }
@@ -182,8 +206,10 @@ class Scheduler {
   }
 
   void passSignalsOn() {
-    while (std::exchange(signalled_, false)) {
-      for (const StreamPointer& stream : std::exchange(blocked_, {})) advance(stream);
+    for (; !signals_.empty(); signals_.pop_front()) {
+      const auto waiting = blocked_.extract(signals_.front());
+      if (waiting.empty()) continue;
+      for (const StreamPointer& stream : waiting.mapped()) advance(stream);
     }
   }
 
@@ -247,12 +273,13 @@ class Scheduler {
 
   void poll() {
     Lock lock;
-    while (std::ranges::any_of(blocked_, needsPolling)) {
+    while (blocked_.contains(nullptr) && std::ranges::any_of(blocked_[nullptr], needsPolling)) {
       {
         const Unlocked unlocked(lock);
         std::this_thread::sleep_for(kPollInterval);
       }
-      wakeBlocked();
+      signals_.push_back(nullptr);
+      dispatch();
     }
     polling_ = false;
   }
@@ -263,9 +290,9 @@ class Scheduler {
     if (getpid() != process_ || isInsideTask()) return;
     Lock lock;
     exiting_ = true;
+    wakeAll();
     std::unordered_set<StreamPointer> stuck;
     for (;;) {
-      wakeBlocked();
       const auto found = std::ranges::find_if(busy_, [&](const StreamPointer& stream) {
         return isWorking(stream) && !stuck.contains(stream);
       });
@@ -273,19 +300,21 @@ class Scheduler {
       const Point next{*found, (*found)->ended + 1};
       const bool isKernel = next.stream->tasks.front().kind == Task::Kind::Device;
       const auto patience = isKernel ? kLongestKernelAtExit : kStallTime;
+      const uint64_t endedBefore = tasksEnded_;
       if (waitUntilEnded(lock, next, Clock::now() + patience)) continue;
       fmt::print(stderr, "foothill: exiting while a task of stream {} has not ended after {} s\n",
                  next.stream->id, patience.count());
+      if (isKernel && tasksEnded_ == endedBefore) return;  // the others have had as long
       stuck.insert(next.stream);
     }
   }
 
   const pid_t process_ = getpid();
   std::unordered_set<StreamPointer> busy_;  ///< the streams that have tasks
-  std::vector<StreamPointer> blocked_;
+  std::unordered_map<const void*, std::vector<StreamPointer>> blocked_;  ///< by topic
+  std::deque<const void*> signals_;  ///< topics whose streams are to look again
   std::deque<StreamPointer> ready_;
   uint64_t tasksEnded_ = 0;
-  bool signalled_ = false;
   bool polling_ = false;
   bool exiting_ = false;
 
@@ -326,10 +355,10 @@ void settle(Lock& lock, const std::function<bool(const Stream&)>& chosen) {
 void dropTasks(const std::shared_ptr<Stream>& stream) {
   stream->dropThrough = stream->queued;
   noteAwaited(lastTaskOf(stream));
-  wakeBlockedStreams();
+  wake(*stream);
 }
 
-void wakeBlockedStreams() { Scheduler::instance().wakeBlocked(); }
+void wake(const Stream& stream) { Scheduler::instance().wake(stream); }
 
 bool isDeviceWorking(int32_t device) { return Scheduler::instance().isDeviceWorking(device); }
 

@@ -21,8 +21,8 @@ void settle(Lock& lock, const std::function<bool(const Stream&)>& chosen);
 /// Drops the tasks that have not started.
 void dropTasks(const std::shared_ptr<Stream>& stream);
 
-/// Lets waiting streams look again at what they wait for.
-void wakeBlockedStreams();
+/// Lets a stream that waits look again at what it waits for.
+void wake(const Stream& stream);
 
 bool isDeviceWorking(int32_t device);
 

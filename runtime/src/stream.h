@@ -71,6 +71,8 @@ struct Task {
   /// Called after that, without the lock. An `Error` that it throws becomes the stream's failure.
   std::function<void(const Point& self)> run;
   std::chrono::seconds patience{0};  ///< how long `step` may return false; zero is for ever
+  /// What a signal changes, or all that a wait looks at. A wait with none looks after every signal.
+  const void* topic = nullptr;
 };
 
 struct Stream {

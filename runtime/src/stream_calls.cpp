@@ -110,7 +110,7 @@ aclError aclrtDestroyStreamForce(aclrtStream stream) {
     registry().streams.take(stream);
     ending->abandoned = true;
     noteAwaited(lastTaskOf(ending));
-    wakeBlockedStreams();
+    wake(*ending);
   });
 }
 

@@ -130,11 +130,12 @@ void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
 }
 
 void waitCrossCoreFlag(uint32_t id, Site at) {
-  static const auto descriptions = [] {
+  // Never destroyed: streams may still run kernels while the process exits.
+  static const auto& descriptions = *[] {
     std::array<std::string, kFlagCount> texts;
     for (size_t id = 0; id < texts.size(); ++id)
       texts[id] = fmt::format("on cross-core flag {}", id);
-    return texts;
+    return new std::array(texts);
   }();
   const Call call(kWaitFlag, at);
   id = useFlag(call, id);
