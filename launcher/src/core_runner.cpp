@@ -22,9 +22,12 @@ constexpr uint32_t kMostSamplesInOneFrame = 25;
     nullptr;
 
 void CoreRunner::start(const Job& job, device::Launch& launch, Progress& progress,
-                       uint32_t coreIndex) {
+                       const Interrupter& interrupter, uint32_t coreIndex) {
   job_ = &job;
   progress_ = &progress;
+  interrupter_ = &interrupter;
+  firstFrame_ = nullptr;
+  break_ = Break::None;
   ready_ = nullptr;
   loops_.reset();
   polls_ = false;
@@ -34,6 +37,7 @@ void CoreRunner::start(const Job& job, device::Launch& launch, Progress& progres
 }
 
 void CoreRunner::runKernel() noexcept {
+  firstFrame_ = __builtin_frame_address(0);
   const Kernel& kernel = job_->kernel;
   const bool compiledApart = core_->id().type == isa::AIC && kernel.cubeEntry != nullptr;
   std::string thrown;
@@ -53,8 +57,7 @@ Turn CoreRunner::takeTurn() {
   if (ready_ != nullptr && !(*ready_)()) return Turn::Waited;
   ready_ = nullptr;
   polls_ = false;
-  interruptedAt_ = 0;
-  samplesInOneFrame_ = 0;
+  if (std::exchange(break_, Break::None) != Break::Status) samplesInOneFrame_ = 0;
   const device::BlockLocalScope blockLocals(*core_);
   Core* outer = Core::currentOrNull();
   Core::makeCurrent(&*core_);
@@ -70,14 +73,20 @@ Turn CoreRunner::takeTurn() {
   return polls_ ? Turn::Polled : Turn::Worked;
 }
 
-std::optional<Wait> CoreRunner::wait() const {
-  if (ready_ != nullptr) return Wait{core_->id(), std::string(waitingFor_), waitingAt_};
-  if (!polls_) return std::nullopt;
-  if (!wasInterrupted()) {
-    return Wait{core_->id(), "in a loop that polls memory which no core changes", waitingAt_, true};
+std::optional<Whereabouts> CoreRunner::whereabouts() const {
+  using enum Whereabouts::State;
+  if (firstFrame_ == nullptr || hasEnded()) return std::nullopt;
+  const device::CoreId id = core_->id();
+  if (ready_ != nullptr) return Whereabouts{id, Waits, std::string(waitingFor_), waitingAt_};
+  if (break_ == Break::None) {
+    return polls_ ? Whereabouts{id, Polls, "in a loop that polls memory which no core changes",
+                                waitingAt_}
+                  : Whereabouts{id, Runs, "here", waitingAt_};
   }
-  return Wait{core_->id(), "in a loop that spins without calling the API", core_->info().kernelSite,
-              true, interruptedAt_};
+  const isa::Site kernel = core_->info().kernelSite;
+  return polls_ ? Whereabouts{id, Polls, "in a loop that spins without calling the API", kernel,
+                              interruptedAt_}
+                : Whereabouts{id, Runs, "here", kernel, interruptedAt_};
 }
 
 bool CoreRunner::repeatsItself(const KernelFrame& frame) {
@@ -90,6 +99,7 @@ bool CoreRunner::repeatsItself(const KernelFrame& frame) {
 }
 
 void CoreRunner::yield(isa::Site at) {
+  requireStack();
   if (unsampledYields_ != 0) {
     --unsampledYields_;
   } else if (const std::optional<KernelFrame> frame = callingFrame()) {
@@ -106,8 +116,15 @@ void CoreRunner::interrupt(const ucontext_t& context) {
     return;
   if (std::exchange(sampledStack_, frame->stack) != frame->stack) samplesInOneFrame_ = 0;
   polls_ = repeatsItself(*frame);
-  if (!polls_ && ++samplesInOneFrame_ < kMostSamplesInOneFrame) return;
-  interruptedAt_ = frame->instruction;
+  const bool spins = polls_ || ++samplesInOneFrame_ >= kMostSamplesInOneFrame;
+  if (!spins && !interrupter_->isStatusDue()) return;
+  const std::optional<CallChain> calls = callChainBelow(firstFrame_);
+  if (!calls) {
+    polls_ = false;
+    return;
+  }
+  interruptedAt_ = *calls;
+  break_ = spins ? Break::Spinning : Break::Status;
   fiber_.suspend();
 }
 
@@ -116,13 +133,26 @@ void CoreRunner::crash(int signal, const siginfo_t& info, const ucontext_t& cont
   std::optional<KernelFrame> frame = interruptedFrame(context);
   if (!frame) frame = callingFrame();
   const auto address = reinterpret_cast<uintptr_t>(info.si_addr);
-  crash_ = {signal, info.si_code == SI_KERNEL ? kUnknownAddress : address,
-            frame ? frame->instruction : 0, fiber_.guards(address)};
+  const bool overflowed = fiber_.guards(address) || (frame && fiber_.isTooDeep(frame->stack));
+  crash_ = {signal,
+            info.si_code == SI_KERNEL ? kUnknownAddress : address,
+            {frame ? frame->instruction : 0},
+            overflowed};
+  // After any other crash, the callers' frames may be overwritten.
+  if (fiber_.guards(address)) crash_->calls = callChainBelow(firstFrame_).value_or(crash_->calls);
+  fiber_.abandon();
+}
+
+/// The calls that meet other cores take locks, and an overflow inside one would leave it held.
+void CoreRunner::requireStack() {
+  if (!fiber_.isTooDeep(__builtin_frame_address(0))) return;
+  crash_ = {SIGSEGV, kUnknownAddress, callChainBelow(firstFrame_).value_or(CallChain{}), true};
   fiber_.abandon();
 }
 
 void CoreRunner::waitUntil(const std::function<bool()>& ready, std::string_view what,
                            isa::Site at) {
+  requireStack();
   if (ready()) return;
   ready_ = &ready;
   waitingFor_ = what;

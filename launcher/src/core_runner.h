@@ -7,20 +7,12 @@
 #include "crash.h"
 #include "fiber.h"
 #include "foothill/device/core.h"
-#include "kernel_code.h"
+#include "interrupter.h"
 #include "loop_detector.h"
 #include "progress.h"
+#include "whereabouts.h"
 
 namespace foothill::launcher {
-
-/// Where a core stands still.
-struct Wait {
-  device::CoreId core;
-  std::string what;
-  isa::Site at;
-  bool polls = false;
-  uintptr_t instruction = 0;  ///< if not zero, its source line is better than `at`
-};
 
 /// How a core's turn went.
 enum class Turn : uint8_t {
@@ -36,13 +28,17 @@ class CoreRunner final : public device::Scheduler {
 
   const device::Family& family() const { return memory_.family(); }
 
-  void start(const Job& job, device::Launch& launch, Progress& progress, uint32_t coreIndex);
+  void start(const Job& job, device::Launch& launch, Progress& progress,
+             const Interrupter& interrupter, uint32_t coreIndex);
   /// Runs the core until it waits, yields or ends.
   Turn takeTurn();
   /// Whether the last turn had to be cut short.
-  bool wasInterrupted() const { return interruptedAt_ != 0; }
+  bool wasInterrupted() const { return break_ == Break::Spinning; }
+  /// Whether it was only suspended so that its worker can give a status.
+  bool isPaused() const { return break_ == Break::Status; }
   bool hasEnded() const { return fiber_.hasEnded(); }
-  std::optional<Wait> wait() const;
+  /// Nothing before its first turn, or after its last.
+  std::optional<Whereabouts> whereabouts() const;
   /// Drops the core, ended or not.
   void retire() { core_.reset(); }
 
@@ -53,12 +49,15 @@ class CoreRunner final : public device::Scheduler {
 
   /// For signal handlers: the runner whose core this thread is in, if any.
   static CoreRunner* running() { return running_; }
-  /// Makes a core that is spinning give way.
+  /// Makes a core that is spinning give way, and pauses any other if a status is due.
   void interrupt(const ucontext_t& context);
   [[noreturn]] void crash(int signal, const siginfo_t& info, const ucontext_t& context);
 
  private:
+  enum class Break : uint8_t { None, Spinning, Status };
+
   void runKernel() noexcept;
+  void requireStack();
   bool repeatsItself(const KernelFrame& frame);
   void stopLaunch(device::Kind kind, std::string message);
 
@@ -69,6 +68,8 @@ class CoreRunner final : public device::Scheduler {
   std::optional<device::Core> core_;
   const Job* job_ = nullptr;
   Progress* progress_ = nullptr;
+  const Interrupter* interrupter_ = nullptr;
+  const void* firstFrame_ = nullptr;  ///< null until the kernel has begun
 
   const std::function<bool()>* ready_ = nullptr;
   std::string_view waitingFor_;
@@ -78,7 +79,8 @@ class CoreRunner final : public device::Scheduler {
   LoopDetector loops_;
   bool polls_ = false;
   uint32_t unsampledYields_ = 0;
-  uintptr_t interruptedAt_ = 0;
+  Break break_ = Break::None;
+  CallChain interruptedAt_{};
   const std::byte* sampledStack_ = nullptr;
   uint32_t samplesInOneFrame_ = 0;
 };

@@ -65,7 +65,8 @@ Finding describeSignal(const Crash& crash, const device::Core& core) {
 
 Finding describeCrash(const Crash& crash, const device::Core& core) {
   Finding finding = describeSignal(crash, core);
-  const std::optional<isa::Site> line = sourceLineOf(crash.instruction);
+  const std::optional<isa::Site> line =
+      SourceLines({crash.calls.begin(), crash.calls.end()}).innermostOf(crash.calls);
   finding.site = line.value_or(core.info().kernelSite);
   if (!line) finding.notes.emplace_back().message = "build with -g to get the line";
   finding.stopsKernel = true;

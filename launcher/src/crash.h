@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "foothill/device/core.h"
+#include "kernel_code.h"
 
 namespace foothill::launcher {
 
@@ -13,7 +14,7 @@ inline constexpr uintptr_t kUnknownAddress = UINTPTR_MAX;
 struct Crash {
   int signal;
   uintptr_t address;
-  uintptr_t instruction;  ///< in the kernel's own code, or zero
+  CallChain calls;
   bool overflowedStack;
 };
 

@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 
 #include "foothill/device/align.h"
 #include "foothill/device/cross_core_flags.h"
 #include "foothill/device/settings.h"
 #include "helper_pool.h"
-#include "source_line.h"
 #include "worker.h"
 
 namespace foothill::launcher {
@@ -18,6 +16,7 @@ namespace {
 
 using device::Launch;
 using device::LaunchInfo;
+using State = Whereabouts::State;
 
 LaunchInfo describeLaunch(const Job& job) {
   const Kernel& kernel = job.kernel;
@@ -33,45 +32,38 @@ LaunchInfo describeLaunch(const Job& job) {
           .dynamicUbBytes = job.config.dynamicUbBytes};
 }
 
-/// Reports where each core waits, with those at the same place in one note.
-Fault reportDeadlock(Launch& launch, std::vector<Wait> waits) {
-  const LaunchInfo& info = launch.info();
-  std::ranges::sort(waits, {}, [](const Wait& wait) { return wait.core.index; });
-  std::map<uintptr_t, std::optional<isa::Site>> lines;
-  for (Wait& wait : waits) {
-    if (wait.instruction == 0) continue;
-    if (!lines.contains(wait.instruction)) lines[wait.instruction] = sourceLineOf(wait.instruction);
-    wait.at = lines[wait.instruction].value_or(wait.at);
-  }
-  const Wait first = waits.front();
-  const bool polled = std::ranges::any_of(waits, &Wait::polls);
-  const size_t absent = (size_t{info.blocks} * info.coresPerBlock()) - waits.size();
+Fault reportStop(Launch& launch, const device::CoreId& core, device::Finding finding) {
+  finding.stopsKernel = true;
+  Fault fault{finding.kind, core.type == isa::AIV, finding.message};
+  launch.report(core, std::move(finding));
+  return fault;
+}
 
+Fault reportDeadlock(Launch& launch, std::vector<Whereabouts> cores) {
+  const LaunchInfo& info = launch.info();
+  locate(cores);
+  const Whereabouts& first = *std::ranges::min_element(
+      cores, {}, [](const Whereabouts& each) { return each.state == State::Runs; });
   device::Finding finding{
       device::Kind::Deadlock, first.at,
-      fmt::format("{} waits for ever {}", info.describe(first.core), first.what)};
-  while (!waits.empty()) {
-    const Wait wait = waits.front();
-    const size_t count = std::erase_if(waits, [&](const Wait& other) {
-      return other.at.line == wait.at.line && other.what == wait.what;
-    });
-    finding.notes.push_back(
-        {wait.at, fmt::format("{}{} {} {}", info.describe(wait.core),
-                              count == 1 ? "" : fmt::format(" and {} more", count - 1),
-                              count == 1 ? "waits" : "wait", wait.what)});
-  }
-  if (absent != 0) {
-    finding.notes.push_back(
-        {{}, fmt::format("{} of the kernel's cores have returned or cannot start", absent)});
-  }
-  if (polled) {
+      fmt::format("{} waits for ever {}", info.describe(first.core), first.what),
+      describe(info, cores)};
+  if (std::ranges::count(cores, State::Polls, &Whereabouts::state) != 0) {
     finding.notes.push_back(
         {{}, "if the host or another kernel was to end the loop later, raise FOOTHILL_WATCHDOG"});
   }
-  finding.stopsKernel = true;
-  Fault fault{finding.kind, first.core.type == isa::AIV, finding.message};
-  launch.report(first.core, std::move(finding));
-  return fault;
+  return reportStop(launch, first.core, std::move(finding));
+}
+
+Fault reportRunaway(Launch& launch, device::Finding verdict, std::vector<Whereabouts> cores) {
+  const LaunchInfo& info = launch.info();
+  verdict.site = info.kernelSite;
+  if (cores.empty()) return reportStop(launch, info.core(0), std::move(verdict));
+  locate(cores);
+  const Whereabouts& busiest = *std::ranges::min_element(cores, {}, &Whereabouts::state);
+  const std::vector<device::Note> places = describe(info, cores);
+  verdict.notes.insert(verdict.notes.begin(), places.begin(), places.end());
+  return reportStop(launch, busiest.core, std::move(verdict));
 }
 
 }  // namespace
@@ -87,16 +79,21 @@ std::optional<Fault> execute(const Job& job) {
       device::divideUp(std::min(blocks, launch.info().blocksPerWave()), workers));
 
   Progress progress(blocks, workers);
-  std::mutex waitsMutex;
-  std::vector<Wait> waits;
+  Watchdog watchdog(launch.info(), progress);
+  std::mutex unfinishedMutex;
+  std::vector<Whereabouts> unfinished;
   helpers.runTogether([&] {
-    const std::vector<Wait> own = Worker(job, launch, progress, share).run();
-    const std::lock_guard lock(waitsMutex);
-    waits.insert(waits.end(), own.begin(), own.end());
+    const std::vector<Whereabouts> own = Worker(job, launch, progress, watchdog, share).run();
+    const std::lock_guard lock(unfinishedMutex);
+    unfinished.insert(unfinished.end(), own.begin(), own.end());
   });
 
-  std::optional<Fault> fault =
-      progress.isDeadlocked() ? reportDeadlock(launch, std::move(waits)) : progress.fault();
+  std::optional<Fault> fault = progress.fault();
+  if (progress.isDeadlocked()) {
+    fault = reportDeadlock(launch, std::move(unfinished));
+  } else if (watchdog.hasStoppedLaunch()) {
+    fault = reportRunaway(launch, watchdog.verdict(), std::move(unfinished));
+  }
   if (!fault && device::settings().check) device::reportUntakenFlags(launch);
   launch.finish();
   return fault;

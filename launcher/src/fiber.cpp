@@ -1,11 +1,13 @@
 #include "fiber.h"
 
+#include <cxxabi.h>
 #include <sys/mman.h>
 
 // The high-level classes unwind a fiber that is dropped, which would run a faulty kernel further.
 #include <boost/context/detail/fcontext.hpp>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 // Weak, so that they follow the user's program and not our own build.
 extern "C" {
@@ -13,6 +15,8 @@ extern "C" {
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* saved, const void** stack, size_t* bytes);
 [[gnu::weak]] void __asan_handle_no_return();
 [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* memory, size_t bytes);
+[[gnu::weak]] void __lsan_disable();
+[[gnu::weak]] void __lsan_enable();
 [[gnu::weak]] void* __tsan_get_current_fiber();
 [[gnu::weak]] void* __tsan_create_fiber(unsigned flags);
 [[gnu::weak]] void __tsan_destroy_fiber(void* fiber);
@@ -27,8 +31,10 @@ namespace context = boost::context::detail;
 constexpr size_t kStackBytes = size_t{8} << 20;
 // Wide, since a kernel with a huge local array steps over a narrow one.
 constexpr size_t kGuardBytes = size_t{64} << 20;
+constexpr size_t kBytesForACall = size_t{64} << 10;
 
 bool hasAddressSanitizer() { return __sanitizer_start_switch_fiber != nullptr; }
+bool hasLeakSanitizer() { return __lsan_disable != nullptr; }
 bool hasThreadSanitizer() { return __tsan_create_fiber != nullptr; }
 
 }  // namespace
@@ -44,7 +50,9 @@ struct Fiber::Switch {
   static void start(context::transfer_t from) {
     Fiber& fiber = *static_cast<Fiber*>(from.data);
     arrive(fiber, from, nullptr);
+    fiber.hasFramesLeft_ = true;
     fiber.function_(fiber.argument_);
+    fiber.hasFramesLeft_ = false;
     fiber.abandon();
   }
 };
@@ -61,12 +69,20 @@ Fiber::Fiber() {
 }
 
 Fiber::~Fiber() {
+  clearStack();
   if (threadSanitizerFiber_ != nullptr) __tsan_destroy_fiber(threadSanitizerFiber_);
   munmap(stack_ - kGuardBytes, kGuardBytes + kStackBytes);
 }
 
+/// AddressSanitizer would take whatever comes next for an overrun of the frames that were left.
+void Fiber::clearStack() {
+  if (std::exchange(hasFramesLeft_, false) && hasAddressSanitizer()) {
+    __asan_unpoison_memory_region(stack_, kStackBytes);
+  }
+}
+
 void Fiber::prepare(Function function, void* argument) {
-  if (hasAddressSanitizer() && !ended_) __asan_unpoison_memory_region(stack_, kStackBytes);
+  clearStack();
   if (hasThreadSanitizer()) {
     if (threadSanitizerFiber_ != nullptr) __tsan_destroy_fiber(threadSanitizerFiber_);
     threadSanitizerFiber_ = __tsan_create_fiber(0);
@@ -74,10 +90,15 @@ void Fiber::prepare(Function function, void* argument) {
   function_ = function;
   argument_ = argument;
   ended_ = false;
+  exceptions_ = {};
   context_ = context::make_fcontext(stack_ + kStackBytes, kStackBytes, Switch::start);
 }
 
 void Fiber::resume() {
+  auto& threadsExceptions = *reinterpret_cast<Exceptions*>(abi::__cxa_get_globals());
+  std::swap(exceptions_, threadsExceptions);
+  // What an abandoned function owns is lost on purpose, and is no leak of the user's.
+  if (hasLeakSanitizer()) __lsan_disable();
   void* savedFrames = nullptr;
   if (hasAddressSanitizer()) __sanitizer_start_switch_fiber(&savedFrames, stack_, kStackBytes);
   if (hasThreadSanitizer()) {
@@ -86,6 +107,8 @@ void Fiber::resume() {
   }
   context_ = context::jump_fcontext(context_, this).fctx;
   if (hasAddressSanitizer()) __sanitizer_finish_switch_fiber(savedFrames, nullptr, nullptr);
+  if (hasLeakSanitizer()) __lsan_enable();
+  std::swap(exceptions_, threadsExceptions);
 }
 
 void Fiber::suspend() {
@@ -106,6 +129,11 @@ std::span<const std::byte> Fiber::stackFrom(const std::byte* lowest) const {
 
 bool Fiber::guards(uintptr_t address) const {
   return reinterpret_cast<uintptr_t>(stack_) - address <= kGuardBytes;
+}
+
+bool Fiber::isTooDeep(const void* frame) const {
+  const size_t used = stackFrom(static_cast<const std::byte*>(frame)).size();
+  return used == 0 || used > kStackBytes - kBytesForACall;
 }
 
 bool Fiber::canSuspendInSignalHandler() { return !hasThreadSanitizer(); }

@@ -32,11 +32,15 @@ class Fiber {
   std::span<const std::byte> stackFrom(const std::byte* lowest) const;
   /// Whether a fault at this address means that the stack is full.
   bool guards(uintptr_t address) const;
+  /// Whether a frame here is beyond the stack, or leaves too little of it for a call of the API.
+  bool isTooDeep(const void* frame) const;
   /// Under ThreadSanitizer a signal handler runs late, inside the sanitizer.
   static bool canSuspendInSignalHandler();
 
  private:
   struct Switch;
+
+  void clearStack();
 
   std::byte* stack_;
   Function function_ = nullptr;
@@ -44,6 +48,14 @@ class Fiber {
   void* context_ = nullptr;
   void* caller_ = nullptr;
   bool ended_ = true;
+  bool hasFramesLeft_ = false;  ///< the function has begun, and has not returned
+
+  /// The C++ ABI's record of the exceptions that are being thrown and handled. A thread has one, so
+  /// this holds the fiber's between its turns, and the thread's own during them.
+  struct Exceptions {
+    void* caught;
+    unsigned uncaught;
+  } exceptions_{};
 
   // For the sanitizers, when the program has one.
   const void* callerStack_ = nullptr;

@@ -8,11 +8,13 @@
 #include <utility>
 #include <vector>
 
+#include "fiber.h"
 #include "foothill/device/debugger.h"
 
 namespace foothill::launcher {
 
 using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
 
 /// The one thread that looks at all workers. It sleeps while no kernel runs.
 class Ticker {
@@ -32,6 +34,7 @@ class Ticker {
  private:
   static constexpr auto kTick = 20ms;
   static constexpr auto kHurriedTick = 1ms;
+  static constexpr auto kChaseTick = 20us;
 
   void start() {
     try {
@@ -50,13 +53,39 @@ class Ticker {
       wake_.wait(lock, [this] { return !asleep_; });
       const bool hurried =
           std::ranges::any_of(workers_, [](auto* worker) { return worker->hurried_.load(); });
-      wake_.wait_for(lock, hurried ? kHurriedTick : kTick);
-      for (Interrupter* worker : workers_) look(*worker);
+      const Clock::time_point tick = Clock::now() + (hurried ? kHurriedTick : kTick);
+      while (Clock::now() < tick && chase()) wake_.wait_for(lock, kChaseTick);
+      wake_.wait_until(lock, tick);
+      for (Interrupter* worker : workers_) {
+        askForStatus(*worker, tick);
+        look(*worker);
+      }
     }
+  }
+
+  static void askForStatus(Interrupter& worker, Clock::time_point now) {
+    if (!worker.isStatusDue()) worker.statusLate_ = false;
+    if (worker.nextStatus_) {
+      if (now < *worker.nextStatus_) return;
+      worker.statusLate_ = worker.statusDue_.exchange(true);
+    }
+    worker.nextStatus_ = now + kStatusPeriod;
+  }
+
+  /// A core can be paused only in its own code, and one that loops over long calls is seldom there.
+  bool chase() const {
+    bool any = false;
+    for (const Interrupter* worker : workers_) {
+      if (!worker->chased_ || !worker->isStatusDue()) continue;
+      pthread_kill(worker->thread_, kInterruptSignal);
+      any = true;
+    }
+    return any;
   }
 
   /// A thread that is blocked, or stopped in a debugger, is left in peace.
   static void look(Interrupter& worker) {
+    worker.chased_ = false;
     const uint64_t turn = worker.turn_.load(std::memory_order_relaxed);
     const auto cpuTime = worker.cpuTime();
     const bool isSameTurn = std::exchange(worker.seenTurn_, turn) == turn;
@@ -66,6 +95,7 @@ class Ticker {
     const uint64_t stops = device::stopsUnderDebugger(worker.threadId_);
     if (std::exchange(worker.seenStops_, stops) != stops) return;
     pthread_kill(worker.thread_, kInterruptSignal);
+    worker.chased_ = worker.statusLate_ && stops == 0 && Fiber::canSuspendInSignalHandler();
   }
 
   std::mutex mutex_;

@@ -7,11 +7,14 @@
 #include <chrono>
 #include <csignal>
 #include <cstdint>
+#include <optional>
 
 namespace foothill::launcher {
 
 /// Debuggers pass it on in silence, and by default it does nothing.
 inline constexpr int kInterruptSignal = SIGURG;
+
+inline constexpr std::chrono::milliseconds kStatusPeriod{200};
 
 /// While it lives, this thread gets `kInterruptSignal` now and then during a long turn. A core
 /// that spins on a raw pointer never calls the library, so nothing else could take its thread.
@@ -28,6 +31,10 @@ class Interrupter {
   /// A core was found spinning, so turns are kept short from now on.
   void hurry() { hurried_.store(true, std::memory_order_relaxed); }
 
+  /// Becomes true every `kStatusPeriod`.
+  bool isStatusDue() const { return statusDue_.load(std::memory_order_relaxed); }
+  void noteStatusGiven() { statusDue_.store(false, std::memory_order_relaxed); }
+
   /// The CPU time that the thread has used.
   std::chrono::nanoseconds cpuTime() const;
 
@@ -39,11 +46,15 @@ class Interrupter {
   clockid_t clock_{};
   std::atomic<uint64_t> turn_ = 1;
   std::atomic<bool> hurried_ = false;
+  std::atomic<bool> statusDue_ = false;
 
   // What the ticker saw last.
   uint64_t seenTurn_ = 0;
   std::chrono::nanoseconds seenCpuTime_{};
   uint64_t seenStops_ = 0;
+  std::optional<std::chrono::steady_clock::time_point> nextStatus_;
+  bool statusLate_ = false;
+  bool chased_ = false;
 };
 
 }  // namespace foothill::launcher

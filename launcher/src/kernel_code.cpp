@@ -36,9 +36,22 @@ KernelFrame frameOf(const mcontext_t& machine) {
 #error "Foothill runs on x86-64 and AArch64"
 #endif
 
-constexpr std::string_view kSystemLibraries[] = {
-    "libfoothill.", "libfmt.",    "libhwy.",  "libc.",    "libm.",     "libstdc++.", "libc++",
-    "libgcc_s.",    "libpthread", "libasan.", "libubsan", "libclang_", "ld-",        "linux-vdso"};
+constexpr std::string_view kSystemLibraries[] = {"libboost_context.",
+                                                 "libtsan.",
+                                                 "libfoothill.",
+                                                 "libfmt.",
+                                                 "libhwy.",
+                                                 "libc.",
+                                                 "libm.",
+                                                 "libstdc++.",
+                                                 "libc++",
+                                                 "libgcc_s.",
+                                                 "libpthread",
+                                                 "libasan.",
+                                                 "libubsan",
+                                                 "libclang_",
+                                                 "ld-",
+                                                 "linux-vdso"};
 
 struct CodeRange {
   uintptr_t begin;
@@ -86,6 +99,34 @@ _Unwind_Reason_Code takeIfKernel(_Unwind_Context* context, void* frame) {
   return _URC_END_OF_STACK;
 }
 
+struct ChainSearch {
+  // An endless recursion is deep, and all alike.
+  static constexpr size_t kMostFrames = 256;
+
+  uintptr_t top;
+  CallChain calls{};
+  size_t frames = 0;
+  bool leftKernel = false;
+  bool isNested = false;
+};
+
+_Unwind_Reason_Code extendChain(_Unwind_Context* context, void* data) {
+  ChainSearch& search = *static_cast<ChainSearch*>(data);
+  int wasInterrupted = 0;
+  const uintptr_t next = _Unwind_GetIPInfo(context, &wasInterrupted);
+  if (next == 0 || isSystemCode(next)) {
+    search.leftKernel = search.frames != 0;
+    return _URC_NO_REASON;
+  }
+  if (_Unwind_GetCFA(context) > search.top) return _URC_END_OF_STACK;
+  search.isNested = search.leftKernel;
+  if (search.frames < search.calls.size()) {
+    search.calls[search.frames] = wasInterrupted != 0 ? next : next - 1;
+  }
+  const bool done = search.isNested || ++search.frames == ChainSearch::kMostFrames;
+  return done ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
 }  // namespace
 
 void learnSystemCode() { systemCode(); }
@@ -99,6 +140,12 @@ std::optional<KernelFrame> callingFrame() {
   std::optional<KernelFrame> frame;
   _Unwind_Backtrace(takeIfKernel, &frame);
   return frame;
+}
+
+std::optional<CallChain> callChainBelow(const void* top) {
+  ChainSearch search{reinterpret_cast<uintptr_t>(top)};
+  _Unwind_Backtrace(extendChain, &search);
+  return search.isNested ? std::nullopt : std::optional(search.calls);
 }
 
 }  // namespace foothill::launcher

@@ -10,12 +10,12 @@ void Progress::notify() {
   if (std::exchange(sleepers_, 0) != 0) wake_.notify_all();
 }
 
-void Progress::sleep(uint64_t seen) {
+void Progress::sleep(uint64_t seen, std::chrono::milliseconds longest) {
   std::unique_lock lock(mutex_);
   if (changes_ != seen) return;
   ++sleepers_;
   stopIfAllSleep();
-  wake_.wait(lock, [&] { return changes_ != seen || isStopped(); });
+  if (!wake_.wait_for(lock, longest, [&] { return changes_ != seen || isStopped(); })) --sleepers_;
 }
 
 void Progress::despair(uint64_t seen) {
@@ -37,6 +37,12 @@ void Progress::stop(uint32_t core, Fault fault) {
     faultyCore_ = core;
     fault_ = std::move(fault);
   }
+  stopped_ = true;
+  wake_.notify_all();
+}
+
+void Progress::stop() {
+  const std::lock_guard lock(mutex_);
   stopped_ = true;
   wake_.notify_all();
 }

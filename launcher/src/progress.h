@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
@@ -24,8 +25,8 @@ class Progress {
   /// Counts the changes that a waiting core could be waiting for.
   uint64_t changes() const { return changes_; }
   void notify();
-  /// For a worker whose cores all wait. Returns after a change since `seen`, or a stop.
-  void sleep(uint64_t seen);
+  /// For a worker whose cores all wait. Returns after a change since `seen`, a stop, or `longest`.
+  void sleep(uint64_t seen, std::chrono::milliseconds longest);
   /// For a worker that has a core which polls. From then on all work counts as a change.
   void notePolling() { anyPolling_.store(true, std::memory_order_relaxed); }
   void noteWork() {
@@ -38,6 +39,8 @@ class Progress {
 
   /// The fault of the lowest core is kept, so that the result does not depend on timing.
   void stop(uint32_t core, Fault fault);
+  /// The same for no fault of a core's.
+  void stop();
   bool isStopped() const { return stopped_.load(std::memory_order_relaxed); }
 
   /// These two are for after every worker has left.

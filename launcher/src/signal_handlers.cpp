@@ -20,29 +20,13 @@ bool isFromThisProcess(const siginfo_t& info) {
   return info.si_code == SI_TKILL && info.si_pid == getpid();
 }
 
-/// False if there was no handler.
-bool callPrevious(int signal, siginfo_t* info, void* context) {
-  const struct sigaction previous = previousActions[signal];
-  if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) return false;
-  if ((previous.sa_flags & SA_RESETHAND) != 0) previousActions[signal] = {};
-  sigset_t blocked = previous.sa_mask;
-  if ((previous.sa_flags & SA_NODEFER) == 0) sigaddset(&blocked, signal);
-  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
-  if ((previous.sa_flags & SA_SIGINFO) != 0) {
-    previous.sa_sigaction(signal, info, context);
-  } else {
-    previous.sa_handler(signal);
-  }
-  return true;
-}
-
 void onCrash(int signal, siginfo_t* info, void* context) {
   const bool isFault = info->si_code > 0;
   CoreRunner* runner = CoreRunner::running();
   if (runner != nullptr && (isFault || isFromThisProcess(*info))) {
     runner->crash(signal, *info, *static_cast<const ucontext_t*>(context));
   }
-  if (callPrevious(signal, info, context)) return;
+  if (callHandler(previousActions[signal], signal, info, context)) return;
   // A fault comes again as soon as this returns.
   sigaction(signal, &previousActions[signal], nullptr);
   if (!isFault) raise(signal);
@@ -51,7 +35,7 @@ void onCrash(int signal, siginfo_t* info, void* context) {
 void onInterrupt(int signal, siginfo_t* info, void* context) {
   const int savedErrno = errno;
   if (!isFromThisProcess(*info)) {
-    callPrevious(signal, info, context);
+    callHandler(previousActions[signal], signal, info, context);
   } else if (CoreRunner* runner = CoreRunner::running()) {
     runner->interrupt(*static_cast<const ucontext_t*>(context));
   }
@@ -92,6 +76,21 @@ class SignalStack {
 };
 
 }  // namespace
+
+bool callHandler(struct sigaction& replaced, int signal, siginfo_t* info, void* context) {
+  const struct sigaction previous = replaced;
+  if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) return false;
+  if ((previous.sa_flags & SA_RESETHAND) != 0) replaced = {};
+  sigset_t blocked = previous.sa_mask;
+  if ((previous.sa_flags & SA_NODEFER) == 0) sigaddset(&blocked, signal);
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+  if ((previous.sa_flags & SA_SIGINFO) != 0) {
+    previous.sa_sigaction(signal, info, context);
+  } else {
+    previous.sa_handler(signal);
+  }
+  return true;
+}
 
 void catchKernelSignals() {
   [[maybe_unused]] static const bool installed = [] {

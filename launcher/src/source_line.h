@@ -1,13 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 
 #include "foothill/isa/site.h"
+#include "kernel_code.h"
 
 namespace foothill::launcher {
 
-/// The line of an instruction, if its file has debug information and addr2line is installed.
-std::optional<isa::Site> sourceLineOf(uintptr_t instruction);
+/// The user's lines of some instructions. It needs debug information, and addr2line.
+class SourceLines {
+ public:
+  explicit SourceLines(const std::set<uintptr_t>& instructions);
+
+  std::optional<isa::Site> innermostOf(const CallChain& calls) const;
+
+ private:
+  std::map<uintptr_t, isa::Site> lines_;
+};
 
 }  // namespace foothill::launcher

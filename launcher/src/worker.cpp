@@ -14,6 +14,9 @@
 namespace foothill::launcher {
 namespace {
 
+constexpr std::chrono::seconds kLongestTurn{1};
+constexpr size_t kMostStoredRunners = 512;
+
 /// Runners outlive launches, because fresh pages cost more than a small kernel does.
 class RunnerStore {
  public:
@@ -34,7 +37,9 @@ class RunnerStore {
 
   void giveBack(std::vector<std::unique_ptr<CoreRunner>>& runners) {
     const std::lock_guard lock(mutex_);
-    for (auto& runner : runners) runners_.push_back(std::move(runner));
+    for (auto& runner : runners) {
+      if (runners_.size() < kMostStoredRunners) runners_.push_back(std::move(runner));
+    }
   }
 
  private:
@@ -67,7 +72,7 @@ Worker::~Worker() {
   RunnerStore::instance().giveBack(spare_);
 }
 
-std::vector<Wait> Worker::run() {
+std::vector<Whereabouts> Worker::run() {
   try {
     const DefaultFloatingPoint floatingPoint;
     catchKernelSignals();
@@ -78,11 +83,8 @@ std::vector<Wait> Worker::run() {
     progress_.stop(0, {device::Kind::BadParameter, false, message});
   }
   progress_.leave();
-  std::vector<Wait> waits;
-  for (const LiveCore& core : live_) {
-    if (auto wait = core.runner->wait()) waits.push_back(std::move(*wait));
-  }
-  return waits;
+  if (gaveStatus_) watchdog_.hear(this, {});
+  return whereabouts();
 }
 
 void Worker::runBlocks() {
@@ -90,8 +92,9 @@ void Worker::runBlocks() {
     const uint64_t seen = progress_.changes();
     if (liveBlocks() < mostLiveBlocks_) startBlock();
     if (live_.empty()) return;
-    switch (giveTurns()) {
-      case Turn::Waited: progress_.sleep(seen); break;
+    lastRound_ = giveTurns();
+    switch (lastRound_) {
+      case Turn::Waited: progress_.sleep(seen, kStatusPeriod); break;
       case Turn::Polled: losePatience(seen); break;
       case Turn::Worked: progress_.noteWork(); break;
     }
@@ -107,7 +110,7 @@ void Worker::startBlock() {
     if (spare_.empty()) spare_.push_back(RunnerStore::instance().take(info.chip.family));
     live_.push_back({*block, std::move(spare_.back())});
     spare_.pop_back();
-    live_.back().runner->start(job_, launch_, progress_, (*block * cores) + place);
+    live_.back().runner->start(job_, launch_, progress_, interrupter_, (*block * cores) + place);
   }
 }
 
@@ -127,15 +130,48 @@ void Worker::losePatience(uint64_t seen) {
 Turn Worker::giveTurns() {
   Turn most = Turn::Waited;
   for (LiveCore& core : live_) {
-    interrupter_.noteNewTurn();
-    most = std::max(most, core.runner->takeTurn());
+    most = std::max(most, giveTurn(*core.runner));
     if (core.runner->wasInterrupted()) interrupter_.hurry();
+    const bool wasCutShort = core.runner->wasInterrupted() || core.runner->isPaused();
+    if (wasCutShort && progress_.isStopped()) break;  // the others may be as endless
     if (!core.runner->hasEnded()) continue;
+    busySince_.reset();
     core.runner->retire();
     spare_.push_back(std::move(core.runner));
   }
   std::erase_if(live_, [](const LiveCore& core) { return core.runner == nullptr; });
   return most;
+}
+
+/// A pause does not end a turn of ordinary length, so the order of cores does not depend on time.
+Turn Worker::giveTurn(CoreRunner& runner) {
+  interrupter_.noteNewTurn();
+  std::optional<std::chrono::nanoseconds> firstPause;
+  for (;;) {
+    const Turn turn = runner.takeTurn();
+    if (interrupter_.isStatusDue()) giveStatus();
+    if (!runner.isPaused() || watchdog_.hasStoppedLaunch()) return turn;
+    const std::chrono::nanoseconds now = interrupter_.cpuTime();
+    if (!firstPause) firstPause = now;
+    if (now - *firstPause >= kLongestTurn) return turn;
+  }
+}
+
+void Worker::giveStatus() {
+  interrupter_.noteStatusGiven();
+  gaveStatus_ = true;
+  const std::chrono::nanoseconds now = interrupter_.cpuTime();
+  if (!busySince_) busySince_ = now;
+  watchdog_.hear(this, {whereabouts(), now - *busySince_, lastRound_ == Turn::Polled});
+}
+
+std::vector<Whereabouts> Worker::whereabouts() const {
+  std::vector<Whereabouts> all;
+  for (const LiveCore& core : live_) {
+    if (core.runner == nullptr) continue;
+    if (auto one = core.runner->whereabouts()) all.push_back(std::move(*one));
+  }
+  return all;
 }
 
 uint32_t Worker::liveBlocks() const {

@@ -6,6 +6,7 @@
 
 #include "core_runner.h"
 #include "interrupter.h"
+#include "watchdog.h"
 
 namespace foothill::launcher {
 
@@ -13,14 +14,19 @@ namespace foothill::launcher {
 /// when that block waits or yields. All cores of a block stay on one worker.
 class Worker {
  public:
-  Worker(const Job& job, device::Launch& launch, Progress& progress, uint32_t mostLiveBlocks)
-      : job_(job), launch_(launch), progress_(progress), mostLiveBlocks_(mostLiveBlocks) {}
+  Worker(const Job& job, device::Launch& launch, Progress& progress, Watchdog& watchdog,
+         uint32_t mostLiveBlocks)
+      : job_(job),
+        launch_(launch),
+        progress_(progress),
+        watchdog_(watchdog),
+        mostLiveBlocks_(mostLiveBlocks) {}
   ~Worker();
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
-  /// Returns where cores were waiting, if the launch stopped before they ended.
-  std::vector<Wait> run();
+  /// Returns where its cores were, if the launch stopped before they ended.
+  std::vector<Whereabouts> run();
 
  private:
   struct LiveCore {
@@ -31,12 +37,16 @@ class Worker {
   void runBlocks();
   void startBlock();
   Turn giveTurns();
+  Turn giveTurn(CoreRunner& runner);
+  void giveStatus();
+  std::vector<Whereabouts> whereabouts() const;
   void losePatience(uint64_t seen);
   uint32_t liveBlocks() const;
 
   const Job& job_;
   device::Launch& launch_;
   Progress& progress_;
+  Watchdog& watchdog_;
   uint32_t mostLiveBlocks_;
   std::vector<LiveCore> live_;  ///< in block order
   std::vector<std::unique_ptr<CoreRunner>> spare_;
@@ -49,6 +59,10 @@ class Worker {
     bool despaired = false;
   };
   std::optional<Stall> stall_;
+  Turn lastRound_ = Turn::Worked;
+  /// The CPU time of the first status since a core last ended.
+  std::optional<std::chrono::nanoseconds> busySince_;
+  bool gaveStatus_ = false;
 };
 
 }  // namespace foothill::launcher

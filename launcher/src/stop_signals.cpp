@@ -1,0 +1,99 @@
+#include "stop_signals.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <ctime>
+#include <mutex>
+
+#include "signal_handlers.h"
+
+namespace foothill::launcher {
+namespace {
+
+/// For a launch that cannot be stopped, such as one that is blocked in the C library.
+constexpr itimerspec kGraceTime{.it_interval = {}, .it_value = {.tv_sec = 5, .tv_nsec = 0}};
+
+struct Borrowed {
+  int signal;
+  struct sigaction previous;
+  timer_t grace;  ///< sends the signal again
+  bool isOurs;
+};
+
+constinit std::mutex mutex;
+uint32_t holders = 0;
+pid_t process = 0;
+Borrowed borrowed[] = {{.signal = SIGINT}, {.signal = SIGTERM}};
+std::atomic<uint32_t> received = 0;
+std::atomic<int> fatalSignal = 0;
+
+void endProcess(int signal) {
+  std::signal(signal, SIG_DFL);
+  kill(getpid(), signal);
+}
+
+void onStop(int signal, siginfo_t* info, void* context) {
+  const int savedErrno = errno;
+  Borrowed& own = borrowed[signal == SIGINT ? 0 : 1];
+  ++received;
+  if (!callHandler(own.previous, signal, info, context)) {
+    // A repeat does not count, since `timeout` sends each signal twice.
+    if (info->si_code == SI_TIMER || getpid() != process) {
+      endProcess(signal);
+    } else if (fatalSignal.exchange(signal) != signal) {
+      timer_settime(own.grace, 0, &kGraceTime, nullptr);
+    }
+  }
+  errno = savedErrno;
+}
+
+void borrow(Borrowed& own) {
+  sigaction(own.signal, nullptr, &own.previous);
+  sigevent event{};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = own.signal;
+  own.isOurs =
+      own.previous.sa_handler != SIG_IGN && timer_create(CLOCK_MONOTONIC, &event, &own.grace) == 0;
+  if (!own.isOurs) return;
+  const int restarts = own.previous.sa_handler == SIG_DFL ? SA_RESTART : 0;
+  struct sigaction action{};
+  action.sa_sigaction = onStop;
+  action.sa_flags = SA_SIGINFO | restarts | (own.previous.sa_flags & (SA_RESTART | SA_ONSTACK));
+  sigaction(own.signal, &action, nullptr);
+}
+
+void giveBack(const Borrowed& own) {
+  if (!own.isOurs) return;
+  struct sigaction current{};
+  sigaction(own.signal, nullptr, &current);
+  if (current.sa_sigaction == onStop) sigaction(own.signal, &own.previous, nullptr);
+  if (fatalSignal == 0) timer_delete(own.grace);
+}
+
+}  // namespace
+
+StopSignals::StopSignals() : countBefore_(received) {
+  const std::lock_guard lock(mutex);
+  if (holders++ != 0) return;
+  process = getpid();
+  for (Borrowed& own : borrowed) borrow(own);
+}
+
+StopSignals::~StopSignals() {
+  std::unique_lock lock(mutex);
+  if (--holders == 0) {
+    for (const Borrowed& own : borrowed) giveBack(own);
+    if (endsProcess()) endProcess(fatalSignal);
+  }
+  lock.unlock();
+  while (endsProcess()) pause();
+}
+
+uint32_t StopSignals::count() const { return received - countBefore_; }
+
+bool StopSignals::endsProcess() { return fatalSignal != 0; }
+
+}  // namespace foothill::launcher

@@ -1,0 +1,41 @@
+#include "whereabouts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "source_line.h"
+
+namespace foothill::launcher {
+
+void locate(std::vector<Whereabouts>& cores) {
+  std::ranges::sort(cores, {}, [](const Whereabouts& each) { return each.core.index; });
+  std::set<uintptr_t> instructions;
+  for (const Whereabouts& each : cores) instructions.insert(each.calls.begin(), each.calls.end());
+  const SourceLines lines(instructions);
+  for (Whereabouts& each : cores) each.at = lines.innermostOf(each.calls).value_or(each.at);
+}
+
+std::vector<device::Note> describe(const device::LaunchInfo& launch,
+                                   std::vector<Whereabouts> cores) {
+  const size_t absent = (size_t{launch.blocks} * launch.coresPerBlock()) - cores.size();
+  std::vector<device::Note> notes;
+  while (!cores.empty()) {
+    const Whereabouts first = cores.front();
+    const size_t count = std::erase_if(cores, [&](const Whereabouts& other) {
+      return other.at.line == first.at.line && other.what == first.what;
+    });
+    const char* verb = first.state == Whereabouts::State::Runs ? "run" : "wait";
+    const std::string predicate =
+        count == 1 ? fmt::format("{}s", verb) : fmt::format("and {} more {}", count - 1, verb);
+    notes.push_back(
+        {first.at, fmt::format("{} {} {}", launch.describe(first.core), predicate, first.what)});
+  }
+  if (absent != 0) {
+    notes.push_back(
+        {{}, fmt::format("{} of the kernel's cores have returned or have not started", absent)});
+  }
+  return notes;
+}
+
+}  // namespace foothill::launcher
