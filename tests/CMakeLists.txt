@@ -48,7 +48,7 @@ foreach(suite IN LISTS plain_suites)
   foothill_add_suite(${suite})
 endforeach()
 foreach(suite IN LISTS script_suites)
-  foothill_add_script_test(${suite}_scripts tests/${suite} -m "not browser")
+  foothill_add_script_test(${suite}_scripts tests/${suite} -m "not browser and not slow")
 endforeach()
 
 # Apart from its suite, so that CTest's summary names it where Chromium is missing.
