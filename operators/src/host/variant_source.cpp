@@ -139,12 +139,14 @@ VariantSource sourceOfVariant(const Operator& op, size_t combination, std::optio
 
     VariantSource source;
     std::vector<KernelHead> heads;
-    for (const Bundle::Record& file : bundle.files) {
+    const auto add = [&](const Bundle::Record& file) {
       source.files.push_back(
           {std::string(file.key), prepareKernelText(file, op.kernelName, heads)});
+    };
+    add(*entry);  // its heads come first
+    for (const Bundle::Record& file : bundle.files) {
+      if (&file != entry) add(file);
     }
-    std::ranges::stable_partition(heads,
-                                  [&](const KernelHead& head) { return head.path == entry->key; });
     const std::string unit = "@" + computeUnitOf(device::processChip());
     for (const auto& [owner, option] : bundle.options) {
       if (owner.empty() || owner == op.type || owner == unit || owner == op.type + unit) {
