@@ -47,6 +47,8 @@ high_level(math acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum
            exp floor fmod frac lgamma log power round sign sin sinh tan tanh trunc xor)
 high_level(activation geglu gelu reglu sigmoid silu swiglu swish)
 high_level(index arithprogression)
+high_level(pad broadcast)
+headers(tiling/tiling_api.h tiling/broadcast/broadcast_tiling.h)
 headers(lib/matmul_intf.h lib/matmul/matmul_intf.h lib/matmul/matmul.h adv_api/matmul_intf.h
         adv_api/matmul/matmul_intf.h adv_api/matmul/matmul.h)
 headers(tiling/tiling_api.h lib/matmul/matmul_tiling.h lib/matmul/bmm_tiling.h
@@ -73,6 +75,7 @@ foreach(name broadcast elewise reduce)
   headers(op_host/tiling_base_util.h infershape_${name}_util.h op_host/infershape_${name}_util.h)
 endforeach()
 headers(op_host/tiling_base_util.h op_host/tiling_util.h op_host/math_tiling_templates_registry.h)
+headers(util/fp16.h util/bfloat16.h op_host/util/fp16.h op_host/util/bfloat16.h)
 headers(op_kernel/platform_util.h op_kernel/math_util.h)
 
 # What hand-written aclnn functions include, from the toolkit and from the vendor's operator tree.

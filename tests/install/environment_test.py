@@ -1,6 +1,7 @@
 """set_env.sh, the layout of the prefix, and msprof."""
 
 import os
+import re
 
 import pytest
 
@@ -28,6 +29,13 @@ def test_every_link_is_relative_and_leads_somewhere_in_the_prefix(prefix):
     for link in links:
         assert not link.readlink().is_absolute()
         assert link.resolve(strict=True).is_relative_to(prefix)
+
+
+def test_every_forwarding_header_leads_to_a_header(prefix):
+    texts = (path.read_text() for path in (prefix / "include").rglob("*.h"))
+    targets = {text[10:-2] for text in texts if re.fullmatch(r"#include <\S+>\n", text)}
+    assert "util/fp16.h" in targets
+    assert [name for name in targets if not (prefix / "include" / name).is_file()] == []
 
 
 def test_no_internal_header_is_installed(prefix):

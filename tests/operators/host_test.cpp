@@ -1,6 +1,7 @@
 // The host framework, short of compiling a kernel.
 #include <gtest/gtest.h>
 
+#include <bit>
 #include <functional>
 
 #include "foothill/operators/operator.h"
@@ -11,6 +12,7 @@
 #include "opdev/make_op_executor.h"
 #include "register/op_def_registry.h"
 #include "torch_extension/tiling_utils_math.h"
+#include "util/fp16.h"
 #include "util/math_util.h"
 #include "util/shape_util.h"
 
@@ -233,6 +235,11 @@ TEST(Tiling, DivisionRoundsAsNamed) {
   EXPECT_EQ(Ops::Base::CeilDiv(7, 0), 7);
   EXPECT_EQ(Ops::Base::CeilAlign(33U, 32U), 64U);
   EXPECT_EQ(Ops::Base::FloorAlign(33, 0), 0);
+}
+
+TEST(Tiling, ReadsTheBitsOfSixteenBitReals) {
+  EXPECT_EQ(static_cast<float>(std::bit_cast<Ops::Base::fp16_t>(uint16_t{0x3E00})), 1.5F);
+  EXPECT_EQ(static_cast<float>(std::bit_cast<Ops::Base::bfloat16>(uint16_t{0x3FC0})), 1.5F);
 }
 
 ASCENDC_TPL_ARGS_DECL(Probe,

@@ -1,4 +1,4 @@
-// The half type of an operator's host code. This needs C++17.
+// The 16-bit reals of an operator's host code. This needs C++17.
 #pragma once
 
 #include "foothill/isa/float16.h"
@@ -6,5 +6,6 @@
 namespace Ops::Base {
 
 using fp16_t = foothill::isa::Half;
+using bfloat16 = foothill::isa::BFloat16;
 
 }  // namespace Ops::Base
