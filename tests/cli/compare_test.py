@@ -102,6 +102,10 @@ def test_bfloat16_is_the_top_half_of_a_float(compare, stored):
         (changed(np.s_[100:130], np.sqrt), "only elements 100 to 129 differ\n"),
         (changed(np.s_[3::16], np.sqrt), "one element in every 16 differs, from index 3 to 2035"),
         (changed(np.arange(2048) % 256 >= 240, np.sqrt), "elements 240 to 255 of every 256"),
+        (
+            changed((np.arange(2048) % 300 >= 284) | (np.arange(2048) >= 2032), np.sqrt),
+            "elements 284 to 299 of every 300 differ, from index 284 to 1799; and the last 16\n",
+        ),
         (changed(np.s_[:], lambda x: np.roll(x, -16)), "expected at index + 16"),
         (changed(np.s_[:], lambda x: np.roll(x, 3)), "expected at index - 3"),
         (changed(np.s_[:], lambda x: np.nextafter(x, 2 * x)), "as small as those of rounding"),

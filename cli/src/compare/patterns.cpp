@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 
 #include "compare/comparison.h"
 
@@ -57,7 +58,7 @@ std::string oneRange(const Comparison& c) {
 }
 
 /// The most common distance from one run of wrong elements to the next, or zero.
-size_t usualPeriod(const std::vector<size_t>& wrong) {
+size_t usualPeriod(std::span<const size_t> wrong) {
   std::map<size_t, size_t> counts;
   size_t start = wrong.front();
   for (size_t at = 1; at < wrong.size(); ++at) {
@@ -69,20 +70,31 @@ size_t usualPeriod(const std::vector<size_t>& wrong) {
   return usual == counts.end() || usual->second + 1 < kLeastRepeats ? 0 : usual->first;
 }
 
-std::string periodic(const Comparison& c) {
-  const size_t period = usualPeriod(c.wrong);
+std::string periodOf(std::span<const size_t> wrong) {
+  const size_t period = usualPeriod(wrong);
   if (period == 0) return {};
   size_t low = period;
   size_t high = 0;
-  for (const size_t index : c.wrong) {
+  for (const size_t index : wrong) {
     low = std::min(low, index % period);
     high = std::max(high, index % period);
   }
-  const size_t repeats = (c.wrong.back() / period) - (c.wrong.front() / period) + 1;
-  if (high + 1 - low == period || !fills(c.wrong.size(), repeats * (high + 1 - low))) return {};
-  const std::string range = fmt::format("from index {} to {}", c.wrong.front(), c.wrong.back());
+  const size_t repeats = (wrong.back() / period) - (wrong.front() / period) + 1;
+  if (high + 1 - low == period || !fills(wrong.size(), repeats * (high + 1 - low))) return {};
+  const std::string range = fmt::format("from index {} to {}", wrong.front(), wrong.back());
   if (low == high) return fmt::format("one element in every {} differs, {}", period, range);
   return fmt::format("elements {} to {} of every {} differ, {}", low, high, period, range);
+}
+
+std::string periodic(const Comparison& c) {
+  if (std::string whole = periodOf(c.wrong); !whole.empty()) return whole;
+  // A last tile that is shorter than the others falls out of step.
+  size_t tail = 0;
+  while (tail < c.wrong.size() && c.wrong[c.wrong.size() - 1 - tail] + tail + 1 == c.golden.size())
+    ++tail;
+  if (tail == 0 || tail == c.wrong.size()) return {};
+  const std::string rest = periodOf(std::span(c.wrong).first(c.wrong.size() - tail));
+  return rest.empty() ? "" : fmt::format("{}; and the last {}", rest, tail);
 }
 
 std::string withinAxes(const Comparison& c) {
