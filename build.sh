@@ -39,8 +39,10 @@ done
 
 build=$foothill_root/build
 log=$build/build.log
+if ! mkdir -p "$build" 2>/dev/null || [[ ! -w $build ]]; then
+  fail "cannot write in $build; use a clone of your own, or the run.sh of an install"
+fi
 install_packages run build ${package:+package} ${unit_tests:+test}
-mkdir -p "$build"
 exec 9>"$build/.lock"
 flock 9
 

@@ -1,5 +1,7 @@
 """The installation of missing system packages, against stand-ins for the system's tools."""
 
+import shutil
+
 import pytest
 
 
@@ -39,3 +41,13 @@ def test_without_root_or_sudo_the_command_is_printed(set_up):
     assert result.returncode == 1
     assert "apt-get install -y --no-install-recommends libhwy-dev" in result.stdout
     assert not apt_calls
+
+
+def test_a_build_folder_that_cannot_be_written_is_named(run, repository, tmp_path):
+    (tmp_path / "scripts").mkdir()
+    for name in ("build.sh", "scripts/common.sh"):
+        shutil.copy(repository / name, tmp_path / name)
+    (tmp_path / "build").touch()  # stops root too
+    result = run("bash", "build.sh", check=False)
+    assert result.returncode == 1
+    assert f"cannot write in {tmp_path}/build" in result.stdout
