@@ -1,9 +1,6 @@
 #undef NDEBUG
 #define ASCENDC_TIME_STAMP_ON
 
-// First, because it includes <assert.h>, which would replace Ascend C's assert.
-#include <gtest/gtest.h>
-
 #include "foothill/ascendc/basic/block_local.h"
 #include "foothill/ascendc/basic/cross_core.h"
 #include "foothill/ascendc/basic/dump.h"
@@ -12,6 +9,9 @@
 #include "foothill/launcher/executor.h"
 #include "support/kernels.h"
 #include "support/scoped_settings.h"
+
+// Last, since it must leave Ascend C's assert in place.
+#include <cassert>
 
 namespace foothill::test {
 namespace {

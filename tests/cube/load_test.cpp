@@ -1,5 +1,6 @@
 #include "cube/matrices.h"
 #include "foothill/ascendc/basic/load_data_3d.h"
+#include "foothill/ascendc/basic/state.h"
 
 namespace foothill::test {
 namespace {
@@ -246,7 +247,7 @@ TEST(LoadData, TakesTheMapTheRepeatAndTheBoundaryFromRegisters) {
   Random random(10);
   // A map of 64 pixels and 64 channels is four strips of four fractals.
   const auto check = [&](LoadDataRepeatParam repeat, uint32_t boundary,
-                         std::initializer_list<size_t> fractals) {
+                         std::initializer_list<size_t> fractals, bool resets = false) {
     const auto model = [&](std::byte* target) {
       for (const size_t fractal : fractals) {
         target = std::copy_n(&onChip(Space::L1)[fractal * kFractalBytes], kFractalBytes, target);
@@ -257,6 +258,7 @@ TEST(LoadData, TakesTheMapTheRepeatAndTheBoundaryFromRegisters) {
       SetFmatrix(4, 16, noPadding, FmatrixMode::FMATRIX_LEFT);
       SetLoadDataRepeat(repeat);
       SetLoadDataBoundary(boundary);
+      if (resets) InitSocState();
       LoadData3DParamsV2Pro load;
       load.channelSize = 64;
       load.extConfig = (uint64_t{16} << 48) | (16 << 16) | 32;
@@ -268,6 +270,7 @@ TEST(LoadData, TakesTheMapTheRepeatAndTheBoundaryFromRegisters) {
   check({2, 2, 1}, 0, {1, 5, 9, 13});
   check({2, 0, 1}, 0, {});
   check({}, 3 * kFractalBytes, {1, 2});
+  check({}, 3 * kFractalBytes, {1, 5}, true);
 }
 
 TEST(LoadData, NamesWhatIsWrong) {

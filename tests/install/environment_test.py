@@ -50,6 +50,13 @@ def test_the_library_has_few_enough_thread_local_bytes_for_dlopen(run, prefix):
     assert int(segment[5], 16) <= 512
 
 
+def test_the_headers_draw_no_warning_as_plain_includes(run, prefix):
+    headers = ["kernel_api.h", "tiling/tiling_api.h", "acl/acl.h"]
+    includes = [f"-include{header}" for header in headers]
+    strict = ["-Wall", "-Wextra", "-Wshadow", "-Wpedantic", "-Werror", "-fsyntax-only"]
+    run("g++", "-std=c++17", *strict, f"-I{prefix}/include", *includes, "-xc++", os.devnull)
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

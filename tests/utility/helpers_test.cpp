@@ -171,6 +171,30 @@ TEST(Registers, HoldTheModes) {
   EXPECT_TRUE(found(tryKernel([] { SetCtrlSpr<48, 48>(2); }), "bad-parameter", {"value = 2"}));
 }
 
+TEST(Registers, StoreAtomicConfigStopsAStoreThatWouldDependOnIt) {
+  std::vector<int32_t> sums{5};
+  const auto store = [&] { globalOf(sums).SetValue(0, 1); };
+  const auto switchOn = [] {
+    SetStoreAtomicConfig<AtomicDtype::ATOMIC_S32, AtomicOp::ATOMIC_SUM>();
+  };
+  EXPECT_TRUE(found(tryKernel([&] {
+                      switchOn();
+                      store();
+                    }),
+                    "unsupported-on-soc",
+                    {"'SetValue' writes to GM under 'SetStoreAtomicConfig'"}));
+  EXPECT_EQ(sums[0], 5);
+  runKernel(
+      [&] {
+        switchOn();
+        EXPECT_EQ(globalOf(sums).GetValue(0), 5);
+        SetStoreAtomicConfig<AtomicDtype::ATOMIC_NONE, AtomicOp::ATOMIC_SUM>();
+        store();
+      },
+      {.chip = "Ascend310B1"});
+  EXPECT_EQ(sums[0], 1);
+}
+
 TEST(Registers, DescribeTheCore) {
   runKernel([] {
     uint32_t version = 0;
@@ -200,6 +224,9 @@ TEST(Async, RunsOnOneKindOfCore) {
       {.type = isa::KernelType::Mix1To2});
   EXPECT_TRUE(onCube[0] == AIC && onCube[1] == -1);
   EXPECT_TRUE(onVector[0] == AIV && onVector[1] == AIV);
+  EXPECT_TRUE(found(
+      tryKernel([&] { Async<EngineType::AIV, noteCoreType>(+onVector); }, {.chip = "Ascend310P1"}),
+      "unsupported-on-soc", {"'Async' does not exist"}));
 }
 
 TEST(KernelLog, NamesItsLineAndLevel) {

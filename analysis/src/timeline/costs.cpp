@@ -15,8 +15,7 @@ using device::AccessKind;
 using device::divideUp;
 using device::kBlockBytes;
 using device::kCoreTiming;
-
-constexpr uint32_t kRepeatBytes = 256;
+using device::kRepeatBytes;
 
 /// The blocks of UB that one repeat reads, or writes. Blocks go round 16 groups of banks, and a
 /// group has one bank for each 64 KiB.

@@ -10,18 +10,7 @@ constexpr graphStatus GRAPH_SUCCESS = 0;
 constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
 
 enum DataType {
-  DT_FLOAT = 0,
-  DT_FLOAT16 = 1,
-  DT_INT8 = 2,
-  DT_INT32 = 3,
-  DT_UINT8 = 4,
-  DT_INT16 = 6,
-  DT_UINT16 = 7,
-  DT_UINT32 = 8,
-  DT_INT64 = 9,
-  DT_UINT64 = 10,
-  DT_DOUBLE = 11,
-  DT_BOOL = 12,
+#include "foothill/ascendc/type_codes.def"
   DT_STRING = 13,
   DT_COMPLEX64 = 16,
   DT_COMPLEX128 = 17,
@@ -30,9 +19,7 @@ enum DataType {
   DT_QINT32 = 20,
   DT_QUINT8 = 21,
   DT_QUINT16 = 22,
-  DT_BF16 = 27,
   DT_UNDEFINED = 28,
-  DT_INT4 = 29,
   DT_UINT1 = 30,
   DT_COMPLEX32 = 33,
   DT_HIFLOAT8 = 34,

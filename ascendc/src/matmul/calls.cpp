@@ -16,7 +16,7 @@ const Operation kIterate{"Matmul::Iterate", kInputs};
 const Operation kGetTensorC{"Matmul::GetTensorC", kInputs};
 const Operation kIterateAll{"Matmul::IterateAll", kInputs};
 const Operation kIterateBatch{"Matmul::IterateBatch", kBatched};
-const Operation kIterateNBatch{"Matmul::IterateNBatch", {.on910B = kNewInputs}};
+const Operation kIterateNBatch{"Matmul::IterateNBatch", only910B(kNewInputs)};
 const Operation kWait{"Matmul::WaitIterateAll, WaitIterateBatch", kServedOnly};
 const Operation kWaitGetTensorC{"Matmul::WaitGetTensorC", kServedOnly};
 

@@ -10,14 +10,10 @@
 namespace foothill::matmul {
 
 using device::ElementType;
+using device::fractalColumns;
 
 inline constexpr uint32_t kFractalRows = 16;
 inline constexpr uint32_t kSumBytes = 4;
-
-/// How many elements make a row of a fractal.
-constexpr uint32_t fractalColumns(ElementType type) {
-  return device::kBlockBytes * 8 / device::bitsOf(type);
-}
 
 constexpr ElementType sumTypeOf(ElementType input) {
   return device::bitsOf(input) <= 8 ? ElementType::Int32 : ElementType::Float;

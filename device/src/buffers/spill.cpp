@@ -7,11 +7,10 @@ namespace {
 
 using namespace device;
 
-constexpr Support kNotOn310B{kAnyType, kAnyType, kNoType, kAnyType};
-const Operation kInit{"InitSpmBuffer", kNotOn310B};
+const Operation kInit{"InitSpmBuffer", except310B()};
 const Operation kInitInL1{"InitSpmBuffer in L1", {kAnyType, kAnyType, kNoType, kNoType}};
-const Operation kWrite{"WriteSpmBuffer", kNotOn310B};
-const Operation kRead{"ReadSpmBuffer", kNotOn310B};
+const Operation kWrite{"WriteSpmBuffer", except310B()};
+const Operation kRead{"ReadSpmBuffer", except310B()};
 
 struct SpillRoom : CoreState {
   const std::byte* workspace = nullptr;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr TypeSet kEveryAtomicType = kArithmetic | kInt8 | kBFloat16;
 constexpr Support kAddSupport{kFloat, kReal | kInt16, kArithmetic, kEveryAtomicType};
-constexpr Support kExtremeSupport{kNoType, kNoType, kNoType, kEveryAtomicType};
+constexpr Support kExtremeSupport = only910B(kEveryAtomicType);
 
 const Operation kSetAtomicType{"SetAtomicType", kAddSupport};
 

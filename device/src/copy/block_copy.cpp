@@ -15,10 +15,10 @@ constexpr Path kPaths[] = {
     {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector, everywhere()},
     {Space::Ub, Space::Ub, Pipe::V, Unit::Vector, everywhere()},
     {Space::Global, Space::L1, Pipe::Mte2, Unit::Cube, everywhere()},
-    {Space::L1, Space::Global, Pipe::Mte3, Unit::Cube, {{}, {}, {}, kAnyType}},
-    {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, {{}, kAnyType, {}, kAnyType}},
-    {Space::L1, Space::BiasTable, Pipe::Mte1, Unit::Cube, {{}, {}, kAnyType, kAnyType}, 64},
-    {Space::L1, Space::FixpipeBuffer, Pipe::Fix, Unit::Cube, {{}, {}, kAnyType, kAnyType}, 128},
+    {Space::L1, Space::Global, Pipe::Mte3, Unit::Cube, only910B()},
+    {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, on310PAnd910B()},
+    {Space::L1, Space::BiasTable, Pipe::Mte1, Unit::Cube, on310BAnd910B(), 64},
+    {Space::L1, Space::FixpipeBuffer, Pipe::Fix, Unit::Cube, on310BAnd910B(), 128},
 };
 
 constexpr Support kSliceSupport{kNoType, kInteger8 | kInteger16 | kInteger32 | kReal, kNoType,

@@ -8,24 +8,27 @@ namespace {
 
 using namespace device;
 
-constexpr TypeSet kOn310P = kInteger16 | kInteger32 | kReal;
-constexpr TypeSet kOn910B = kInteger8 | kAny16Or32;
-constexpr Support kIntoL1{kNoType, kOn310P, kNoType, kOn910B | kInt4};
-constexpr Support kOnly910B{kNoType, kNoType, kNoType, kAnyType};
+constexpr TypeSet kOlderTypes = kInteger16 | kInteger32 | kReal;
+constexpr TypeSet kNewerTypes = kInteger8 | kAny16Or32;
+constexpr Support kIntoL1{kNoType, kOlderTypes, kNoType, kNewerTypes | kInt4};
 
 const Operation kDataCopy{"DataCopy", kIntoL1};
-const Operation kDataCopyPad{"DataCopyPad", kOnly910B};
+const Operation kDataCopyPad{"DataCopyPad", only910B()};
 
 constexpr Path kToNzPaths[] = {
     {Space::Global, Space::L1, Pipe::Mte2, Unit::Cube, kIntoL1},
-    {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector, {{}, kOn310P | kInteger8, {}, kOn910B}},
-    {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, {{}, {}, {}, kOn910B}},
+    {Space::Global,
+     Space::Ub,
+     Pipe::Mte2,
+     Unit::Vector,
+     {{}, kOlderTypes | kInteger8, {}, kNewerTypes}},
+    {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, only910B(kNewerTypes)},
 };
 constexpr Path kUnalignedToNzPaths[] = {
-    {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, kOnly910B},
+    {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, only910B()},
 };
 constexpr Path kToNdPaths[] = {
-    {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector, {{}, kOn310P, {}, kAny16Or32}},
+    {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector, {{}, kOlderTypes, {}, kAny16Or32}},
 };
 
 constexpr int64_t kMostNzRows = 16384;

@@ -10,7 +10,7 @@ namespace {
 
 using namespace device;
 
-const Operation kCopy{"Copy", {kNoType, kNoType, kAny16Or32, kAny16Or32}};
+const Operation kCopy{"Copy", on310BAnd910B(kAny16Or32)};
 
 constexpr int64_t kMostRepeatStride = 4095;
 
@@ -35,8 +35,7 @@ Access bindCounted(const Call& call, const VectorOperand& operand, Role role, ui
 void copyLanes(const VectorOperand& target, const VectorOperand& source, ElementType type,
                const Lanes& lanes, Site at) {
   const Call call(kCopy, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(type);
+  if (!runsOnVector(call, type)) return;
   call.requireRange("repeatTime", lanes.repeats, 0, kMostRepeats);
   call.requireRange("dstRepeatSize", target.repeatStride, 0, kMostRepeatStride);
   call.requireRange("srcRepeatSize", source.repeatStride, 0, kMostRepeatStride);

@@ -12,7 +12,7 @@ using namespace device;
 constexpr Support kSupport{kNoType, kNoType, kInteger8 | kAny16Or32, kAnyType};
 
 const Operation kDataCopyPad{"DataCopyPad", kSupport};
-const Operation kSetPadValue{"SetPadValue", {kNoType, kNoType, kNoType, kAnyType}};
+const Operation kSetPadValue{"SetPadValue", only910B()};
 
 constexpr Path kPaths[] = {
     {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector, kSupport},

@@ -8,7 +8,7 @@ namespace {
 
 using namespace device;
 
-const Operation kScalarCast{"ScalarCast", {kNoType, kHalf | kInt32, kNoType, kHalf | kInt32}};
+const Operation kScalarCast{"ScalarCast", on310PAnd910B(kHalf | kInt32)};
 
 }  // namespace
 

@@ -13,7 +13,7 @@ using namespace device;
 
 constexpr TypeSet kSums = kReal | kInteger32;
 
-const Operation kWidenBias{"DataCopy (half to the bias table)", {.on310B = kHalf, .on910B = kHalf}};
+const Operation kWidenBias{"DataCopy (half to the bias table)", on310BAnd910B(kHalf)};
 const Operation kExchange{"DataCopy (L0C and UB)", {kSums, kSums}};
 const Operation kBroadcast{"BroadCastVecToMM", {.on310P = kReal | kInt32}};
 

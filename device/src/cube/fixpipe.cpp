@@ -12,7 +12,7 @@ namespace {
 
 using namespace device;
 
-constexpr Support kSums{kNoType, kNoType, kFloat | kInt32, kFloat | kInt32};
+constexpr Support kSums = on310BAnd910B(kFloat | kInt32);
 
 const Operation kFixpipe{"Fixpipe", kSums};
 const Operation kCopySums{"DataCopy (L0C to GM or L1)", kSums};

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "foothill/device/call.h"
+#include "memory/run_list.h"
 
 namespace foothill::device {
 
@@ -15,10 +16,7 @@ inline constexpr uint64_t kSumBytes = 4;
 inline constexpr uint64_t kSumRowBytes = kFractalRows * kSumBytes;
 inline constexpr uint64_t kSumFractalBytes = kFractalRows * kSumRowBytes;
 
-inline constexpr Support kWithFixpipe{kNoType, kNoType, kAnyType, kAnyType};
-
-/// How many elements make a row of a fractal.
-constexpr uint32_t fractalColumns(ElementType type) { return kBlockBytes * 8 / bitsOf(type); }
+inline constexpr Support kWithFixpipe = on310BAnd910B();
 
 constexpr Role roleOf(const char* name, AccessKind kind, ElementType type) {
   return {name, kind, static_cast<uint16_t>(bitsOf(type))};
@@ -53,25 +51,5 @@ void fillWith(ElementType type, uint64_t value, std::span<std::byte> memory);
 
 /// Stops the kernel unless `tensor` is in L0A or L0B.
 Space requireOperandSpace(const Call& call, const LocalAddress& tensor);
-
-/// Collects the runs of an irregular footprint in scratch memory, and joins neighbours.
-class RunList {
- public:
-  RunList(const Call& call, size_t mostRuns) : runs_(call.scratch<Run>(mostRuns)) {}
-
-  void add(uint64_t offset, uint64_t bytes) {
-    if (count_ != 0 && runs_[count_ - 1].offset + runs_[count_ - 1].bytes == offset) {
-      runs_[count_ - 1].bytes += bytes;
-    } else {
-      runs_[count_++] = {offset, bytes};
-    }
-  }
-
-  Footprint footprint() const { return Footprint::listed(runs_.first(count_)); }
-
- private:
-  std::span<Run> runs_;
-  size_t count_ = 0;
-};
 
 }  // namespace foothill::device

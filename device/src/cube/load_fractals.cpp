@@ -13,8 +13,8 @@ constexpr TypeSet kWide = kInteger8 | kAny16Or32;
 constexpr TypeSet kSquares = kInt4 | kInteger8 | kReal | kBFloat16 | kInteger32;
 
 const Operation kLoadData{"LoadData", {kNarrow, kNarrow | kInt4, kWide, kWide | kInt4}};
-const Operation kLoadTransposed{"LoadDataWithTranspose", {kNoType, kNoType, kSquares, kSquares}};
-const Operation kLoadSparse{"LoadDataWithSparse", {kNoType, kNoType, kNoType, kInt8}};
+const Operation kLoadTransposed{"LoadDataWithTranspose", on310BAnd910B(kSquares)};
+const Operation kLoadSparse{"LoadDataWithSparse", only910B(kInt8)};
 const Operation kFill{"Fill (L1, L0A, L0B)", {kHalf, kHalf | kInteger16, kAny16Or32, kAny16Or32}};
 
 constexpr int64_t kMostRepeats = 255;

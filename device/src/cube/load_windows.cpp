@@ -18,7 +18,7 @@ const Operation kLoadV1{"LoadData (3-D, V1)", {kOlder, kOlder}};
 const Operation kLoadV2{"LoadData (3-D, V2)", {kNoType, kOlder | kInt4, kNewer, kNewer}};
 const Operation kSetMap{"SetFmatrix"};
 const Operation kSetPadding{"SetLoadDataPaddingValue"};
-const Operation kSetBoundary{"SetLoadDataBoundary", {kNoType, kAnyType, kNoType, kAnyType}};
+const Operation kSetBoundary{"SetLoadDataBoundary", on310PAnd910B()};
 const Operation kSetRepeat{"SetLoadDataRepeat", kWithFixpipe};
 
 /// The height or the width of a feature map.
@@ -55,6 +55,8 @@ struct WindowRegisters : CoreState {
   uint64_t padding = 0;
   uint32_t boundary = 0;
   Repeat repeat;
+
+  void resetModes() override { padding = boundary = 0; }
 };
 
 /// Some rows, or some strips of 32-byte columns: `count` of them from `first` on, in each repeat.

@@ -17,7 +17,7 @@ using namespace device;
 constexpr TypeSet kInputs = kInt4 | kInt8 | kReal | kBFloat16;
 
 const Operation kMmad{"Mmad", {kInteger8 | kHalf, kInt4 | kInteger8 | kHalf, kInputs, kInputs}};
-const Operation kMmadSparse{"MmadWithSparse", {kNoType, kNoType, kNoType, kInt8}};
+const Operation kMmadSparse{"MmadWithSparse", only910B(kInt8)};
 const Operation kSetHf32{"SetHF32Mode", kWithFixpipe};
 const Operation kSetHf32Ties{"SetHF32TransMode", kWithFixpipe};
 const Operation kSetOrder{"SetMMRowMajor, SetMMColumnMajor", kWithFixpipe};

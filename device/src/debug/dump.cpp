@@ -6,7 +6,6 @@
 
 #include "debug/output.h"
 #include "foothill/device/call.h"
-#include "foothill/isa/control.h"
 #include "foothill/isa/debug.h"
 #include "foothill/isa/tensor_notes.h"
 
@@ -141,12 +140,6 @@ void dumpPointer(const void* pointer, Dump dump, Site at) {
     dump.tensor = {&local, nullptr};
   }
   dumpTensor(dump, at);
-}
-
-void printTimeStamp(uint32_t label, Site at) {
-  printPlain(fmt::format("descId is {}, rsv is 0, timeStamp is {}, pcPtr is {}, entry is 0.\n",
-                         label, systemCycle(at),
-                         reinterpret_cast<uintptr_t>(__builtin_return_address(0))));
 }
 
 void printTensor(const LocalAddress& tensor, ElementType type, uint32_t count, Site at) {

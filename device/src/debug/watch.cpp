@@ -7,7 +7,7 @@ namespace {
 
 using namespace device;
 
-const Operation kCheck{"CheckLocalMemoryIA", {kNoType, kAnyType, kAnyType, kAnyType}};
+const Operation kCheck{"CheckLocalMemoryIA", except910()};
 
 constexpr size_t kWatchCount = 4;
 

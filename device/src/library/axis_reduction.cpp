@@ -122,8 +122,7 @@ void reduceAxis(const AxisReductionCall& request, Site at) {
 
 void reduceXorSum(const XorSumCall& request, Site at) {
   LibraryCall call(kXorSum, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(request.type);
+  if (!runsOnVector(call, request.type)) return;
   call.requireRange("calCount", request.count, 1, UINT32_MAX);
   const LibraryOperand src0 = call.read(*request.src0, "src0", request.type, request.count);
   const LibraryOperand src1 = call.read(*request.src1, "src1", request.type, request.count);

@@ -74,8 +74,7 @@ DropOutMode inferMode(const FilterShape& shape) {
 void runSelectByBytes(const FilterCall& request, Replacement replacement, bool mayChangeMask,
                       Site at) {
   LibraryCall call(kSelect, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(request.type);
+  if (!runsOnVector(call, request.type)) return;
   if (!kMaskTypes.has(request.maskType)) {
     call.fault(Kind::BadParameter, "takes a mask of {}, not of {}", namesOf(kMaskTypes),
                nameOf(request.maskType));
@@ -98,8 +97,7 @@ void runSelectByBytes(const FilterCall& request, Replacement replacement, bool m
 
 void runDropOut(const FilterCall& request, DropOutMode mode, float keptShare, Site at) {
   LibraryCall call(kDropOut, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(request.type);
+  if (!runsOnVector(call, request.type)) return;
   call.requireRange("dropOutMode", static_cast<int64_t>(mode), 0,
                     static_cast<int64_t>(DropOutMode::PaddedBits));
   if (!(keptShare > 0 && keptShare <= 1)) {

@@ -8,6 +8,7 @@
 
 #include "foothill/device/call.h"
 #include "foothill/device/scratch_size.h"
+#include "vector/start.h"
 
 namespace foothill::device {
 
@@ -28,13 +29,10 @@ struct ScratchClaim {
   bool isClear;   ///< of every operand
 };
 
-constexpr Support on310PAnd910B(TypeSet types) { return {.on310P = types, .on910B = types}; }
-
 /// Bind each operand, then `run`, then compute:
 ///
 ///     LibraryCall call(kSin, at);
-///     if (!call.runsOn(Unit::Vector)) return;
-///     call.requireSupport(type);
+///     if (!runsOnVector(call, type)) return;
 ///     const LibraryOperand src = call.read(*request.src, "src", type, count);
 ///     const LibraryOperand dst = call.write(*request.dst, "dst", type, count);
 ///     call.run(Flow::InOrder, request.scratch, sinScratch(type, count));

@@ -113,8 +113,7 @@ void runMath(const MathCall& request, Site at) {
   const Recipe& recipe = kRecipes[static_cast<size_t>(request.function)];
   const ElementType type = request.type;
   LibraryCall call(recipe.operation, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(type);
+  if (!runsOnVector(call, type)) return;
 
   const uint32_t typeSize = bitsOf(type) / 8;
   const LocalAddress& firstSource = request.src0 != nullptr ? *request.src0 : *request.src1;
@@ -151,8 +150,7 @@ void runMath(const MathCall& request, Site at) {
 
 uint32_t checkAxpy(const AxpyCall& request, Site at) {
   LibraryCall call(kAxpy, at);
-  if (!call.runsOn(Unit::Vector)) return 0;
-  call.requireSupport(request.to);
+  if (!runsOnVector(call, request.to)) return 0;
   call.requireSupport(request.from);
   if (bitsOf(request.to) < bitsOf(request.from)) {
     call.fault(Kind::UnsupportedOnSoc, "cannot add a float source to a half destination");

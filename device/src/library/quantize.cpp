@@ -17,7 +17,7 @@ namespace {
 using namespace device;
 
 // The first is listed by its source's type, and the others by their result's.
-const Operation kQuant{"AscendQuant", {kReal, kReal, kNoType, kReal}};
+const Operation kQuant{"AscendQuant", except310B(kReal)};
 const Operation kDequant{"AscendDequant", {.on310P = kReal, .on910B = kReal | kBFloat16}};
 const Operation kAntiQuant{"AscendAntiQuant", {.on310P = kHalf, .on910B = kHalf | kBFloat16}};
 
@@ -123,9 +123,8 @@ uint64_t groupsOf(const Call& call, const AntiQuantCall& request, uint64_t chann
 
 void runQuant(const QuantCall& request, Site at) {
   LibraryCall call(kQuant, at);
-  if (!call.runsOn(Unit::Vector)) return;
   const ConvertedTensors& tensors = request.tensors;
-  call.requireSupport(tensors.from);
+  if (!runsOnVector(call, tensors.from)) return;
   if (request.count == 0) return;
   if (request.scale.tensor != nullptr) requireChannels(call, request);
   const LibraryOperand src = call.read(*tensors.src, "src", tensors.from, request.count);
@@ -145,9 +144,8 @@ void runQuant(const QuantCall& request, Site at) {
 
 void runDequant(const DequantCall& request, Site at) {
   LibraryCall call(kDequant, at);
-  if (!call.runsOn(Unit::Vector)) return;
   const ConvertedTensors& tensors = request.tensors;
-  call.requireSupport(tensors.to);
+  if (!runsOnVector(call, tensors.to)) return;
   requireScaleType(call, request);
   const uint64_t count = requireVolume(call, "params", {request.rows, request.columns});
   requireMultiple(call, "n", request.columns, elementsPerBlock(tensors.from));
@@ -181,9 +179,8 @@ void runDequant(const DequantCall& request, Site at) {
 
 void runAntiQuant(const AntiQuantCall& request, Site at) {
   LibraryCall call(kAntiQuant, at);
-  if (!call.runsOn(Unit::Vector)) return;
   const ConvertedTensors& tensors = request.tensors;
-  call.requireSupport(tensors.to);
+  if (!runsOnVector(call, tensors.to)) return;
   const TypeSet sources = call.arch() == Arch::Dav2002 ? kInt8 : kInt4 | kInt8;
   if (!sources.has(tensors.from)) {
     call.fault(Kind::BadParameter, "takes a source of {}, not of {}", namesOf(sources),

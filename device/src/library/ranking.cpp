@@ -9,7 +9,6 @@
 #include "library/library_call.h"
 #include "library/shape_checks.h"
 #include "vector/sort_records.h"
-#include "vector/walk.h"
 
 namespace foothill::isa {
 namespace {
@@ -33,13 +32,6 @@ struct IndexedFormat : RecordFormat {
   uint32_t indexOffset;
   uint64_t perRepeat;
 };
-
-bool hasWork(const Call& call, ElementType type, int64_t repeats) {
-  if (!call.runsOn(Unit::Vector)) return false;
-  call.requireSupport(type);
-  call.requireRange("repeatTime", repeats, 0, kMostRepeats);
-  return repeats != 0;
-}
 
 /// Copies `count` fields of `bytes` bytes between two strided lists.
 void copyFields(std::byte* target, uint64_t targetStride, const std::byte* source,
@@ -105,8 +97,7 @@ uint32_t recordElements(ElementType type) {
 LocalAddress runConcat(ElementType type, const LocalAddress& src, const LocalAddress& spare,
                        int64_t repeats, Site at) {
   const Call call(kConcat, at);
-  if (!call.runsOn(Unit::Vector)) return src;
-  call.requireSupport(type);
+  if (!runsOnVector(call, type)) return src;
   if (recordOfChip() == Record::Scored) return src;
   moveProposalField(type, spare, src, repeats, kScoreField, true, at);
   return spare;
@@ -114,7 +105,7 @@ LocalAddress runConcat(ElementType type, const LocalAddress& src, const LocalAdd
 
 void runSort(const SortCall& request, Site at) {
   LibraryCall call(kSort, at);
-  if (!hasWork(call, request.type, request.repeats)) return;
+  if (!runsRepeats(call, request.type, request.repeats)) return;
   const IndexedFormat format(request.type);
   const uint64_t count = request.repeats * format.perRepeat;
   const uint64_t bytes = count * format.bytes;
@@ -144,7 +135,7 @@ void runSort(const SortCall& request, Site at) {
 void runExtract(ElementType type, const LocalAddress& scores, const LocalAddress& indices,
                 const LocalAddress& records, int64_t repeats, Site at) {
   LibraryCall call(kExtract, at);
-  if (!hasWork(call, type, repeats)) return;
+  if (!runsRepeats(call, type, repeats)) return;
   const IndexedFormat format(type);
   const uint64_t count = repeats * format.perRepeat;
   const uint64_t bytes = count * format.bytes;
@@ -163,9 +154,8 @@ void runExtract(ElementType type, const LocalAddress& scores, const LocalAddress
 
 void runTopK(const TopKCall& request, Site at) {
   LibraryCall call(kTopK, at);
-  if (!call.runsOn(Unit::Vector)) return;
   const ElementType type = request.type;
-  call.requireSupport(type);
+  if (!runsOnVector(call, type)) return;
   requireTopKShape(call, request);
   const uint64_t rows = request.rows;
   const uint64_t columns = request.columns;

@@ -19,7 +19,7 @@ constexpr uint64_t kSide = kTransformSide;
 
 const Operation kTranspose{"Transpose (with tiling)",
                            on310PAnd910B(kReal | kInteger16 | kInteger32)};
-const Operation kTransData{"TransData", {.on910B = kHalf | kBFloat16 | kInteger16}};
+const Operation kTransData{"TransData", only910B(kHalf | kBFloat16 | kInteger16)};
 
 struct Operands {
   std::byte* target;
@@ -168,8 +168,7 @@ void requireMatching(const Call& call, const FormattedShape& plain, const Format
 void runHeadTranspose(const MovedTensors& tensors, uint32_t transposeType, const HeadShape& shape,
                       Site at) {
   LibraryCall call(kTranspose, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(tensors.type);
+  if (!runsOnVector(call, tensors.type)) return;
   call.requireRange("transposeType", transposeType, 1, kPlainTranspose);
   requireVolume(call, "tiling", {shape.batches, shape.heads, shape.tokens, shape.headSize});
   requireMultiple(call, transposeType == kPlainTranspose ? "H" : "S", shape.tokens, kSide);
@@ -182,8 +181,7 @@ void runHeadTranspose(const MovedTensors& tensors, uint32_t transposeType, const
 void runTransData(const MovedTensors& tensors, const FormattedShape& dst, const FormattedShape& src,
                   Site at) {
   LibraryCall call(kTransData, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(tensors.type);
+  if (!runsOnVector(call, tensors.type)) return;
   const bool toPlain = dst.format == DataFormat::NCDHW;
   const FormattedShape& plain = toPlain ? dst : src;
   const FormattedShape& blocked = toPlain ? src : dst;

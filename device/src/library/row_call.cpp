@@ -39,7 +39,7 @@ bool RowCall::begin(ElementType type, const RowShape& shape) const {
     fault(Kind::BadParameter, "needs rows padded to a multiple of {} elements{}, but they have {}",
           unit, why, shape.stride);
   };
-  requireMultiple(kBlockBytes * 8 / bitsOf(type), " (32 bytes)");
+  requireMultiple(elementsPerBlock(type), " (32 bytes)");
   if (shape.isBasicBlock) requireMultiple(kBasicBlockColumns, " with 'isBasicBlock'");
   if (shape.isNz) {
     if (arch() == Arch::Dav3002) fault(Kind::BadParameter, "has no NZ form on this chip");

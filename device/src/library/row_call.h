@@ -17,8 +17,6 @@ using isa::RowShape;
 using simd::ConstRow;
 using simd::Row;
 
-constexpr Support only910B(TypeSet types) { return {kNoType, kNoType, kNoType, types}; }
-
 /// An operand as floats in host memory, without its padding. Empty for one that the call lacks.
 struct Matrix {
   std::span<float> values;

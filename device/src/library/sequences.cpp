@@ -44,8 +44,7 @@ void countUp(const ArangeCall& request, Unsigned* elements) {
 
 void runCumSum(const CumSumCall& request, Site at) {
   LibraryCall call(kCumSum, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(request.type);
+  if (!runsOnVector(call, request.type)) return;
   const uint32_t ubBytes = call.core().chip().capacity(Space::Ub);
   call.requireRange("outter", request.rows, 1, ubBytes);
   call.requireRange("inner", request.columns, 1, ubBytes);
@@ -79,8 +78,7 @@ void runCumSum(const CumSumCall& request, Site at) {
 
 void runArange(const ArangeCall& request, Site at) {
   LibraryCall call(request.byOlderName ? kArithProgression : kArange, at);
-  if (!call.runsOn(Unit::Vector)) return;
-  call.requireSupport(request.type);
+  if (!runsOnVector(call, request.type)) return;
   call.requireRange("count", request.count, 0, INT32_MAX);
   const LibraryOperand dst = call.write(*request.dst, "dst", request.type, request.count);
   call.run(Flow::InOrder);

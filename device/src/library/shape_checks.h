@@ -30,8 +30,6 @@ inline void requireMultiple(const Call& call, const char* parameter, uint64_t va
              unit);
 }
 
-constexpr uint32_t elementsPerBlock(ElementType type) { return 8 * kBlockBytes / bitsOf(type); }
-
 /// `rows` rows that begin `pitch` elements apart, with `columns` elements of each in use.
 inline Footprint matrixFootprint(ElementType type, uint64_t rows, uint64_t columns,
                                  uint64_t pitch) {

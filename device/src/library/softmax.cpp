@@ -13,22 +13,18 @@ namespace {
 using isa::SoftmaxCall;
 using isa::SoftmaxForm;
 
-constexpr Support kNot910{kNoType, kReal, kReal, kReal};
-
 // By SoftmaxForm.
-const Operation kSoftmaxes[] = {{"SoftMax", kNot910},
-                                {"SimpleSoftMax", kNot910},
-                                {"LogSoftMax", on310PAnd910B(kReal)},
-                                {"SoftmaxFlash", on310PAnd910B(kReal)},
-                                {"SoftmaxFlashV2", kNot910},
-                                {"SoftmaxFlashV3", only910B(kHalf)}};
-const Operation kGradient{"SoftmaxGrad", kNot910};
-const Operation kGradientFront{"SoftmaxGradFront", kNot910};
+const Operation kSoftmaxes[] = {
+    {"SoftMax", except910(kReal)},        {"SimpleSoftMax", except910(kReal)},
+    {"LogSoftMax", on310PAnd910B(kReal)}, {"SoftmaxFlash", on310PAnd910B(kReal)},
+    {"SoftmaxFlashV2", except910(kReal)}, {"SoftmaxFlashV3", only910B(kHalf)}};
+const Operation kGradient{"SoftmaxGrad", except910(kReal)};
+const Operation kGradientFront{"SoftmaxGradFront", except910(kReal)};
 const Operation kAdjust{"AdjustSoftMaxRes", on310PAnd910B(kReal)};
 
 /// A statistic fills a block for each row, unless it is compact.
 RowShape statisticShape(uint32_t rows, ElementType type, bool isCompact = false) {
-  const uint32_t width = isCompact ? 1 : kBlockBytes * 8 / bitsOf(type);
+  const uint32_t width = isCompact ? 1 : elementsPerBlock(type);
   return {rows, width, width};
 }
 

@@ -66,9 +66,8 @@ void requireStretchable(const Call& call, const BroadcastCall& request, Extents 
 
 void runBroadcast(const BroadcastCall& request, Site at) {
   LibraryCall call(kBroadcast, at);
-  if (!call.runsOn(Unit::Vector)) return;
   const auto& [type, dstTensor, srcTensor, scratch] = request.tensors;
-  call.requireSupport(type);
+  if (!runsOnVector(call, type)) return;
   call.requireRange("dim", request.rank, 1, 2);
   call.requireRange("axis", request.axis, 0, 1);
   const Extents from(request.srcShape, request.rank);
@@ -93,9 +92,8 @@ void runBroadcast(const BroadcastCall& request, Site at) {
 
 void runPad(const PadCall& request, Site at) {
   LibraryCall call(kPad, at);
-  if (!call.runsOn(Unit::Vector)) return;
   const auto& [type, dstTensor, srcTensor, scratch] = request.tensors;
-  call.requireSupport(type);
+  if (!runsOnVector(call, type)) return;
   const uint64_t count = requireVolume(call, "tiling", {request.rows, request.columns});
   requireMultiple(call, "height * width", count, elementsPerBlock(type));
   // Rows that are aligned already keep their place, and the padding replaces their spare columns.
@@ -127,9 +125,8 @@ void runPad(const PadCall& request, Site at) {
 void runUnPad(const MovedTensors& tensors, uint32_t rows, uint32_t columns, uint32_t dropped,
               Site at) {
   LibraryCall call(kUnPad, at);
-  if (!call.runsOn(Unit::Vector)) return;
   const ElementType type = tensors.type;
-  call.requireSupport(type);
+  if (!runsOnVector(call, type)) return;
   const uint64_t count = requireVolume(call, "tiling", {rows, columns});
   requireMultiple(call, "width", columns, elementsPerBlock(type));
   call.requireRange("rightPad", dropped, 1, elementsPerBlock(type) - 1);

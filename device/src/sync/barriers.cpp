@@ -10,19 +10,15 @@ namespace {
 using namespace device;
 using Use = Place::Use;
 
-constexpr Support kOn910B{kNoType, kNoType, kNoType, kAnyType};
-constexpr Support kNotOn310B{kAnyType, kAnyType, kNoType, kAnyType};
-constexpr Support kOn310PAnd910B{kNoType, kAnyType, kNoType, kAnyType};
-
-const Operation kSyncAll{"SyncAll", kOn910B};
-const Operation kSyncThroughMemory{"SyncAll with workspaces", kNotOn310B};
-const Operation kIbSet{"IBSet", kNotOn310B};
-const Operation kIbWait{"IBWait", kNotOn310B};
-const Operation kStartChain{"InitDetermineComputeWorkspace", kOn310PAnd910B};
-const Operation kWaitPreBlock{"WaitPreBlock", kOn310PAnd910B};
-const Operation kNotifyNextBlock{"NotifyNextBlock", kOn310PAnd910B};
-const Operation kArrive{"GroupBarrier::Arrive", kOn910B};
-const Operation kWait{"GroupBarrier::Wait", kOn910B};
+const Operation kSyncAll{"SyncAll", only910B()};
+const Operation kSyncThroughMemory{"SyncAll with workspaces", except310B()};
+const Operation kIbSet{"IBSet", except310B()};
+const Operation kIbWait{"IBWait", except310B()};
+const Operation kStartChain{"InitDetermineComputeWorkspace", on310PAnd910B()};
+const Operation kWaitPreBlock{"WaitPreBlock", on310PAnd910B()};
+const Operation kNotifyNextBlock{"NotifyNextBlock", on310PAnd910B()};
+const Operation kArrive{"GroupBarrier::Arrive", only910B()};
+const Operation kWait{"GroupBarrier::Wait", only910B()};
 
 constexpr uint32_t kFirstSyncAllFlag = 11;
 constexpr uint32_t kSyncAllFlags = 4;

@@ -65,9 +65,8 @@ namespace {
 
 using namespace device;
 
-constexpr Support kSplitCoresOnly{kNoType, kNoType, kNoType, kAnyType};
-const Operation kSetFlag{"CrossCoreSetFlag", kSplitCoresOnly};
-const Operation kWaitFlag{"CrossCoreWaitFlag", kSplitCoresOnly};
+const Operation kSetFlag{"CrossCoreSetFlag", only910B()};
+const Operation kWaitFlag{"CrossCoreWaitFlag", only910B()};
 
 enum Mode : uint8_t { kAllOfAKind = 0, kVectorPair = 1, kCubeAndVectors = 2 };
 

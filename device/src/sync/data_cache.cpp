@@ -9,14 +9,13 @@ namespace {
 
 using namespace device;
 
-constexpr Support kNotOn910{kNoType, kAnyType, kAnyType, kAnyType};
 constexpr TypeSet kIntegers = kInteger8 | kInteger16 | kInteger32 | kInt64 | kUInt64;
 
-const Operation kFlush{"DataCacheCleanAndInvalid", kNotOn910};
-const Operation kPreload{"DataCachePreload", kNotOn910};
-const Operation kBarrier{"DataSyncBarrier", {kNoType, kNoType, kAnyType, kAnyType}};
-const Operation kRead{"ReadGmByPassDCache", {kNoType, kNoType, kNoType, kIntegers}};
-const Operation kWrite{"WriteGmByPassDCache", {kNoType, kNoType, kNoType, kIntegers}};
+const Operation kFlush{"DataCacheCleanAndInvalid", except910()};
+const Operation kPreload{"DataCachePreload", except910()};
+const Operation kBarrier{"DataSyncBarrier", on310BAnd910B()};
+const Operation kRead{"ReadGmByPassDCache", only910B(kIntegers)};
+const Operation kWrite{"WriteGmByPassDCache", only910B(kIntegers)};
 
 // Kernels make these calls mostly in order to poll.
 constexpr uint32_t kPollWeight = 32;

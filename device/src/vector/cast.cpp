@@ -83,7 +83,7 @@ constexpr TypeSet typesOn(Arch arch, Type Pair::* end = &Pair::from, TypeSet sou
 const Operation kCast("Cast", {typesOn(Arch::Dav1001), typesOn(Arch::Dav2002),
                                typesOn(Arch::Dav3002), typesOn(Arch::Dav2201)});
 
-const Operation kSetSaturationFlag("SetSaturationFlag", {kNoType, kNoType, kNoType, kAnyType});
+const Operation kSetSaturationFlag("SetSaturationFlag", only910B());
 
 [[noreturn, gnu::cold]] void failPair(const Call& call, const CastCall& request, RoundMode mode,
                                       Modes modes) {

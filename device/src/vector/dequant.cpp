@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "foothill/device/convert.h"
+#include "foothill/device/sum_conversion.h"
 #include "simd/elementwise.h"
 #include "vector/lanewise.h"
 
@@ -39,17 +40,14 @@ namespace {
 
 using namespace device;
 
-const Operation kSetDeqScale("SetDeqScale", {kNoType, kAnyType, kNoType, kAnyType});
+const Operation kSetDeqScale("SetDeqScale", on310PAnd910B());
 const Operation kCastDequant("CastDequant", {kNoType, kInt16, kNoType, kInt16 | kInt32});
 
 constexpr uint32_t kTableBytes = kDequantTableSize * sizeof(uint64_t);
 
-std::byte quantise(int16_t value, uint64_t factor) {
-  // The device keeps 10 bits of the scale's fraction.
-  const auto scale = bitCast<float>(static_cast<uint32_t>(factor) & 0xFFFFE000U);
-  const int offset = static_cast<int>(((factor >> 37) & 0x1FF) ^ 0x100) - 0x100;
-  const double least = ((factor >> 46) & 1) != 0 ? -128 : 0;
-  const double result = std::nearbyint((value * static_cast<double>(scale)) + offset);
+std::byte quantise(int16_t value, Scale scale) {
+  const double least = scale.isSigned() ? -128 : 0;
+  const double result = std::nearbyint((value * double{scale.factor()}) + scale.offset());
   if (std::isnan(result)) return {};
   return static_cast<std::byte>(static_cast<int>(std::clamp(result, least, least + 255)));
 }
@@ -77,7 +75,7 @@ void castToBytes(const Call& call, const Walk& walk, const CastCall& request, bo
   mapLanes(call, walk, std::span(accesses, 2), [&](const LaneBatch& batch) {
     const auto* values = reinterpret_cast<const int16_t*>(batch.sources[0]);
     for (uint64_t at = 0; at < batch.count; ++at) {
-      batch.target[at] = quantise(values[at], factors[slots[batch.first + at]]);
+      batch.target[at] = quantise(values[at], {factors[slots[batch.first + at]]});
     }
   });
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "vector/footprints.h"
 #include "vector/integers.h"
 #include "vector/library_scratch.h"
 #include "vector/overlap.h"
-#include "vector/run_list.h"
 #include "vector/walk.h"
 
 namespace foothill::isa {
@@ -23,7 +23,7 @@ const Operation kGatherb("Gatherb",
                          {kNoType, kNoType, kAny16Or32 | kInteger8 | kInt64, kAny16Or32});
 const Operation kGatherMask("GatherMask", {kNoType, kWithoutBFloat, kWithoutBFloat, kAny16Or32});
 const Operation kBrcb("Brcb", {kNoType, kWithoutBFloat, kNoType, kAny16Or32});
-const Operation kCreateVecIndex("CreateVecIndex", {kNoType, kArithmetic, kArithmetic, kArithmetic});
+const Operation kCreateVecIndex("CreateVecIndex", except910(kArithmetic));
 
 Access bindIndexed(const Call& call, const IndexedCall& request, Role role, const Access& offsets,
                    uint32_t size) {
@@ -122,10 +122,8 @@ void runScatter(const IndexedCall& request, Site at) { moveIndexed(kScatter, req
 
 void runGatherBlocks(const IndexedCall& request, Site at) {
   const Call call(kGatherb, at);
-  if (!runsOnVector(call, request.type)) return;
   const int64_t repeats = request.lanes.repeats;
-  call.requireRange("repeatTime", repeats, 0, kMostRepeats);
-  if (repeats == 0) return;
+  if (!runsRepeats(call, request.type, repeats)) return;
   const VectorOperand& dst = request.inOrder;
   const Access offsets = inUb(call, *request.offsets, reading("offset", ElementType::UInt32),
                               Footprint::contiguous(repeats * kBlocksPerRepeat * sizeof(uint32_t)));
@@ -172,9 +170,7 @@ uint64_t runGatherMask(const GatherMaskCall& request, Site at) {
 void runBroadcastBlocks(ElementType type, const VectorOperand& dst, const LocalAddress& src,
                         int64_t repeats, Site at) {
   const Call call(kBrcb, at);
-  if (!runsOnVector(call, type)) return;
-  call.requireRange("repeatTime", repeats, 0, kMostRepeats);
-  if (repeats == 0) return;
+  if (!runsRepeats(call, type, repeats)) return;
   const uint64_t size = bitsOf(type) / 8;
   const uint64_t count = repeats * kBlocksPerRepeat;
   const Access operands[] = {

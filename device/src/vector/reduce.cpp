@@ -6,9 +6,9 @@
 #include <cmath>
 #include <limits>
 
+#include "memory/run_list.h"
 #include "simd/pairwise.h"
 #include "vector/overlap.h"
-#include "vector/run_list.h"
 #include "vector/walk.h"
 
 namespace foothill::isa {

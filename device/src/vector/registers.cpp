@@ -17,14 +17,14 @@ namespace {
 
 using namespace device;
 
-const Operation kSetMaskCount("SetMaskCount", {kNoType, kAnyType, kAnyType, kAnyType});
+const Operation kSetMaskCount("SetMaskCount", except910());
 
 // By ResultRegister.
 const Operation kResultReaders[] = {
-    {"GetReduceRepeatSumSpr", {kNoType, kNoType, kNoType, kReal}},
-    {"GetReduceRepeatMaxMinSpr", {kNoType, kReal, kNoType, kReal}},
-    {"GetGatherMaskRemainCount", {kNoType, kAnyType, kAnyType, kAnyType}},
-    {"GetMrgSortResult", {kNoType, kAnyType, kAnyType, kAnyType}},
+    {"GetReduceRepeatSumSpr", only910B(kReal)},
+    {"GetReduceRepeatMaxMinSpr", on310PAnd910B(kReal)},
+    {"GetGatherMaskRemainCount", except910()},
+    {"GetMrgSortResult", except910()},
 };
 
 VectorRegisters& registers() { return Core::current().state<VectorRegisters>(); }

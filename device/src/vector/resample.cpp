@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "vector/footprints.h"
 #include "vector/overlap.h"
-#include "vector/run_list.h"
 #include "vector/walk.h"
 
 namespace foothill::isa {
@@ -11,7 +11,7 @@ namespace {
 
 using namespace device;
 
-const Operation kBilinearInterpolation("BilinearInterpolation", {kNoType, kHalf, kNoType, kHalf});
+const Operation kBilinearInterpolation("BilinearInterpolation", on310PAnd910B(kHalf));
 const Operation kVectorPadding("VectorPadding",
                                {kNoType, kReal | kInteger16 | kInteger32, kNoType, kNoType});
 

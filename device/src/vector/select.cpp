@@ -14,7 +14,7 @@ namespace {
 using namespace device;
 using enum SELMODE;
 
-constexpr Support kWithRegister{kNoType, kAnyType, kNoType, kAnyType};
+constexpr Support kWithRegister = on310PAnd910B();
 
 const Operation kCompare("Compare", {kReal, kReal, kReal, kReal | kInt32});
 const Operation kCompares("Compares",

@@ -4,8 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "vector/footprints.h"
 #include "vector/overlap.h"
-#include "vector/run_list.h"
 #include "vector/sort_records.h"
 #include "vector/walk.h"
 
@@ -14,7 +14,7 @@ namespace {
 
 using namespace device;
 
-constexpr Support kForScores{kNoType, kNoType, kReal, kReal};
+constexpr Support kForScores = on310BAnd910B(kReal);
 constexpr Support kForProposals{kHalf, kReal, kNoType, kNoType};
 
 const Operation kSort32("Sort32", kForScores);
@@ -62,18 +62,12 @@ bool isRepeatable(const MergeCall& request, const RecordFormat& format) {
   return true;
 }
 
-bool hasWork(const Call& call, ElementType type, int64_t repeats) {
-  if (!runsOnVector(call, type)) return false;
-  call.requireRange("repeatTime", repeats, 0, kMostRepeats);
-  return repeats != 0;
-}
-
 }  // namespace
 
 void sortScores(ElementType type, const LocalAddress& dst, const LocalAddress& scores,
                 const LocalAddress& indices, int64_t repeats, Site at) {
   const Call call(kSort32, at);
-  if (!hasWork(call, type, repeats)) return;
+  if (!runsRepeats(call, type, repeats)) return;
   const RecordFormat format(Record::Scored, type);
   const uint64_t count = repeats * kScoresPerRepeat;
   const Access operands[] = {
@@ -101,7 +95,7 @@ void sortScores(ElementType type, const LocalAddress& dst, const LocalAddress& s
 void sortProposals(ElementType type, const LocalAddress& dst, const LocalAddress& src,
                    int64_t repeats, Site at) {
   const Call call(kRpSort16, at);
-  if (!hasWork(call, type, repeats)) return;
+  if (!runsRepeats(call, type, repeats)) return;
   const RecordFormat format(Record::Proposal, type);
   const uint64_t repeatBytes = kProposalsPerRepeat * format.bytes;
   const Footprint all = Footprint::contiguous(repeats * repeatBytes);
@@ -117,7 +111,7 @@ void sortProposals(ElementType type, const LocalAddress& dst, const LocalAddress
 void moveProposalField(ElementType type, const LocalAddress& dst, const LocalAddress& src,
                        int64_t repeats, int64_t field, bool intoProposals, Site at) {
   const Call call(intoProposals ? kProposalConcat : kProposalExtract, at);
-  if (!hasWork(call, type, repeats)) return;
+  if (!runsRepeats(call, type, repeats)) return;
   call.requireRange("modeNumber", field, 0, kLabelField);
   const uint64_t size = bitsOf(type) / 8;
   const uint64_t repeatBytes = kProposalsPerRepeat * size;
@@ -133,7 +127,7 @@ void moveProposalField(ElementType type, const LocalAddress& dst, const LocalAdd
 
 void mergeSorted(const MergeCall& request, Site at) {
   const Call call(request.record == Record::Scored ? kMrgSort : kMrgSort4, at);
-  if (!hasWork(call, request.type, request.repeats)) return;
+  if (!runsRepeats(call, request.type, request.repeats)) return;
   if (request.validLists != 0x3 && request.validLists != 0x7 && request.validLists != 0xF) {
     call.fault(Kind::BadParameter, "got validBit = {}, which is not 3, 7 or 15",
                request.validLists);

@@ -7,15 +7,14 @@
 #include "foothill/device/control.h"
 #include "foothill/device/convert.h"
 #include "vector/registers.h"
+#include "vector/start.h"
 
 namespace foothill::device {
 
 using isa::Lanes;
 using isa::VectorOperand;
 
-inline constexpr uint32_t kRepeatBytes = 256;
 inline constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
-inline constexpr int64_t kMostRepeats = 255;
 
 /// The lanes that one instruction works on, in order: repeat by repeat, lane by lane.
 class Walk {
@@ -90,13 +89,6 @@ inline Access inUb(const Call& call, const LocalAddress& tensor, Role role,
                    const Footprint& footprint) {
   call.requireSpace(tensor, role.name, Space::Ub);
   return call.local(tensor, role, footprint);
-}
-
-/// Whether this core has a vector unit. If so, the chip must have the call for `type`.
-inline bool runsOnVector(const Call& call, ElementType type) {
-  if (!call.runsOn(Unit::Vector)) return false;
-  call.requireSupport(type);
-  return true;
 }
 
 /// The role of an operand whose elements have `type`.

@@ -3,48 +3,18 @@
 
 #include <cstdint>
 
+#include "foothill/isa/position.h"
 #include "kernel_tiling/cube_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace matmul_tiling {
 
-enum class TPosition : int32_t {
-  GM,
-  A1,
-  A2,
-  B1,
-  B2,
-  C1,
-  C2,
-  CO1,
-  CO2,
-  VECIN,
-  VECOUT,
-  VECCALC,
-  LCM = VECCALC,
-  SPM,
-  SHM = SPM,
-  TSCM,
-  MAX,
-};
+using TPosition = foothill::isa::Position;
 
 /// Numbered like `ge::DataType`, from which tiling functions cast.
 enum class DataType : int32_t {
-  DT_FLOAT = 0,
-  DT_FLOAT16 = 1,
-  DT_INT8 = 2,
-  DT_INT32 = 3,
-  DT_UINT8 = 4,
-  DT_INT16 = 6,
-  DT_UINT16 = 7,
-  DT_UINT32 = 8,
-  DT_INT64 = 9,
-  DT_UINT64 = 10,
-  DT_DOUBLE = 11,
-  DT_BOOL = 12,
-  DT_BF16 = 27,
+#include "foothill/ascendc/type_codes.def"
   DT_UNDEFINED = 28,
-  DT_INT4 = 29,
   DT_BFLOAT16 = 33,
 };
 

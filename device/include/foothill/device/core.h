@@ -67,7 +67,6 @@ class Core {
   void resetModes();
 
   void addObserver(std::unique_ptr<CoreObserver> observer);
-  bool isObserved() const { return !observers_.empty(); }
   void emit(const Instruction& instruction) const {
     for (const auto& observer : audience_) observer->onInstruction(instruction);
   }

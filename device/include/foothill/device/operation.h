@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "foothill/device/align.h"
 #include "foothill/device/chip.h"
 #include "foothill/isa/element_type.h"
 
@@ -20,6 +21,10 @@ constexpr uint32_t bitsOf(ElementType type) {
   constexpr uint8_t kBits[] = {8, 4, 8, 8, 16, 16, 32, 32, 64, 64, 16, 16, 32, 64, 0};
   return kBits[static_cast<size_t>(type)];
 }
+
+constexpr uint32_t elementsPerBlock(ElementType type) { return 8 * kBlockBytes / bitsOf(type); }
+/// A row of a fractal is one block.
+constexpr uint32_t fractalColumns(ElementType type) { return elementsPerBlock(type); }
 
 struct TypeSet {
   uint32_t members = 0;
@@ -78,7 +83,17 @@ struct Support {
   }
 };
 
+// For a call that takes the same types on each family that has it.
 constexpr Support everywhere(TypeSet types = kAnyType) { return {types, types, types, types}; }
+constexpr Support except910(TypeSet types = kAnyType) { return {kNoType, types, types, types}; }
+constexpr Support except310B(TypeSet types = kAnyType) { return {types, types, kNoType, types}; }
+constexpr Support only910B(TypeSet types = kAnyType) { return {.on910B = types}; }
+constexpr Support on310PAnd910B(TypeSet types = kAnyType) {
+  return {.on310P = types, .on910B = types};
+}
+constexpr Support on310BAnd910B(TypeSet types = kAnyType) {
+  return {.on310B = types, .on910B = types};
+}
 
 /// One device call. Define each at namespace scope, beside its implementation: it adds itself to
 /// `allOperations`, from which the support table is generated.

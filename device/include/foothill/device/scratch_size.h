@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "foothill/device/align.h"
+
 namespace foothill::device {
 
-/// The bytes of one repeat of a vector instruction, the smallest piece that a call works on.
-inline constexpr uint64_t kScratchGrain = 256;
+/// The smallest piece that a call works on.
+inline constexpr uint64_t kScratchGrain = kRepeatBytes;
 
 /// In bytes. Projects hard-code sizes, so `least` must never be above the vendor's.
 struct ScratchSize {

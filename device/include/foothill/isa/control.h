@@ -40,14 +40,17 @@ void setAtomicMode(AtomicKind kind, ElementType type, Site at);
 void setAtomicType(ElementType type, Site at);
 void clearAtomicMode();
 
-struct ScalarAtomics {
+struct StoreAtomics {
   uint16_t type;
   uint16_t operation;
 };
 
-void setScalarAtomics(ScalarAtomics config, Site at);
-ScalarAtomics scalarAtomics(Site at);
+/// While the type is not zero, a store to global memory stops the kernel.
+void setStoreAtomics(StoreAtomics config, Site at);
+StoreAtomics storeAtomics(Site at);
 
+/// For Async, which only a chip with two kinds of core has.
+bool isEngine(int32_t coreType);
 uint32_t archVersion(Site at);
 /// The host's steady clock, at the rate of the chip's system counter.
 int64_t systemCycle(Site at);

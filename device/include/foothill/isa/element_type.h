@@ -16,6 +16,9 @@ struct Int4 {
   constexpr operator int() const { return ((storage & 0xF) ^ 8) - 8; }
 };
 
+// GCC takes a scoped enumerator for a shadow of the name outside.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 enum class ElementType : uint8_t {
   Bool,
   Int4,
@@ -33,6 +36,7 @@ enum class ElementType : uint8_t {
   Double,
   Other,  ///< a struct or the like, which can only be moved
 };
+#pragma GCC diagnostic pop
 
 template <class T>
 constexpr ElementType classifyElement() {

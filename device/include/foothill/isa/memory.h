@@ -4,32 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "foothill/isa/position.h"
 #include "foothill/isa/site.h"
 
 namespace foothill::isa {
-
-/// A logical place for data. The chip decides which memory it is in.
-enum class Position : uint8_t {
-  GM,
-  A1,
-  A2,
-  B1,
-  B2,
-  C1,
-  C2,
-  CO1,
-  CO2,
-  VECIN,
-  VECOUT,
-  VECCALC,
-  LCM = VECCALC,
-  SPM,
-  SHM = SPM,
-  TSCM,
-  C2PIPE2GM,
-  C2PIPE2LOCAL,
-  MAX,
-};
 
 /// Names one of the core's buffers or queues. Zero names none, and so does a retired handle.
 using Handle = uint32_t;

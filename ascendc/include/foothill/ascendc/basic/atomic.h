@@ -42,14 +42,14 @@ enum class AtomicDtype : uint8_t {
 };
 enum class AtomicOp : uint8_t { ATOMIC_SUM };
 
-/// A register of its own, for the scalar unit's atomic store. Copies and SetValue ignore it.
+/// The reference does not say which stores obey this, so any store to GM under it is a fault.
 template <AtomicDtype type, AtomicOp operation>
 void SetStoreAtomicConfig(FOOTHILL_AT) {
-  detail::setScalarAtomics({static_cast<uint16_t>(type), static_cast<uint16_t>(operation)}, at);
+  detail::setStoreAtomics({static_cast<uint16_t>(type), static_cast<uint16_t>(operation)}, at);
 }
 
 inline void GetStoreAtomicConfig(uint16_t& type, uint16_t& operation, FOOTHILL_AT) {
-  const detail::ScalarAtomics config = detail::scalarAtomics(at);
+  const detail::StoreAtomics config = detail::storeAtomics(at);
   type = config.type;
   operation = config.operation;
 }

@@ -41,21 +41,8 @@ inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 #ifndef DT_FLOAT
 /// The codes of element types, as the graph engine numbers them.
 enum : uint8_t {
-  DT_FLOAT = 0,
-  DT_FLOAT16 = 1,
-  DT_INT8 = 2,
-  DT_INT32 = 3,
-  DT_UINT8 = 4,
-  DT_INT16 = 6,
-  DT_UINT16 = 7,
-  DT_UINT32 = 8,
-  DT_INT64 = 9,
-  DT_UINT64 = 10,
-  DT_DOUBLE = 11,
-  DT_BOOL = 12,
+#include "foothill/ascendc/type_codes.def"
   DT_COMPLEX64 = 16,
-  DT_BF16 = 27,
-  DT_INT4 = 29,
 };
 #endif
 

@@ -51,6 +51,8 @@ FOOTHILL_INLINE void NotifyEvent(uint16_t id, FOOTHILL_AT) {
 
 FOOTHILL_INLINE void WaitEvent(uint16_t id, FOOTHILL_AT) { detail::waitCrossCoreFlag(id, at); }
 
+// The calls that take workspaces join only vector cores, whatever `isAIVOnly` says.
+
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t usedCores = 0,
              FOOTHILL_AT) {

@@ -103,13 +103,7 @@ using AscendC::printf;
        : ::AscendC::detail::failAnywhere(#condition, FOOTHILL_LINE, \
                                          __extension__ __PRETTY_FUNCTION__, __VA_ARGS__))
 
-// Ascend C's assert may have a format and arguments after its condition.
-#undef assert
-#ifdef NDEBUG
-#define assert(...) static_cast<void>(0)
-#else
-#define assert(...) FOOTHILL_ASSERT(__VA_ARGS__, "")
-#endif
+#include "foothill/ascendc/basic/assert.def"
 
 #define ascendc_assert(...) \
   (FOOTHILL_DUMPS ? FOOTHILL_REQUIRE(__VA_ARGS__, "") : static_cast<void>(0))

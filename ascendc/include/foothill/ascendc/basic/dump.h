@@ -27,7 +27,7 @@ FOOTHILL_INLINE void PrintTimeStamp(uint32_t label, FOOTHILL_AT) {
   detail::printTimeStamp(label, at);
 }
 #else
-FOOTHILL_INLINE void PrintTimeStamp(uint32_t /*label*/) {}
+FOOTHILL_INLINE void PrintTimeStamp(uint32_t /*label*/, detail::Site /*at*/ = {}) {}
 #endif
 
 using CheckLocalMemoryIAParam = detail::MemoryWatch;
@@ -36,8 +36,7 @@ inline void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& watch, FOOTHILL_AT
   detail::watchMemory(watch, at);
 }
 
-// These mark a range for the vendor's profiler, and change nothing in a kernel that runs without
-// it.
+// These only mark a range for the vendor's profiler.
 inline void MetricsProfStart() {}
 inline void MetricsProfStop() {}
 
@@ -48,7 +47,9 @@ inline void MetricsProfStop() {}
 
 inline void asc_prof_start() { AscendC::MetricsProfStart(); }
 inline void asc_prof_stop() { AscendC::MetricsProfStop(); }
-FOOTHILL_INLINE void asc_time_stamp(uint32_t label) { AscendC::PrintTimeStamp(label); }
+FOOTHILL_INLINE void asc_time_stamp(uint32_t label, FOOTHILL_AT) {
+  AscendC::PrintTimeStamp(label, at);
+}
 
 // The address itself says which memory it is in.
 #define FOOTHILL_POINTER_DUMP(name)                                                           \

@@ -9,7 +9,8 @@
 
 namespace AscendC {
 
-/// Puts the mask and the atomic mode in their default state, as a new TPipe does.
+/// Puts the mask, the atomic mode and the modes of the cube in their default state, as a new TPipe
+/// does.
 void InitSocState();
 
 template <int8_t startBit, int8_t endBit>
@@ -34,12 +35,16 @@ inline int64_t GetICachePreloadStatus(FOOTHILL_AT) {
   return detail::pendingInstructionPreloads(at);
 }
 
+// GCC takes a scoped enumerator for a shadow of the name outside.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 enum class EngineType : uint8_t { AIC = detail::AIC, AIV = detail::AIV };
+#pragma GCC diagnostic pop
 
 /// Calls `function` on one kind of core only.
 template <EngineType engine, auto function, class... Args>
 void Async(Args... args) {
-  if (detail::g_coreType == static_cast<int32_t>(engine)) function(args...);
+  if (detail::isEngine(static_cast<int32_t>(engine))) function(args...);
 }
 
 }  // namespace AscendC

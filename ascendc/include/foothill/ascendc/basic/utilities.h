@@ -43,10 +43,7 @@ struct AscendCUtils {
 template <class T, class Bits = uint64_t>
 Bits GetScalarBitcodeValue(T value) {
   static_assert(sizeof(Bits) <= sizeof(uint64_t), "a scalar has at most 64 bits");
-  const uint64_t bits = detail::scalarBits(value);
-  Bits result;
-  __builtin_memcpy(static_cast<void*>(&result), &bits, sizeof(result));
-  return result;
+  return detail::fromScalarBits<Bits>(detail::scalarBits(value));
 }
 
 }  // namespace AscendC

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "foothill/ascendc/highlevel/scratch_forms.h"
+#include "foothill/ascendc/highlevel/common.h"
 #include "foothill/isa/axis_reduction.h"
 #include "kernel_tiling/reduce_pattern.h"
 

@@ -36,15 +36,15 @@ FOOTHILL_SELECT(SelectWithBytesMask, true, PrimT<T> scalar, const LocalTensor<T>
 #undef FOOTHILL_SELECT
 
 /// `isInitBitMode` changes no result.
-#define FOOTHILL_DROP_OUT(scratch, ...)                                                           \
-  template <class T, bool isInitBitMode = false, uint32_t dropOutMode = 0>                        \
-  void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, __VA_ARGS__, float keepProb, \
-               const DropOutShapeInfo& info, FOOTHILL_AT) {                                       \
-    detail::runDropOut(FOOTHILL_FILTERED(uint8_t, scratch),                                       \
-                       static_cast<detail::DropOutMode>(dropOutMode), keepProb, at);              \
+#define FOOTHILL_DROP_OUT(scratch, ...)                                              \
+  template <class T, bool isInitBitMode = false, uint32_t dropOutMode = 0>           \
+  void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src,                 \
+               const LocalTensor<uint8_t>& mask, __VA_ARGS__ float keepProb,         \
+               const DropOutShapeInfo& info, FOOTHILL_AT) {                          \
+    detail::runDropOut(FOOTHILL_FILTERED(uint8_t, scratch),                          \
+                       static_cast<detail::DropOutMode>(dropOutMode), keepProb, at); \
   }
-FOOTHILL_DROP_OUT(nullptr, const LocalTensor<uint8_t>& mask)
-FOOTHILL_DROP_OUT(&tmp.address_, const LocalTensor<uint8_t>& mask, detail::Scratch tmp)
+FOOTHILL_SCRATCH_FORMS(FOOTHILL_DROP_OUT)
 #undef FOOTHILL_DROP_OUT
 #undef FOOTHILL_FILTERED
 

@@ -34,21 +34,17 @@ struct Count {
 
 #define FOOTHILL_SPREAD(...) __VA_ARGS__
 
-// `inputs` are the descriptor's fields from `src0` on.
-#define FOOTHILL_FORM(name, head, parameters, scratch, inputs)                                    \
-  template <class T, FOOTHILL_SPREAD head>                                                        \
-  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, FOOTHILL_SPREAD parameters, FOOTHILL_AT) { \
-    detail::runMath({detail::Math::name, detail::vectorType<T>(), count.value, scratch,           \
-                     &dst.address_, FOOTHILL_SPREAD inputs},                                      \
-                    at);                                                                          \
+// A scratch argument stands between `sources` and `rest`. `inputs` are the descriptor's fields from
+// `src0` on.
+#define FOOTHILL_FORM(name, head, sources, rest, inputs, scratch, ...)                  \
+  template <class T, FOOTHILL_SPREAD head>                                              \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, FOOTHILL_SPREAD sources,         \
+                            __VA_ARGS__ FOOTHILL_SPREAD rest, FOOTHILL_AT) {            \
+    detail::runMath({detail::Math::name, detail::vectorType<T>(), count.value, scratch, \
+                     &dst.address_, FOOTHILL_SPREAD inputs},                            \
+                    at);                                                                \
   }
-
-// With and without a scratch argument, which stands between `sources` and `rest`.
-#define FOOTHILL_FORMS(name, head, sources, rest, inputs)                                         \
-  FOOTHILL_FORM(name, head, (FOOTHILL_SPREAD sources, FOOTHILL_SPREAD rest), nullptr, inputs)     \
-  FOOTHILL_FORM(name, head,                                                                       \
-                (FOOTHILL_SPREAD sources, detail::Scratch sharedTmpBuffer, FOOTHILL_SPREAD rest), \
-                &sharedTmpBuffer.address_, inputs)
+#define FOOTHILL_FORMS(...) FOOTHILL_SCRATCH_FORMS_OF(FOOTHILL_FORM, __VA_ARGS__)
 
 #define FOOTHILL_HEAD (bool isReuseSource = false, const auto& config = detail::kNoConfig)
 #define FOOTHILL_COUNT (detail::Count count = {})
@@ -79,12 +75,12 @@ struct Count {
 #define FOOTHILL_Gelu(name)                                                                        \
   FOOTHILL_FORMS(name, (bool highPrecision = false, bool highPerformance = false), (FOOTHILL_SRC), \
                  (detail::Count count), (&src.address_, nullptr, 0))
-#define FOOTHILL_Silu(name)                                                        \
-  FOOTHILL_FORM(name, FOOTHILL_HEAD, (FOOTHILL_SRC, detail::Count count), nullptr, \
-                (&src.address_, nullptr, 1))
-#define FOOTHILL_Swish(name)                                                                      \
-  FOOTHILL_FORM(name, FOOTHILL_HEAD, (FOOTHILL_SRC, detail::Count count, PrimT<T> beta), nullptr, \
-                (&src.address_, nullptr, static_cast<double>(beta)))
+#define FOOTHILL_Silu(name)                                                 \
+  FOOTHILL_FORM(name, FOOTHILL_HEAD, (FOOTHILL_SRC), (detail::Count count), \
+                (&src.address_, nullptr, 1), nullptr, )
+#define FOOTHILL_Swish(name)                                                               \
+  FOOTHILL_FORM(name, FOOTHILL_HEAD, (FOOTHILL_SRC), (detail::Count count, PrimT<T> beta), \
+                (&src.address_, nullptr, static_cast<double>(beta)), nullptr, )
 #define FOOTHILL_SwiGLU(name)                                                                    \
   FOOTHILL_FORMS(name, FOOTHILL_HEAD, (FOOTHILL_SRC, FOOTHILL_SRC1, float beta), FOOTHILL_COUNT, \
                  (&src.address_, &src1.address_, beta))

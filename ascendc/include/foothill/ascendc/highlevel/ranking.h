@@ -72,9 +72,10 @@ struct TopKInfo {
   template <class T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false, \
             TopKMode mode = TopKMode::TOPK_NORMAL>                                                \
   void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex,                 \
-            const LocalTensor<T>& src, const LocalTensor<int32_t>& srcIndex, __VA_ARGS__,         \
-            int32_t k, const tiling::TopkTiling& tiling, const TopKInfo& info,                    \
-            bool isLargest = true, FOOTHILL_AT) {                                                 \
+            const LocalTensor<T>& src, const LocalTensor<int32_t>& srcIndex,                      \
+            const LocalTensor<bool>& finish, __VA_ARGS__ int32_t k,                               \
+            const tiling::TopkTiling& tiling, const TopKInfo& info, bool isLargest = true,        \
+            FOOTHILL_AT) {                                                                        \
     detail::runTopK(                                                                              \
         {detail::vectorType<T>(), mode == TopKMode::TOPK_NSMALL, isLargest,                       \
          tiling.tmpLocalSize != 0, k, info.outter, info.inner, info.n, &dstValue.address_,        \
@@ -82,8 +83,7 @@ struct TopKInfo {
          isHasfinish ? &finish.address_ : nullptr, scratch},                                      \
         at);                                                                                      \
   }
-FOOTHILL_TOP_K(nullptr, const LocalTensor<bool>& finish)
-FOOTHILL_TOP_K(&tmp.address_, const LocalTensor<bool>& finish, detail::Scratch tmp)
+FOOTHILL_SCRATCH_FORMS(FOOTHILL_TOP_K)
 #undef FOOTHILL_TOP_K
 
 }  // namespace AscendC

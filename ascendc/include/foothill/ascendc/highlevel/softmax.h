@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "foothill/ascendc/highlevel/scratch_forms.h"
+#include "foothill/ascendc/highlevel/common.h"
 #include "foothill/ascendc/highlevel/softmax_split.h"
 #include "foothill/isa/softmax.h"
 

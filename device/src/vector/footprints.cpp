@@ -1,4 +1,4 @@
-#include "vector/run_list.h"
+#include "vector/footprints.h"
 
 #include "vector/walk.h"
 
@@ -25,7 +25,7 @@ Footprint footprintAt(const Call& call, const Access& offsets, uint32_t base, ui
     }
     runs.add(offset, size);
   }
-  return runs.once();
+  return runs.footprint();
 }
 
 void gatherElements(const Call& call, const Access& target, const Access& source) {
