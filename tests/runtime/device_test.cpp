@@ -153,6 +153,17 @@ TEST(Platform, GivesTheDocumentedFigures) {
     platform.GetCoreMemSize(CoreMemType::UB, ub);
     EXPECT_EQ(ub, figures[3] - 16384);
   }
+  const auto memoryFigures = [](const char* chip) {
+    fe::PlatFormInfos infos{chip};
+    const PlatformAscendC platform(&infos);
+    std::array<uint64_t, 3> figures{};
+    platform.GetCoreMemSize(CoreMemType::L2, figures[0]);
+    platform.GetCoreMemBw(CoreMemType::L2, figures[1]);
+    platform.GetCoreMemBw(CoreMemType::HBM, figures[2]);
+    return figures;
+  };
+  EXPECT_EQ(memoryFigures("Ascend910B4"), (std::array<uint64_t, 3>{96 << 20, 110, 32}));
+  EXPECT_EQ(memoryFigures("Ascend310B4"), (std::array<uint64_t, 3>{4 << 20, 256, 8}));
   const PlatformAscendC& platform = *PlatformAscendCManager::GetInstance("Ascend910B3");
   EXPECT_EQ(PlatformAscendCManager::GetInstance()->GetCoreNum(), 40U);
   EXPECT_EQ(platform.CalcTschNumBlocks(39, 20, 40), 20U);

@@ -1,9 +1,6 @@
 // The host's view of an operand that a call works on row by row.
 #pragma once
 
-#include <fmt/core.h>
-
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -26,15 +23,6 @@ inline std::optional<MatrixShape> matrixOf(std::string_view function, const ge::
   if (!elements) return std::nullopt;
   const int64_t columns = shape.GetDim(shape.GetDimNum() - 1);
   return MatrixShape{static_cast<uint32_t>(*elements / columns), static_cast<uint32_t>(columns)};
-}
-
-/// Refuses a shape with another number of axes, or with no elements.
-inline bool hasRank(std::string_view function, const ge::Shape& shape, size_t least, size_t most) {
-  const size_t rank = shape.GetDimNum();
-  if (rank >= least && rank <= most) return elementsOf(function, shape).has_value();
-  refuse(function, fmt::format("the shape must have {} axes, but it has {}",
-                               rank < least ? least : most, rank));
-  return false;
 }
 
 constexpr bool isBasicBlock(MatrixShape matrix) {

@@ -9,10 +9,8 @@
 namespace AscendC {
 namespace {
 
+using namespace foothill::tiling;
 using foothill::device::ScratchSize;
-using foothill::tiling::matrixOf;
-using foothill::tiling::MatrixShape;
-using foothill::tiling::refuse;
 
 /// [B, S, H], and the length of H without its padding.
 struct Bsh {
@@ -30,27 +28,17 @@ struct Bsh {
   }
 };
 
-uint32_t axis(const TensorShape& shape, size_t index) {
-  return static_cast<uint32_t>(shape.GetDim(index));
-}
-
 /// A fourth axis is the length without padding.
 std::optional<Bsh> bshOf(const char* function, const TensorShape& shape) {
-  if (!foothill::tiling::hasRank(function, shape, 3, 4)) return std::nullopt;
-  return Bsh{axis(shape, 0), axis(shape, 1), axis(shape, 2), axis(shape, shape.GetDimNum() - 1)};
+  if (!hasRank(function, shape, 3, 4)) return std::nullopt;
+  return Bsh{extentOf(shape, 0), extentOf(shape, 1), extentOf(shape, 2),
+             extentOf(shape, shape.GetDimNum() - 1)};
 }
 
 bool allowsBasicBlock(const char* function, MatrixShape matrix, bool isWanted) {
   if (!isWanted || foothill::tiling::isBasicBlock(matrix)) return true;
   refuse(function,
          "'isBasicBlock' needs a multiple of 8 rows, of a multiple of 64 elements below 2048");
-  return false;
-}
-
-bool fits(const char* function, ScratchSize size, uint32_t bytes) {
-  if (bytes >= size.least) return true;
-  refuse(function,
-         fmt::format("the call needs {} bytes of scratch space, not {}", size.least, bytes));
   return false;
 }
 
@@ -67,13 +55,13 @@ bool tileRows(const char* function, const TensorShape& padded, const TensorShape
               uint32_t bytes, bool isBasicBlock, Tiling& tiling) {
   auto shape = bshOf(function, padded);
   if (!shape || !bshOf(function, original)) return false;
-  shape->originalH = axis(original, 2);
+  shape->originalH = extentOf(original, 2);
   if (shape->originalH > shape->h) {
     refuse(function, "the original shape's rows are longer than the padded shape's");
     return false;
   }
   if (!allowsBasicBlock(function, shape->matrix(), isBasicBlock) ||
-      !fits(function, shape->matrix().scratch(), bytes)) {
+      !hasRoom(function, bytes, shape->matrix().scratch())) {
     return false;
   }
   shape->copyTo(tiling);
@@ -85,7 +73,7 @@ std::optional<MatrixShape> batchOf(const char* function, const TensorShape& padd
                                    const TensorShape& original, bool isBasicBlock) {
   const auto shape = bshOf(function, padded);
   if (!shape || !bshOf(function, original)) return std::nullopt;
-  const MatrixShape batch{axis(original, 0), shape->s * shape->h};
+  const MatrixShape batch{extentOf(original, 0), shape->s * shape->h};
   if (!allowsBasicBlock(function, batch, isBasicBlock)) return std::nullopt;
   return batch;
 }
@@ -93,11 +81,11 @@ std::optional<MatrixShape> batchOf(const char* function, const TensorShape& padd
 /// One row for each group of each sample.
 std::optional<MatrixShape> groupsOf(const char* function, const TensorShape& shape,
                                     uint32_t groups) {
-  if (!foothill::tiling::hasRank(function, shape, 4, 4)) return std::nullopt;
-  const uint32_t channels = axis(shape, 1);
+  if (!hasRank(function, shape, 4)) return std::nullopt;
+  const uint32_t channels = extentOf(shape, 1);
   if (groups != 0 && channels % groups == 0) {
-    return MatrixShape{axis(shape, 0) * groups,
-                       channels / groups * axis(shape, 2) * axis(shape, 3)};
+    return MatrixShape{extentOf(shape, 0) * groups,
+                       channels / groups * extentOf(shape, 2) * extentOf(shape, 3)};
   }
   refuse(function, fmt::format("{} channels do not split into {} groups", channels, groups));
   return std::nullopt;
@@ -209,7 +197,7 @@ bool GetBatchNormNDTilingInfo(const TensorShape& srcShape, const TensorShape& or
   const auto batch = batchOf(__func__, srcShape, originSrcShape, isBasicBlock);
   if (!batch) return false;
   const ScratchSize size = foothill::device::batchNormScratch(batch->rows, batch->columns);
-  if (!fits(__func__, size, stackBufferSize)) return false;
+  if (!hasRoom(__func__, stackBufferSize, size)) return false;
   tiling = {};
   tiling.originalBLength = batch->rows;
   tiling.meanVarSize = batch->columns;
@@ -233,9 +221,9 @@ void GetGroupNormNDTilingInfo(const TensorShape& srcShape, uint32_t /*stackBuffe
     return;
   }
   tiling = {};
-  tiling.n = axis(srcShape, 0);
-  tiling.c = axis(srcShape, 1);
-  tiling.hw = axis(srcShape, 2) * axis(srcShape, 3);
+  tiling.n = extentOf(srcShape, 0);
+  tiling.c = extentOf(srcShape, 1);
+  tiling.hw = extentOf(srcShape, 2) * extentOf(srcShape, 3);
   tiling.g = groupNum;
   tiling.d = tiling.c / groupNum;
   tiling.hwAlignSize =

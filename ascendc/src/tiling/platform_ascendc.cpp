@@ -5,6 +5,7 @@
 #include "foothill/device/align.h"
 #include "foothill/device/finding.h"
 #include "foothill/device/settings.h"
+#include "foothill/device/timing.h"
 #include "foothill/isa/cross_core.h"
 
 namespace platform_ascendc {
@@ -14,41 +15,39 @@ using namespace foothill::device;
 
 constexpr uint32_t kMiB = 1 << 20;
 
-/// What the library tells tiling code about a family. Zero marks a figure that is not published.
+/// What the library tells tiling code about a family.
 struct Answers {
   SocVersion version;
   uint32_t libraryWorkspace;
   uint32_t heldBack;  ///< of UB and of L1
   uint32_t vectorRegister;
-  uint32_t l2Bytes;
-  uint32_t l2Bandwidth;
-  uint32_t gmBandwidth;
+  // Whether the timing table's figures are published ones.
+  bool knowsL2Size;
+  bool knowsBandwidths;
 };
 
 // By `Arch`.
 constexpr Answers kAnswers[kArchCount] = {
-    {SocVersion::ASCEND910, 2 * kMiB, 0, 0, 32 * kMiB, 0, 0},
-    {SocVersion::ASCEND310P, 2 * kMiB, 0, 0, 16 * kMiB, 114, 17},
-    {SocVersion::ASCEND310B, 2 * kMiB, 0, 0, 4 * kMiB, 256, 17},
-    {SocVersion::ASCEND910B, 16 * kMiB, 256, 0, 192 * kMiB, 110, 32},
-    {SocVersion::ASCEND950, 16 * kMiB, 0, 256, 0, 0, 0},
+    {SocVersion::ASCEND910, 2 * kMiB, 0, 0, true, false},
+    {SocVersion::ASCEND310P, 2 * kMiB, 0, 0, true, true},
+    {SocVersion::ASCEND310B, 2 * kMiB, 0, 0, true, true},
+    {SocVersion::ASCEND910B, 16 * kMiB, 256, 0, true, true},
+    {SocVersion::ASCEND950, 16 * kMiB, 0, 256, false, false},
 };
 
-Answers answersFor(const Chip& chip) {
-  Answers answers = kAnswers[static_cast<size_t>(chip.family.arch)];
-  if (chip.name == "Ascend910B4") answers.l2Bytes /= 2;
-  if (chip.name == "Ascend310B4") answers.gmBandwidth = 8;
-  return answers;
+const Answers& answersFor(const Chip& chip) {
+  return kAnswers[static_cast<size_t>(chip.family.arch)];
 }
 
+/// Zero where there is no figure.
 uint64_t sizeOf(CoreMemType type, const Chip& chip, uint32_t reservedUbBytes) {
-  const Answers answers = answersFor(chip);
+  const Answers& answers = answersFor(chip);
   switch (type) {
     case CoreMemType::L0_A: return chip.capacity(Space::L0A);
     case CoreMemType::L0_B: return chip.capacity(Space::L0B);
     case CoreMemType::L0_C: return chip.capacity(Space::L0C);
     case CoreMemType::L1: return chip.capacity(Space::L1) - answers.heldBack;
-    case CoreMemType::L2: return answers.l2Bytes;
+    case CoreMemType::L2: return answers.knowsL2Size ? memoryTimingOf(chip).l2Mib * kMiB : 0;
     case CoreMemType::UB: return chip.capacity(Space::Ub) - answers.heldBack - reservedUbBytes;
     case CoreMemType::HBM: return deviceMemoryBytes();
     case CoreMemType::FB: return chip.capacity(Space::FixpipeBuffer);
@@ -111,8 +110,11 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size)
 void PlatformAscendC::GetCoreMemBw(const CoreMemType& memType, uint64_t& bwSize) const {
   const Chip& chip = chipFor(socName_);
   bwSize = 0;
-  if (memType == CoreMemType::L2) bwSize = answersFor(chip).l2Bandwidth;
-  if (memType == CoreMemType::HBM) bwSize = answersFor(chip).gmBandwidth;
+  if (answersFor(chip).knowsBandwidths) {
+    const MemoryTiming& timing = memoryTimingOf(chip);
+    if (memType == CoreMemType::L2) bwSize = static_cast<uint64_t>(timing.coreL2Bytes);
+    if (memType == CoreMemType::HBM) bwSize = static_cast<uint64_t>(timing.coreBytes);
+  }
   if (bwSize == 0) reportNoFigure("GetCoreMemBw", memType, chip);
 }
 

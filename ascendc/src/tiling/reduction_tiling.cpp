@@ -10,7 +10,7 @@ using foothill::device::rowSumScratch;
 
 void sizePattern(const char* function, const TensorShape& shape, TensorDataType type,
                  ReducePattern pattern, bool reusesSource, uint32_t& maxValue, uint32_t& minValue) {
-  if (!foothill::tiling::hasRank(function, shape, 2, 2)) return;
+  if (!foothill::tiling::hasRank(function, shape, 2)) return;
   if (pattern != ReducePattern::AR && pattern != ReducePattern::RA) {
     foothill::tiling::refuse(function, "the pattern must be AR or RA");
     return;

@@ -3,11 +3,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <optional>
 #include <string_view>
 
+#include "foothill/device/scratch_size.h"
 #include "graph/tensor.h"
 
 namespace foothill::tiling {
@@ -23,6 +26,31 @@ inline std::optional<uint64_t> elementsOf(std::string_view function, const ge::S
   if (elements > 0) return elements;
   refuse(function, "the shape must have at least one element, and no unknown dimension");
   return std::nullopt;
+}
+
+/// Refuses a shape with another number of axes, or with no elements.
+inline bool hasRank(std::string_view function, const ge::Shape& shape, size_t least, size_t most) {
+  const size_t rank = shape.GetDimNum();
+  if (rank >= least && rank <= most) return elementsOf(function, shape).has_value();
+  refuse(function, fmt::format("the shape must have {} axes, but it has {}",
+                               rank < least ? least : most, rank));
+  return false;
+}
+
+inline bool hasRank(std::string_view function, const ge::Shape& shape, size_t rank) {
+  return hasRank(function, shape, rank, rank);
+}
+
+inline bool hasRoom(std::string_view function, uint32_t stackBufferSize,
+                    device::ScratchSize needed) {
+  if (stackBufferSize >= needed.least) return true;
+  refuse(function, fmt::format("stackBufferSize is {}, but the call needs at least {} bytes",
+                               stackBufferSize, needed.least));
+  return false;
+}
+
+inline uint32_t extentOf(const ge::Shape& shape, size_t axis) {
+  return static_cast<uint32_t>(std::min<int64_t>(shape.GetDim(axis), UINT32_MAX));
 }
 
 }  // namespace foothill::tiling

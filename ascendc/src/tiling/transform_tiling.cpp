@@ -1,7 +1,6 @@
 // A parameter without a name changes the size on a device, but not here.
 #include "tiling/transform_tiling.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "foothill/device/transform_scratch.h"
@@ -11,28 +10,10 @@ namespace AscendC {
 namespace {
 
 using namespace foothill::device;
+using namespace foothill::tiling;
 using foothill::isa::HeadShape;
 using foothill::isa::kPlainTranspose;
-using foothill::tiling::elementsOf;
-using foothill::tiling::refuse;
 using platform_ascendc::PlatformAscendC;
-
-bool hasRank(const char* caller, const TensorShape& shape, size_t rank) {
-  if (shape.GetDimNum() == rank) return elementsOf(caller, shape).has_value();
-  refuse(caller, fmt::format("the shape must have {} axes, not {}", rank, shape.GetDimNum()));
-  return false;
-}
-
-bool hasRoom(const char* caller, uint32_t stackBufferSize, ScratchSize needed) {
-  if (stackBufferSize >= needed.least) return true;
-  refuse(caller, fmt::format("stackBufferSize is {}, but the call needs at least {} bytes",
-                             stackBufferSize, needed.least));
-  return false;
-}
-
-uint32_t extentOf(const TensorShape& shape, size_t axis) {
-  return static_cast<uint32_t>(std::min<int64_t>(shape.GetDim(axis), UINT32_MAX));
-}
 
 void giveStaging(const char* caller, const TensorShape& shape, uint32_t typeSize,
                  uint32_t& maxValue, uint32_t& minValue) {
