@@ -163,6 +163,13 @@ TEST(DirectCall, RunsOnAnImplicitCoreThatEndsWithItsPipe) {
   }
 }
 
+TEST(ClaimDeathTest, AMisspeltKindEndsTheProcess) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const char* message = "FindingClaim: 'misalinged' is no kind of finding";
+  EXPECT_EXIT(FindingClaim("misalinged"), testing::ExitedWithCode(2), message);
+  EXPECT_EXIT(FindingClaim().count("misalinged"), testing::ExitedWithCode(2), message);
+}
+
 TEST(DirectCall, AClaimedFaultIsThrown) {
   const FindingClaim claim("misaligned");
   const auto kernel = [] {

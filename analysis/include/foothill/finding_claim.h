@@ -10,6 +10,7 @@ namespace foothill {
 class FindingClaim {
  public:
   /// `kind` is an id such as "misaligned". Null claims every kind that is not suppressed.
+  /// An id that names no kind ends the process, here and in `count`.
   explicit FindingClaim(const char* kind = nullptr);
   ~FindingClaim();
   FindingClaim(const FindingClaim&) = delete;

@@ -31,18 +31,20 @@ bool matchesFile(const std::string& pattern, const char* file) {
 
 }  // namespace
 
+device::Kind requireKind(std::string_view user, std::string_view id, std::string_view otherChoice) {
+  if (const std::optional<device::Kind> kind = device::findKind(id)) return *kind;
+  device::rejectSetting(
+      user, fmt::format("'{}' is no kind of finding; use {}one of{}", id, otherChoice, kAllKinds));
+}
+
 Selection::Selection(const char* variable) {
   std::istringstream entries{std::string(device::textSetting(variable))};
   for (std::string entry; std::getline(entries, entry, ',');) {
     if (trimmed(entry).empty()) continue;
     const size_t colon = entry.find(':');
     const std::string id = trimmed(entry.substr(0, colon));
-    const std::optional<device::Kind> kind = device::findKind(id);
-    if (!kind && id != "all") {
-      device::rejectSetting(
-          variable,
-          fmt::format("'{}' is no kind of finding; use 'all' or one of{}", id, kAllKinds));
-    }
+    std::optional<device::Kind> kind;
+    if (id != "all") kind = requireKind(variable, id, "'all' or ");
     rules_.push_back({kind, colon == std::string::npos ? "" : trimmed(entry.substr(colon + 1))});
   }
 }

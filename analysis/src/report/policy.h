@@ -2,11 +2,16 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "foothill/device/finding.h"
 
 namespace foothill::analysis {
+
+/// Ends the process with a message that names `user` if there is no such kind.
+device::Kind requireKind(std::string_view user, std::string_view id,
+                         std::string_view otherChoice = "");
 
 /// The findings that a setting selects: `KIND[:FILE],...`, where KIND may be `all` and FILE is a
 /// shell pattern for the path or for any tail of it.

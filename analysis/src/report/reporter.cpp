@@ -4,12 +4,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <map>
 #include <mutex>
 
@@ -18,11 +14,12 @@
 #include "foothill/device/settings.h"
 #include "foothill/finding_claim.h"
 #include "report/policy.h"
+#include "report/sarif.h"
 
 namespace foothill {
 
 struct FindingClaim::State {
-  std::string wanted;
+  std::optional<device::Kind> wanted;
   std::vector<device::Kind> kinds;
   std::string text;
   bool hasError = false;
@@ -38,42 +35,15 @@ bool wantsColour() {
          device::textSetting("TERM") != "dumb";
 }
 
+/// A misspelt kind would make a test that cannot fail.
+std::optional<device::Kind> chosenKind(const char* id) {
+  if (id == nullptr) return std::nullopt;
+  return analysis::requireKind("FindingClaim", id);
+}
+
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
-
-/// The file that FOOTHILL_REPORT names, if it names one.
-class SarifFile {
- public:
-  SarifFile() : path_(device::textSetting("FOOTHILL_REPORT")) {
-    if (path_.empty()) return;
-    if (const size_t at = path_.find("%p"); at != std::string::npos) {
-      path_.replace(at, 2, std::to_string(getpid()));
-    }
-    // The program may change its directory later.
-    std::error_code ignored;
-    root_ = std::filesystem::current_path(ignored);
-    path_ = std::filesystem::path(root_) / path_;
-    if (!write({})) {
-      device::rejectSetting("FOOTHILL_REPORT",
-                            fmt::format("cannot write {}: {}", path_, std::strerror(errno)));
-    }
-  }
-
-  void update(std::span<const Report> reports) const {
-    if (path_.empty() || write(reports)) return;
-    fmt::print(stderr, "foothill: warning: cannot write {}: {}\n", path_, std::strerror(errno));
-  }
-
- private:
-  bool write(std::span<const Report> reports) const {
-    std::ofstream file(path_);
-    return static_cast<bool>(file << analysis::renderSarif(reports, root_) << std::flush);
-  }
-
-  std::string path_;
-  std::string root_;
-};
 
 class Reporter {
  public:
@@ -92,7 +62,7 @@ class Reporter {
     const std::lock_guard lock(mutex);
     const std::optional<Severity> judged = policy_.judge(finding);
     for (FindingClaim::State* claim : claims) {
-      if (claim->wanted.empty() ? !judged : claim->wanted != nameOf(finding.kind)) continue;
+      if (claim->wanted ? claim->wanted != finding.kind : !judged) continue;
       const Severity severity = judged.value_or(severityOf(finding.kind));
       claim->hasError |= severity == Severity::Error;
       claim->kinds.push_back(finding.kind);
@@ -133,7 +103,7 @@ class Reporter {
   }
 
   analysis::Policy policy_;
-  SarifFile sarif_;
+  analysis::SarifFile sarif_;
   std::vector<Report> reports_;
   std::map<std::string, size_t> reportIndex_;
   uint64_t repeats_ = 0;
@@ -161,7 +131,7 @@ void onExit(int status, void* /*unused*/) {
 
 }  // namespace
 
-FindingClaim::FindingClaim(const char* kind) : state_(new State{kind == nullptr ? "" : kind}) {
+FindingClaim::FindingClaim(const char* kind) : state_(new State{chosenKind(kind)}) {
   Reporter& reporter = Reporter::instance();
   const std::lock_guard lock(reporter.mutex);
   reporter.claims.insert(reporter.claims.begin(), state_);
@@ -175,9 +145,10 @@ FindingClaim::~FindingClaim() {
 }
 
 size_t FindingClaim::count(const char* kind) const {
+  const std::optional<device::Kind> chosen = chosenKind(kind);
   const std::lock_guard lock(Reporter::instance().mutex);
-  return std::ranges::count_if(
-      state_->kinds, [&](device::Kind found) { return kind == nullptr || nameOf(found) == kind; });
+  return std::ranges::count_if(state_->kinds,
+                               [&](device::Kind found) { return !chosen || found == chosen; });
 }
 
 bool FindingClaim::hasError() const {

@@ -1,10 +1,17 @@
+#include "report/sarif.h"
+
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cctype>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "foothill/analysis/render.h"
+#include "foothill/device/settings.h"
 
 namespace foothill::analysis {
 namespace {
@@ -52,8 +59,6 @@ Json resultOf(const Report& report, const std::string& root) {
   return result;
 }
 
-}  // namespace
-
 std::string renderSarif(std::span<const Report> reports, const std::string& root) {
   Json run;
   Json& driver = run["tool"]["driver"];
@@ -73,6 +78,33 @@ std::string renderSarif(std::span<const Report> reports, const std::string& root
   log["version"] = "2.1.0";
   log["runs"].push_back(std::move(run));
   return log.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+SarifFile::SarifFile() : path_(device::textSetting("FOOTHILL_REPORT")) {
+  if (path_.empty()) return;
+  if (const size_t at = path_.find("%p"); at != std::string::npos) {
+    path_.replace(at, 2, std::to_string(getpid()));
+  }
+  // The program may change its directory later.
+  std::error_code ignored;
+  root_ = std::filesystem::current_path(ignored);
+  path_ = std::filesystem::path(root_) / path_;
+  if (!write({})) {
+    device::rejectSetting("FOOTHILL_REPORT",
+                          fmt::format("cannot write {}: {}", path_, std::strerror(errno)));
+  }
+}
+
+void SarifFile::update(std::span<const Report> reports) const {
+  if (path_.empty() || write(reports)) return;
+  fmt::print(stderr, "foothill: warning: cannot write {}: {}\n", path_, std::strerror(errno));
+}
+
+bool SarifFile::write(std::span<const Report> reports) const {
+  std::ofstream file(path_);
+  return static_cast<bool>(file << renderSarif(reports, root_) << std::flush);
 }
 
 }  // namespace foothill::analysis

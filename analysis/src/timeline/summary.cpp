@@ -27,8 +27,8 @@ std::string renderPeaks(const Profile& profile) {
     if (profile.peakBytes[index] == 0) continue;
     const auto space = static_cast<Space>(index);
     text += fmt::format("{}{} {} of {}", text.empty() ? "  peak use: " : ", ", nameOf(space),
-                        describeBytes(profile.peakBytes[index]),
-                        describeBytes(profile.chip->capacity(space)));
+                        describeSize(profile.peakBytes[index]),
+                        describeSize(profile.chip->capacity(space)));
   }
   return text.empty() ? text : text + '\n';
 }

@@ -64,7 +64,7 @@ std::optional<Advice> smallTransfers(const Profile& profile) {
   return Advice{"small-transfers", &line,
                 fmt::format("'{}' moves {} at a time, so most of its time is latency; transfers "
                             "need about 16 KiB to approach the full rate",
-                            line.call, describeBytes(line.globalBytes / line.calls))};
+                            line.call, describeSize(line.globalBytes / line.calls))};
 }
 
 std::optional<Advice> misalignedRows(const Profile& profile) {
@@ -167,9 +167,9 @@ std::string describeLimit(const Profile& profile) {
 
 std::string describeTraffic(const Profile& profile) {
   return fmt::format("{} read ({} from L2), {} written, {} of the bandwidth",
-                     describeBytes(profile.bytesRead),
+                     describeSize(profile.bytesRead),
                      percent(ratio(profile.bytesFromL2, profile.bytesRead)),
-                     describeBytes(profile.bytesWritten), percent(memoryShare(profile)));
+                     describeSize(profile.bytesWritten), percent(memoryShare(profile)));
 }
 
 std::string describeCut(const Profile& profile) {
@@ -183,7 +183,7 @@ std::string describeCut(const Profile& profile) {
       profile.microseconds(*cut));
 }
 
-std::string describeBytes(uint64_t bytes) {
+std::string describeSize(uint64_t bytes) {
   if (bytes < 1024) return fmt::format("{} bytes", bytes);
   auto amount = static_cast<double>(bytes) / 1024;
   const char* prefix = "KMGTPE";

@@ -32,7 +32,7 @@ std::string describeLimit(const Profile& profile);
 std::string describeTraffic(const Profile& profile);
 /// Empty if the trace is whole.
 std::string describeCut(const Profile& profile);
-std::string describeBytes(uint64_t bytes);
+std::string describeSize(uint64_t bytes);
 
 std::vector<Advice> advise(const Profile& profile);
 

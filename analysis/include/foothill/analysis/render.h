@@ -1,7 +1,6 @@
-// The two forms in which findings leave the process.
+// A finding as the user sees it.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "foothill/device/finding.h"
@@ -28,8 +27,5 @@ Report makeReport(const device::Finding& finding, device::Severity severity);
 
 /// As a compiler would print it, with the source lines that can be read.
 std::string renderText(const Report& report, bool colour);
-
-/// A SARIF 2.1.0 log. Files under `root` are named relative to it.
-std::string renderSarif(std::span<const Report> reports, const std::string& root);
 
 }  // namespace foothill::analysis
