@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "acl/acl.h"
+#include "foothill/finding_claim.h"
 #include "foothill/launch.h"
 #include "harness.h"
+#include "kernel_operator.h"
 #include "kernels/access_patterns.h"
 #include "kernels/add.h"
 
@@ -68,6 +70,35 @@ struct Barriers : Copy {
 
 struct Blocks : Copy {
   explicit Blocks(uint64_t blocks) : Copy(oneTileKernel, blocks, blocks * 256) {}
+};
+
+/// Each block counts itself and then reads the count, so it learns of all blocks before it.
+class Tally {
+ public:
+  explicit Tally(uint64_t blocks) : blocks_(blocks) {}
+  void run() {
+    const FindingClaim race("core-race");  // with the blocks that count later
+    launch(blocks_, [&] { tallyKernel(count_.data<int32_t>()); });
+  }
+  bool isRight() const { return *count_.data<uint32_t>() == blocks_; }
+
+ private:
+  static void tallyKernel(int32_t* memory) {
+    using namespace AscendC;
+    const LocalTensor<int32_t> one(TPosition::VECCALC, 0, 8);
+    GlobalTensor<int32_t> count;
+    count.SetGlobalBuffer(memory);
+    Duplicate(one, 1, 8);
+    PipeBarrier<PIPE_ALL>();
+    SetAtomicAdd<int32_t>();
+    DataCopy(count, one, 8);
+    SetAtomicNone();
+    PipeBarrier<PIPE_ALL>();
+    ReadGmByPassDCache(memory);
+  }
+
+  uint32_t blocks_;
+  DeviceMemory count_{32};
 };
 
 /// Launches that each add 1 to the same word.
@@ -154,6 +185,7 @@ BENCHMARK(growth<Elements<128>>)->Arg(160 << 20)->Iterations(3);
 BENCHMARK(growth<Elements<8192>>)->Arg(int64_t{2560} << 20)->Iterations(3);  // 5 GiB
 BENCHMARK(growth<Barriers>)->Arg(5120)->Arg(51200)->Iterations(3);
 BENCHMARK(growth<Blocks>)->Arg(65535)->Iterations(5);
+BENCHMARK(growth<Tally>)->Arg(65535)->Iterations(3);
 BENCHMARK(growth<Launches>)->Arg(1'000'000)->Iterations(3);
 BENCHMARK(growth<Streams>)->Arg(1000)->Arg(10'000)->Iterations(5);
 

@@ -27,7 +27,8 @@ struct Registration {
 
 struct Tables {
   std::map<uintptr_t, std::shared_ptr<Block>> live;
-  std::vector<std::weak_ptr<Block>> freedInUse;
+  std::map<uintptr_t, std::weak_ptr<Block>> freedInUse;
+  size_t freedAfterPruning = 0;
   std::map<uintptr_t, Registration> registered;
 };
 
@@ -46,11 +47,18 @@ const typename Map::value_type* entryFrom(const Map& map, uintptr_t address) {
 /// As `GlobalMemory::find`, but memory that only queued tasks keep alive counts as freed.
 std::optional<Allocation> findAllocation(uintptr_t address) {
   std::optional<Allocation> found = GlobalMemory::instance().find(address);
-  for (const std::weak_ptr<Block>& freed : tables().freedInUse) {
-    const std::shared_ptr<Block> block = freed.lock();
-    if (found && block && block->allocation.contains(address)) found->freed = true;
-  }
+  const auto freed = found ? tables().freedInUse.find(found->begin) : tables().freedInUse.end();
+  if (freed != tables().freedInUse.end() && !freed->second.expired()) found->freed = true;
   return found;
+}
+
+void noteFreed(const std::shared_ptr<Block>& block) {
+  auto& freed = tables().freedInUse;
+  if (freed.size() > 2 * tables().freedAfterPruning) {
+    std::erase_if(freed, [](const auto& entry) { return entry.second.expired(); });
+    tables().freedAfterPruning = freed.size();
+  }
+  freed[block->allocation.begin] = block;
 }
 
 void* addBlock(uint64_t requested, uint64_t usable, MemoryKind kind, int32_t deviceId) {
@@ -134,8 +142,7 @@ void freeBlock(void* address, MemoryKind kind) {
        inside != tables().registered.end() && allocation.contains(inside->first);) {
     unregisterHost(reinterpret_cast<void*>((inside++)->first));
   }
-  std::erase_if(tables().freedInUse, [](const auto& freed) { return freed.expired(); });
-  tables().freedInUse.push_back(block);
+  noteFreed(block);
 }
 
 void registerHost(void* address, uint64_t bytes, bool mapped) {

@@ -34,6 +34,12 @@ def test_ten_times_the_work_takes_at_most_ten_times_the_memory(grows, case, size
     assert grows(case, size) <= 10 * grows(case, size // 10) + 4 * MIB
 
 
+@pytest.mark.parametrize("blocks", [5000, pytest.param(65_535, marks=slow)])
+def test_blocks_that_each_know_of_all_before_them_share_that_knowledge(grows, env, blocks):
+    env["FOOTHILL_THREADS"] = "1"  # so that none waits
+    assert grows("relay", blocks) < 8 * blocks
+
+
 @pytest.mark.parametrize("launches", [200_000, pytest.param(1_000_000, marks=slow)])
 def test_launches_take_no_more_memory_than_a_full_queue(grows, launches):
     assert grows("launches", launches) < 80 * MIB

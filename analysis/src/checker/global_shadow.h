@@ -37,26 +37,32 @@ class GlobalShadow {
 
     const Node* added = nullptr;
     for (const auto& [part, cell] : parts_) {
+      const bool joins = cell.last != nullptr && !conflict(cell.last->use, use);
+      const uint32_t mostVisits = joins && cell.last->size > kLargeGroup ? kLargeGroup : UINT32_MAX;
       for (const Node* group : {cell.last, cell.before}) {
         if (group == nullptr || !conflict(group->use, use)) continue;
         const bool superseded = group != cell.last && cell.last->use == Use::Write;
         for (const Node* node = group; node != nullptr; node = node->next) {
+          if (group->size - node->size == mostVisits) break;
           if (node->piece.core != piece.core) visit(node->piece, part, superseded);
         }
       }
-      const bool joins = cell.last != nullptr && !conflict(cell.last->use, use);
       const Node* rest = joins ? cell.last : nullptr;
       if (joins && outlasts(piece, rest->piece)) rest = rest->next;
       if (added == nullptr || added->next != rest)
-        added = &nodes_.emplace_back(Node{piece, use, rest});
+        added = &nodes_.emplace_back(Node{piece, use, rest == nullptr ? 1 : rest->size + 1, rest});
       cells_.assign(part, {added, joins ? cell.before : cell.last});
     }
   }
 
  private:
+  /// To compare all of one large group with all of another would take quadratic time.
+  static constexpr uint32_t kLargeGroup = 256;
+
   struct Node {
     Piece piece;
     Use use;
+    uint32_t size;     ///< of its group, from here on
     const Node* next;  ///< in its group
   };
   struct Cell {

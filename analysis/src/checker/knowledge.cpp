@@ -1,63 +1,81 @@
 #include "checker/knowledge.h"
 
-#include <algorithm>
+#include <array>
 
 namespace foothill::checker {
+namespace {
+
+constexpr uint32_t kBranches = 4;
+constexpr Clock kNothing;
+
+/// A core's index spells the way to its node: core 0 is the root, and cores 1 to 4 its children.
+uint32_t takeBranch(uint32_t& way) {
+  const uint32_t branch = (way - 1) % kBranches;
+  way = (way - 1) / kBranches;
+  return branch;
+}
+
+}  // namespace
+
+struct Knowledge::Node {
+  Clock clock;
+  std::array<Tree, kBranches> children;
+
+  bool operator==(const Node&) const = default;
+};
 
 const Clock& Knowledge::clockOf(uint32_t core) const {
-  static constexpr Clock kNothing;
-  if (entries_ == nullptr) return kNothing;
-  const auto entry = std::ranges::lower_bound(*entries_, core, {}, &Entry::core);
-  return entry != entries_->end() && entry->core == core ? entry->clock : kNothing;
+  const Node* node = root_.get();
+  while (node != nullptr && core != 0) node = node->children[takeBranch(core)].get();
+  return node == nullptr ? kNothing : node->clock;
+}
+
+void Knowledge::add(uint32_t core, const Clock& clock) {
+  for (Tree* tree = &root_;; tree = &(*tree)->children[takeBranch(core)]) {
+    if (tree->use_count() != 1) *tree = std::make_shared<Node>(*tree ? **tree : Node{});
+    if (core == 0) return (*tree)->clock.join(clock);
+  }
+}
+
+void Knowledge::add(const Knowledge& other) { root_ = join(root_, other.root_); }
+
+Knowledge::Tree Knowledge::join(const Tree& one, const Tree& other) {
+  if (one == other || other == nullptr) return one;
+  if (one == nullptr) return other;
+  Node both{one->clock};
+  both.clock.join(other->clock);
+  for (uint32_t branch = 0; branch < kBranches; ++branch) {
+    both.children[branch] = join(one->children[branch], other->children[branch]);
+  }
+  if (both == *one) return one;
+  return both == *other ? other : std::make_shared<Node>(std::move(both));
+}
+
+bool Knowledge::exceeds(const Knowledge& other, uint32_t ignored) const {
+  return exceeds(root_, other.root_, &clockOf(ignored));
+}
+
+bool Knowledge::exceeds(const Tree& one, const Tree& other, const Clock* ignored) {
+  if (one == other || one == nullptr) return false;
+  const Clock& before = other == nullptr ? kNothing : other->clock;
+  Clock after = before;
+  after.join(one->clock);
+  if (after != before && &one->clock != ignored) return true;
+  for (uint32_t branch = 0; branch < kBranches; ++branch) {
+    if (exceeds(one->children[branch], other ? other->children[branch] : Tree(), ignored))
+      return true;
+  }
+  return false;
 }
 
 void Meeting::give(const Knowledge& known, uint32_t core, const Clock& clock) {
-  if (!includes(known)) {
-    gathered_ = joinedWith(*known.entries_);
-    included_ = known;
-  }
-  auto entry = std::ranges::lower_bound(gathered_, core, {}, &Knowledge::Entry::core);
-  if (entry == gathered_.end() || entry->core != core) entry = gathered_.insert(entry, {core, {}});
-  entry->clock.join(clock);
-  snapshot_ = {};
+  if (!known.isSameAs(included_)) gathered_.add(included_ = known);
+  gathered_.add(core, clock);
 }
 
-Knowledge Meeting::take(const Knowledge& known) {
-  if (!includes(known)) {
-    Entries both = joinedWith(*known.entries_);
-    if (both != gathered_) {
-      Knowledge more;
-      more.entries_ = std::make_shared<Entries>(std::move(both));
-      return more;
-    }
-  }
-  if (snapshot_.entries_ == nullptr) snapshot_.entries_ = std::make_shared<Entries>(gathered_);
-  return snapshot_;
-}
-
-bool Meeting::adds(const Knowledge& known, uint32_t self) const {
-  return std::ranges::any_of(gathered_, [&](const Knowledge::Entry& entry) {
-    const Clock& before = known.clockOf(entry.core);
-    Clock after = before;
-    after.join(entry.clock);
-    return entry.core != self && after != before;
-  });
-}
-
-bool Meeting::includes(const Knowledge& known) const {
-  return known.entries_ == nullptr || known.entries_ == included_.entries_;
-}
-
-Meeting::Entries Meeting::joinedWith(const Entries& other) const {
-  Entries both;
-  both.reserve(std::max(gathered_.size(), other.size()));
-  auto mine = gathered_.begin();
-  for (const Knowledge::Entry& entry : other) {
-    for (; mine != gathered_.end() && mine->core < entry.core; ++mine) both.push_back(*mine);
-    both.push_back(entry);
-    if (mine != gathered_.end() && mine->core == entry.core) both.back().clock.join(mine++->clock);
-  }
-  both.insert(both.end(), mine, gathered_.end());
+Knowledge Meeting::take(const Knowledge& known) const {
+  Knowledge both = gathered_;
+  if (!known.isSameAs(included_)) both.add(known);
   return both;
 }
 

@@ -4,28 +4,32 @@
 #include <cstdint>
 #include <memory>
 #include <unordered_map>
-#include <vector>
 
 #include "checker/pipe_clocks.h"
 
 namespace foothill::checker {
 
-/// A clock for each core that is known about. Copies are cheap: after a barrier, all share one.
+/// A clock for each core that is known about. It is a tree whose copies share all that they have in
+/// common, so 65,535 cores that each add a little to what the last one knew take little memory.
 class Knowledge {
  public:
   const Clock& clockOf(uint32_t core) const;
 
+  void add(uint32_t core, const Clock& clock);
+  void add(const Knowledge& other);
+  /// Whether it has more than `other` about any core but `ignored`.
+  bool exceeds(const Knowledge& other, uint32_t ignored) const;
+  /// Only if one is a copy of the other.
+  bool isSameAs(const Knowledge& other) const { return root_ == other.root_; }
+
  private:
-  friend class Meeting;
+  struct Node;
+  using Tree = std::shared_ptr<Node>;  ///< null for nothing; never changed while it is shared
 
-  struct Entry {
-    uint32_t core;
-    Clock clock;
-    bool operator==(const Entry&) const = default;
-  };
-  using Entries = std::vector<Entry>;  ///< sorted by core
+  static Tree join(const Tree& one, const Tree& other);
+  static bool exceeds(const Tree& one, const Tree& other, const Clock* ignored);
 
-  std::shared_ptr<const Entries> entries_;  ///< null for none
+  Tree root_;
 };
 
 /// What the senders of one signal, or the writers of one flag, have passed on.
@@ -34,19 +38,13 @@ class Meeting {
   /// `core` adds what it knows, and its own `clock`.
   void give(const Knowledge& known, uint32_t core, const Clock& clock);
   /// `known` together with all that has been given.
-  Knowledge take(const Knowledge& known);
+  Knowledge take(const Knowledge& known) const;
   /// Whether that would be more than `known`, about any core but `self`.
-  bool adds(const Knowledge& known, uint32_t self) const;
+  bool adds(const Knowledge& known, uint32_t self) const { return gathered_.exceeds(known, self); }
 
  private:
-  using Entries = Knowledge::Entries;
-
-  bool includes(const Knowledge& known) const;
-  Entries joinedWith(const Entries& other) const;
-
-  Entries gathered_;
-  Knowledge included_;  ///< a part of `gathered_`, which need not be added again
-  Knowledge snapshot_;  ///< equal to `gathered_`, or empty
+  Knowledge gathered_;
+  Knowledge included_;  ///< a part of `gathered_`: after a barrier, every core knows the same
 };
 
 /// The meetings of the signals that are under way.

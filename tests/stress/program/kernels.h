@@ -3,6 +3,7 @@
 #include <cstdint>
 
 constexpr uint32_t kTile = 256;
+constexpr uint32_t kSlot = 8;
 constexpr uint32_t kWrongBlock = 2;
 
 struct Work {
@@ -20,6 +21,8 @@ void increment(const Work& work, uint64_t first = 0);
 void incrementThroughBarriers(const Work& work);
 /// Block `kWrongBlock` does the named thing, while the others wait for it at a barrier.
 void misbehave(const char* how, const Work& work);
+/// Each block waits for a number in its slot of x, and puts the next number in the next slot.
+void relay(const Work& work);
 /// Keeps all cores of a mixed kernel alive for a second.
 void linger(const Work& work);
 /// Prints `count`.

@@ -100,6 +100,16 @@ void runBarriers(uint64_t rounds) {
   expect(y, count, 1);
 }
 
+void runRelay(uint32_t blocks) {
+  int32_t* slots = allocate((blocks + 1) * kSlot);
+  const MemoryGauge gauge;
+  relay({blocks, nullptr, slots});
+  check(aclrtSynchronizeStream(nullptr));
+  uint32_t last = 0;
+  check(aclrtMemcpy(&last, 4, slots + (blocks * kSlot), 4, ACL_MEMCPY_DEVICE_TO_HOST));
+  require(last == blocks, "every block took part");
+}
+
 void runLaunches(int32_t launches) {
   int32_t* x = allocate(kTile);
   fill(x, kTile);
@@ -219,6 +229,7 @@ const std::map<std::string, void (*)(const Arguments&)> kCases = {
     {"tiles", [](const Arguments& size) { runInPlace(8, number(size) * kTile); }},
     {"barriers", [](const Arguments& size) { runBarriers(number(size)); }},
     {"blocks", [](const Arguments& size) { runInPlace(number(size), number(size) * kTile); }},
+    {"relay", [](const Arguments& size) { runRelay(number(size)); }},
     {"launches", [](const Arguments& size) { runLaunches(static_cast<int32_t>(number(size))); }},
     {"streams", [](const Arguments& size) { runStreams(number(size)); }},
     {"crowd", [](const Arguments& size) { runCrowd(number(size)); }},
