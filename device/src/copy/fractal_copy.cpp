@@ -2,6 +2,7 @@
 #include <array>
 
 #include "copy/path.h"
+#include "vector/library_scratch.h"
 
 namespace foothill::isa {
 namespace {
@@ -103,15 +104,11 @@ class NzLayout {
 
 /// The 310P has no such instruction. It takes the data through the end of UB, and out by MTE3.
 void issueThroughUb(const Call& call, const Access& target, const Access& source) {
-  constexpr uint32_t kStagingBytes = 8192;
-  const LocalAddress end(Position::VECCALC, call.core().chip().capacity(Space::Ub) - kStagingBytes,
-                         kStagingBytes);
-  const Access staging =
-      call.local(end, {"scratch space", AccessKind::Clobber}, Footprint::contiguous(kStagingBytes));
+  const Access staging = bindLibraryScratch(call);
   call.core().order({Pipe::Mte3, Pipe::Mte2}, call.site());
   call.issue(Pipe::Mte2, Flow::Mixed, std::array{target, source, staging});
   call.core().order({Pipe::Mte2, Pipe::Mte3}, call.site());
-  std::memset(staging.data, 0xFF, kStagingBytes);
+  std::memset(staging.data, 0xFF, staging.footprint.bytes());
 }
 
 }  // namespace

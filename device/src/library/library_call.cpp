@@ -34,8 +34,7 @@ void overwrite(const Access& access) {
       [&](uint64_t offset, uint64_t bytes) { std::memset(access.data + offset, 0xFF, bytes); });
 }
 
-}  // namespace
-
+/// `given`, which must hold `leastBytes`, or else the free rest of UB.
 LocalAddress findScratch(const Call& call, const LocalAddress* given, uint64_t leastBytes) {
   if (given == nullptr) return borrowFreeUb(call, leastBytes);
   call.requireSpace(*given, kScratchRole, Space::Ub);
@@ -51,6 +50,8 @@ LocalAddress findScratch(const Call& call, const LocalAddress* given, uint64_t l
   }
   return *given;
 }
+
+}  // namespace
 
 LibraryOperand LibraryCall::bind(const LocalAddress& tensor, Role role, ElementType type,
                                  const Footprint& footprint) {

@@ -92,7 +92,4 @@ class LibraryCall : public Call {
   size_t bound_ = 0;
 };
 
-/// The scratch space of `call`: `given`, which must hold `leastBytes`, or else the free rest of UB.
-LocalAddress findScratch(const Call& call, const LocalAddress* given, uint64_t leastBytes);
-
 }  // namespace foothill::device

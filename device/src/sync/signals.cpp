@@ -2,7 +2,7 @@
 
 namespace foothill::device {
 
-bool Signals::send(const Call& call, Pipe pipe, const Senders& senders, uint32_t receivers,
+void Signals::send(const Call& call, Pipe pipe, const Senders& senders, uint32_t receivers,
                    const std::function<Place(uint32_t)>& receiver) {
   {
     // Observers hear of every part before any core can take the signal.
@@ -12,14 +12,13 @@ bool Signals::send(const Call& call, Pipe pipe, const Senders& senders, uint32_t
     Round& round = entry->second;
     if (isNew) round.token = nextToken_++;
     call.core().emit(SignalSent{round.token, pipe}, call.site());
-    if (++round.parts < senders.count) return false;
+    if (++round.parts < senders.count) return;
     for (uint32_t index = 0; index < receivers; ++index) {
       post(receiver(index), {round.token, receivers, call.site()});
     }
     group.openRounds.erase(entry);
   }
   call.core().scheduler().notify();
-  return true;
 }
 
 void Signals::send(const Call& call, Place mailbox) {

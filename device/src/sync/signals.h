@@ -32,11 +32,6 @@ struct Signal {
 /// A launch's signals. Observers hear of each as it is sent and as it is taken.
 class Signals : public SharedState {
  public:
-  struct Mailbox {
-    std::vector<Signal> signals;  ///< the oldest first
-    std::atomic<size_t> size = 0;
-  };
-
   /// Several cores that send one signal, each once per round.
   struct Senders {
     Place group;
@@ -47,8 +42,8 @@ class Signals : public SharedState {
   static Signals& of(const Call& call) { return call.core().launch().shared<Signals>(); }
 
   /// Adds this core's part, which is the work of `pipe` so far. The last part of a round puts the
-  /// signal in the mailboxes `receiver(0)` to `receiver(receivers - 1)`, and returns true.
-  bool send(const Call& call, Pipe pipe, const Senders& senders, uint32_t receivers,
+  /// signal in the mailboxes `receiver(0)` to `receiver(receivers - 1)`.
+  void send(const Call& call, Pipe pipe, const Senders& senders, uint32_t receivers,
             const std::function<Place(uint32_t)>& receiver);
   /// A signal from this core alone, for all of its work so far.
   void send(const Call& call, Place mailbox);
@@ -58,11 +53,14 @@ class Signals : public SharedState {
 
   /// True the first time that any core asks about this place.
   bool isFirstUse(Place place);
-  const Mailbox& mailbox(Place place) { return open(place); }
   /// Calls `visit(place, signals)` for each mailbox that is not empty.
   void forEachUntaken(const std::function<void(Place, const std::vector<Signal>&)>& visit);
 
  private:
+  struct Mailbox {
+    std::vector<Signal> signals;  ///< the oldest first
+    std::atomic<size_t> size = 0;
+  };
   struct Round {
     uint64_t token;
     uint32_t parts = 0;
