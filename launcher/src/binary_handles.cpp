@@ -74,6 +74,7 @@ aclrtBinHandle addBinary(const std::string& image, std::string_view origin) {
 /// `value` is null for a placeholder.
 aclrtParamHandle append(aclrtArgsHandle handle, const void* value, size_t size) {
   if (size == 0) reject(ACL_ERROR_INVALID_PARAM, "paramSize is 0");
+  requireArgumentSize("paramSize", size);
   const std::lock_guard lock(tables().mutex);
   Arguments& list = *tables().arguments.get(handle);
   // Only the size is known, so the alignment is taken to be the greatest that it allows.
@@ -106,6 +107,14 @@ Parameter& requireParameter(const Arguments& list, aclrtParamHandle handle, bool
 const KernelTable::Row& launcher::requireFunction(aclrtFuncHandle handle) {
   const std::lock_guard lock(tables().mutex);
   return tables().functions.get(handle)->row;
+}
+
+void launcher::requireArgumentSize(const char* name, size_t size) {
+  // Far above any real size, and below any negative one.
+  constexpr size_t kMostBytes = size_t{1} << 30;
+  if (size > kMostBytes) {
+    reject(ACL_ERROR_RT_PARAM_INVALID, "{} is {}, which is more than 1 GiB", name, size);
+  }
 }
 
 void launcher::requireEnoughArguments(const KernelTable::Row& row, size_t given) {
@@ -238,6 +247,7 @@ aclError aclrtKernelArgsGetPlaceHolderBuffer(aclrtArgsHandle argsHandle,
                                              void** bufferAddr) {
   return apiCall([&] {
     if (dataSize == 0) reject(ACL_ERROR_INVALID_PARAM, "dataSize is 0");
+    requireArgumentSize("dataSize", dataSize);
     const std::lock_guard lock(tables().mutex);
     Bytes& data =
         *requireParameter(*tables().arguments.get(argsHandle), paramHandle, true).placeholder;

@@ -18,6 +18,8 @@ struct HostArguments {
 // Each of these throws a `runtime::Error` that says what is wrong.
 const KernelTable::Row& requireFunction(aclrtFuncHandle handle);
 void requireEnoughArguments(const KernelTable::Row& row, size_t given);
+/// The parameter called `name` is the size of some arguments, or of a placeholder's data.
+void requireArgumentSize(const char* name, size_t size);
 /// The finalized list, as arguments for `row`.
 HostArguments gather(aclrtArgsHandle handle, const KernelTable::Row& row);
 

@@ -82,6 +82,7 @@ aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numB
                                        aclrtPlaceHolderInfo* placeHolderArray,
                                        size_t placeHolderNum) {
   return apiCall([&] {
+    requireArgumentSize("argsSize", argsSize);
     if (argsSize != 0) required(hostArgs, "hostArgs");
     if (placeHolderNum != 0) required(placeHolderArray, "placeHolderArray");
     const auto* bytes = static_cast<const std::byte*>(hostArgs);

@@ -140,6 +140,22 @@ class Binary : public Session {
   aclrtFuncHandle function = nullptr;
 };
 
+TEST_F(Binary, RefusesNegativeSizesOfArguments) {
+  constexpr size_t kNegative = SIZE_MAX - 7;
+  uint64_t word = 0;
+  aclrtArgsHandle list = nullptr;
+  aclrtParamHandle parameter = nullptr;
+  void* data = nullptr;
+  EXPECT_OK(aclrtKernelArgsInit(function, &list));
+  EXPECT_OK(aclrtKernelArgsAppendPlaceHolder(list, &parameter));
+  EXPECT_TRUE(failed(aclrtKernelArgsAppend(list, &word, kNegative, &data), 107000, "paramSize"));
+  EXPECT_TRUE(failed(aclrtKernelArgsGetPlaceHolderBuffer(list, parameter, kNegative, &data), 107000,
+                     "dataSize"));
+  EXPECT_TRUE(failed(
+      aclrtLaunchKernelWithHostArgs(function, 1, stream, nullptr, &word, kNegative, nullptr, 0),
+      107000, "argsSize"));
+}
+
 TEST_F(Binary, EachLaunchCopiesItsArgumentsAndPlaceholders) {
   int32_t* sums = buffer();
   int32_t addend = 40;
