@@ -47,6 +47,12 @@ TEST(Printf, KeepsEverySpellingInOrderAndLabelsEachLine) {
             "host\n");
 }
 
+TEST(Printf, LeavesOutAFieldOfAMillionCharacters) {
+  EXPECT_EQ(
+      outputOf([] { AscendC::printf("%*d %.2000000000f %00000003d", INT32_MAX, 1, 2.0F, 3); }),
+      "<field too wide> <field too wide> 003");
+}
+
 TEST(Dump, ShowsListsAndShapes) {
   static constexpr uint32_t kExtents[] = {2, 2};
   const std::string head =

@@ -31,6 +31,15 @@ TEST(Overlap, IsReportedWhereADeviceMayComputeSomethingElse) {
   EXPECT_TRUE(reports([&] { Gather(x, x, tile<uint32_t>(1), 0, 8); }, "cannot work in place"));
 }
 
+TEST(Strides, OfZeroDoNotLetAHugeCountRunOn) {
+  const auto x = tile<float>(0);
+  const Outcome outcome = tryKernel([&] {
+    SetMaskCount();
+    Duplicate(x, 1.0F, INT32_MAX, 1, 0, 0);
+  });
+  EXPECT_TRUE(found(outcome, "bad-parameter", {"more than 64 MiB"}));
+}
+
 TEST(Overlap, IsSilentWhereEachByteIsReadFirst) {
   runKernel([] {
     const auto x = countingTile<float>(0);

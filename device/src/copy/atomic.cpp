@@ -108,8 +108,10 @@ Access bindGlobalTarget(const Call& call, const void* address, uint16_t elementB
   if (!control.isAtomic()) {
     return call.global(address, {"dst", AccessKind::Write, elementBits}, footprint);
   }
+  // The bounds come first, since a footprint beyond them can have billions of rows.
+  const Access target = call.global(address, {"dst", AccessKind::Atomic, elementBits}, footprint);
   requireWholeElements(call, control, footprint);
-  return call.global(address, {"dst", AccessKind::Atomic, elementBits}, footprint);
+  return target;
 }
 
 void storeGlobal(const Call& call, const Access& target, const std::byte* packed) {

@@ -52,6 +52,18 @@ std::string convert(const std::string& flags, char conversion, const PrintArgume
   return fmt::format("<bad argument for %{}>", conversion);
 }
 
+/// Whether a width or a precision is so large that its field would take the host's memory.
+bool asksTooMuch(std::string_view flags) {
+  constexpr size_t kMostDigits = 6;
+  size_t digits = 0;
+  for (const char letter : flags) {
+    const bool counts = letter >= (digits == 0 ? '1' : '0') && letter <= '9';
+    digits = counts ? digits + 1 : 0;
+    if (digits > kMostDigits) return true;
+  }
+  return false;
+}
+
 std::string formatAll(std::string_view format, std::span<const PrintArgument> arguments) {
   auto next = arguments.begin();
   std::string text;
@@ -74,8 +86,11 @@ std::string formatAll(std::string_view format, std::span<const PrintArgument> ar
     at = end;
     if (format[end] == '%') {
       text += '%';
+    } else if (next == arguments.end()) {
+      text += "<missing argument>";
     } else {
-      text += next == arguments.end() ? "<missing argument>" : convert(flags, format[end], *next++);
+      text += asksTooMuch(flags) ? "<field too wide>" : convert(flags, format[end], *next);
+      ++next;
     }
   }
   return text;

@@ -48,6 +48,10 @@ std::string describeUse(const Access& access) {
 }  // namespace
 
 Access Call::local(const LocalAddress& tensor, Role role, const Footprint& footprint) const {
+  // With strides of zero, an operand of any size stays in bounds, and could take minutes.
+  if (footprint.bytes() > LocalMemory::kScratchBytes && footprint.extent() < footprint.bytes()) {
+    failScratch();
+  }
   const Space space = spaceOf(tensor, role.name);
   LocalMemory& memory = core_.memory();
   const Access access{space,
