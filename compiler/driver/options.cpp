@@ -244,7 +244,6 @@ Words splitWords(std::string_view text) {
 Options parseOptions(const Words& arguments) {
   Words words;
   for (const std::string& word : arguments) {
-    if (word.empty()) continue;
     append(words, word.starts_with('@') ? splitWords(readFile(word.substr(1))) : Words{word});
   }
   State state;
@@ -252,7 +251,10 @@ Options parseOptions(const Words& arguments) {
     if (rest.front().starts_with('-') && rest.front() != "-") {
       readOption(rest, state);
     } else {
-      state.options.inputs.push_back(inputFor(rest.front(), state.language));
+      // Scripts quote variables that are empty.
+      if (!rest.front().empty()) {
+        state.options.inputs.push_back(inputFor(rest.front(), state.language));
+      }
       rest = rest.subspan(1);
     }
   }

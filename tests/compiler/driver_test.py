@@ -94,6 +94,14 @@ def test_target_macros(run, tmp_path, flags, expected):
     assert expected in run("bisheng", "-E", "-P", "macros.asc", *flags).stdout.splitlines()[-1]
 
 
+def test_empty_word_is_a_value_or_else_nothing(run, tmp_path):
+    (tmp_path / "empty").write_text("''")
+    run("bisheng", "-c", "", "@empty", "-I", "", "kernel.asc", "-o", "first.o")
+    assert (tmp_path / "first.o").exists()
+    run("bisheng", "-c", "-o", "", "kernel.cpp", "kernel.asc", check=False)
+    assert (tmp_path / "kernel.cpp").read_text() == KERNEL
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
