@@ -1,0 +1,178 @@
+#include "foothill/isa/cube_copy.h"
+#include "foothill/isa/fixpipe.h"
+#include "instructions.h"
+
+namespace foothill::fuzz {
+namespace {
+
+using namespace device;
+using enum Position;
+
+constexpr TypeSet kCubeInputs = kReal | kBFloat16 | kInteger8 | kInt4;
+
+TypedAddress operandOfCube(Arguments& any) {
+  return {*any.tensor(any.flag() ? A2 : B2), any.type(any.flag() ? kHalf : kCubeInputs)};
+}
+
+FractalLoad fractalLoad(Arguments& any) {
+  return {any.u16(0, 8), any.u8(1, 4), any.u16(0, 2), any.u16(0, 2), any.oneIn(4)};
+}
+
+void fractals(Arguments& any) {
+  const bool fromGlobal = any.oneIn(3);
+  loadFractals(fromGlobal && any.flag() ? TypedAddress{*any.tensor(A1), any.type(kHalf)}
+                                        : operandOfCube(any),
+               fromGlobal ? CopyEnd{nullptr, any.global()} : CopyEnd{any.tensor(A1), nullptr},
+               fractalLoad(any), any.oneIn(4), any.at);
+}
+
+Slide slide(Arguments& any) { return {any.u8(1, 2), any.u8(1, 3), any.u8(1, 2)}; }
+
+void featureMap(Arguments& any, bool second) {
+  const uint8_t padding[] = {any.u8(0, 1), any.u8(0, 1), any.u8(0, 1), any.u8(0, 1)};
+  setFeatureMap(any.u16(1, 12), any.u16(1, 12), padding, second, any.at);
+}
+
+void windowRegisters(Arguments& any) {
+  setWindowPadding(any.bits(), any.at);
+  if (any.flag()) return setWindowBoundary(any.u32(32 * any.in(0, 256)), any.at);
+  setWindowRepeat(any.u16(0, 2), any.u8(1, 3), any.u8(0, 1), any.at);
+}
+
+void windows(Arguments& any) {
+  const bool second = any.flag();
+  featureMap(any, second);
+  loadWindows(operandOfCube(any), *any.tensor(A1),
+              {slide(any), slide(any), any.u16(4 << any.in(0, 4)), any.u16(0, 16),
+               any.u16(64 * any.in(0, 1)), any.u16(1, 48), any.u16(1, 64), any.oneIn(4), second},
+              any.at);
+}
+
+void windowFractals(Arguments& any) {
+  featureMap(any, false);
+  loadWindowFractals(
+      operandOfCube(any), *any.tensor(A1),
+      {slide(any), slide(any), any.near<int16_t>(0), any.near<int16_t>(0), any.u16(0, 1),
+       any.u8(0, 1), any.u8(0, 1), any.u8(1, 4), any.u8(1, 2), any.flag(), any.oneIn(4)},
+      any.at);
+}
+
+CubeProduct product(Arguments& any) {
+  return {any.u16(1, 48),
+          any.u16(1, 48),
+          any.u16(1, 70),
+          any.upTo(SumStart::Bias),
+          any.flag() ? any.tensor(C2) : nullptr,
+          any.u8(any.among({0, 0, 2, 3})),
+          any.flag()};
+}
+
+void multiply(Arguments& any) {
+  const ElementType input = any.type(any.flag() ? kHalf : kCubeInputs);
+  const TypeSet sums = bitsOf(input) <= 8 ? kInt32 : any.oneIn(4) ? kHalf : kFloat;
+  multiplyFractals({*any.tensor(CO1), any.type(sums)}, {*any.tensor(A2), input},
+                   {*any.tensor(B2), any.type(only(input))}, product(any), any.at);
+}
+
+CopyRows sumRows(Arguments& any) {
+  return {any.u16(1, 3), any.u16(1, 3), any.u16(0, 2), any.u16(0, 2)};
+}
+
+void exchange(Arguments& any) {
+  const DeqScale scale = any.flag() ? DeqScale::DEQ_NONE : any.mode(DeqScale::VDEQ16);
+  const bool plain = scale == DeqScale::DEQ_NONE;
+  const bool toBytes = scale == DeqScale::DEQ8 || scale == DeqScale::VDEQ8;
+  const ElementType to = any.type(plain ? kReal : toBytes ? kInteger8 : kHalf | kInt16);
+  const bool enters = plain && any.flag();
+  exchangeSums({{any.tensor(enters ? CO1 : CO2)},
+                {any.tensor(enters ? CO2 : CO1)},
+                to,
+                std::max(bitsOf(to), 8U)},
+               any.type(plain ? kReal : kInt32), sumRows(any),
+               {static_cast<BlockMode>(any.u8(1, 2)), scale, any.bits(), any.u64(1024),
+                any.u8(0, 2), any.flag()},
+               any.at);
+}
+
+MatrixBatch batch(Arguments& any) { return {any.u16(1, 2), any.u16(0, 4), any.u16(2048)}; }
+
+void store(Arguments& any, bool byRegisters) {
+  struct Conversion {
+    QuantMode_t mode;
+    TypeSet from;
+    TypeSet to;
+  };
+  static constexpr Conversion kConversions[] = {
+      {NoQuant, kFloat, kFloat},        {NoQuant, kInt32, kInt32},
+      {F322F16, kFloat, kHalf},         {F322BF16, kFloat, kBFloat16},
+      {DEQF16, kInt32, kHalf},          {VDEQF16, kInt32, kHalf},
+      {QF322B8_PRE, kFloat, kInteger8}, {VQF322B8_PRE, kFloat, kInteger8},
+      {REQ8, kInt32, kInteger8},        {VREQ8, kInt32, kInteger8}};
+  const auto& [mode, from, to] = any.of(kConversions);
+  const CopyEnd target = any.oneIn(4) ? CopyEnd{any.tensor(A1)} : CopyEnd{nullptr, any.global()};
+  const TypedAddress sums{*any.tensor(CO1), any.type(from)};
+  const SumStore shape{any.u16(1, 32),
+                       any.u16(1, 48),
+                       any.u16(32),
+                       any.u32(64),
+                       any.upTo(SumLayout::RowMajor),
+                       static_cast<QuantMode_t>(any.u8(mode)),
+                       any.flag(),
+                       any.u8(any.among({0, 0, 2, 3}))};
+  if (byRegisters) {
+    copySums(target, any.type(to), sums, shape, any.oneIn(4), any.u8(any.among({0, 0, 1, 2})),
+             any.at);
+  } else {
+    storeSums(target, any.type(to), sums, shape, batch(any), any.bits(),
+              any.oneIn(4) ? nullptr : any.tensor(C1), any.at);
+  }
+}
+
+void storeRegisters(Arguments& any) {
+  setStoreBatch(batch(any), any.at);
+  setStoreScale(any.bits(), any.at);
+  setStoreScales(*any.tensor(C2PIPE2GM), any.flag(), any.at);
+  if (any.flag()) return;
+  setStoreClip(any.bits(), any.at);
+  setStoreOperand({*any.tensor(C1), any.type(kHalf)}, any.u16(32), any.at);
+}
+
+// clang-format off
+constexpr Generator kCubeCalls[] = {
+  {"load_fractals", fractals},
+  {"load_transposed", [](Arguments& any) {
+    loadTransposedSquares(operandOfCube(any), *any.tensor(A1), fractalLoad(any), any.u16(0, 2), any.at);
+  }},
+  {"load_sparse", [](Arguments& any) {
+    loadSparseFractals(*any.tensor(B2), *any.tensor(B1), *any.tensor(B1), any.u16(0, 4), any.u8(1, 8), any.at);
+  }},
+  {"fill_blocks", [](Arguments& any) {
+    fillBlocks({*any.tensor(any.among({A1, A2, B2})), any.type(kHalf | kInt32)}, any.u16(1, 4),
+               any.u16(1, 4), any.u16(0, 2), any.bits(), any.at);
+  }},
+  {"window_registers", windowRegisters},
+  {"load_windows", windows},
+  {"load_window_fractals", windowFractals},
+  {"hf32", [](Arguments& any) { (any.flag() ? setHf32 : setHf32TiesToZero)(any.flag(), any.at); }},
+  {"multiply", multiply},
+  {"multiply_sparse", [](Arguments& any) {
+    multiplySparseFractals(*any.tensor(CO1), *any.tensor(A2), *any.tensor(B2), product(any), any.at);
+  }},
+  {"widen_bias", [](Arguments& any) {
+    widenBias({*any.tensor(C2), ElementType::Float}, {*any.tensor(C1), ElementType::Half}, sumRows(any), any.at);
+  }},
+  {"exchange_sums", exchange},
+  {"broadcast_sums", [](Arguments& any) {
+    broadcastSums({*any.tensor(CO1), any.type(kReal)}, *any.tensor(), sumRows(any), any.at);
+  }},
+  {"store_registers", storeRegisters},
+  {"store_sums", [](Arguments& any) { store(any, false); }},
+  {"copy_sums", [](Arguments& any) { store(any, true); }},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Generator> cubeCalls() { return kCubeCalls; }
+
+}  // namespace foothill::fuzz
