@@ -95,9 +95,9 @@ class CoreModel final : public CoreObserver {
       AccessKind kind = access.kind;
       if (kind == AccessKind::Reference) kind = AccessKind::Read;
       if (kind == AccessKind::Update || kind == AccessKind::Clobber) kind = AccessKind::Write;
-      Operand& operand = operands.emplace_back(
-          Operand{id, core_.id().index, instruction.site.line, instruction.pipe, access.space, kind,
-                  access.address, access.address + access.footprint.extent()});
+      Operand& operand = operands.emplace_back(Operand{
+          id, core_.id().index, static_cast<uint32_t>(instruction.site.line), instruction.pipe,
+          access.space, kind, access.address, access.address + access.footprint.extent()});
       access.footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
         operand.runs.push_back({access.address + offset, bytes});
       });

@@ -209,6 +209,39 @@ TEST(RandomPrograms, LongOnesOutgrowTheLogs) {
   EXPECT_EQ(racy, 3);
 }
 
+/// A double-buffered loop that is mostly well ordered, run three times over with a slip in between.
+std::vector<Loop> randomSteadyProgram(Dice& dice) {
+  const auto anyPipe = [&] { return dice.oneOf({Pipe::V, Pipe::V, Pipe::Mte2, Pipe::Mte3}); };
+  Loop steady{12};
+  uint32_t line = 0;
+  for (uint32_t left = 2 + dice.below(4); left != 0; --left) {
+    Statement& call = steady.body.emplace_back(randomInstruction(dice, ++line, anyPipe(), 32));
+    for (MovingOperand& operand : call.operands) {
+      operand.pattern = {{0, operand.pattern.front().bytes}};
+      if (operand.space != Space::Global) operand.period = 2;
+    }
+    if (dice.below(8) != 0) steady.body.push_back({++line, {}, {}, {PipeDrained{Pipe::All}}});
+  }
+  Loop slip = steady;
+  slip.rounds = 3;
+  slip.body.erase(slip.body.begin() + dice.below(slip.body.size()));
+  const Loop stray{1, {randomInstruction(dice, ++line, dice.oneOf({Pipe::S, anyPipe()}), 32)}};
+  return {steady, slip, steady, stray, steady, {1, {randomInstruction(dice, ++line, Pipe::V, 32)}}};
+}
+
+// The checker takes short cuts in a loop once it has seen a few rounds.
+TEST(RandomPrograms, HazardsInLateRoundsAreThoseOfTheModel) {
+  constexpr uint32_t kPrograms = 600;
+  uint32_t racy = 0;
+  for (uint32_t seed = 0; seed < kPrograms && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Dice dice(seed);
+    expectAgreement(randomSteadyProgram(dice), {.autoSync = dice.below(2) == 0}, racy);
+  }
+  EXPECT_GT(racy, kPrograms / 4);
+  EXPECT_LT(racy, kPrograms - (kPrograms / 20));
+}
+
 /// A part of a program for several cores: some run a loop, then some signal to some others.
 struct Stage {
   std::vector<std::pair<uint32_t, Loop>> loops;

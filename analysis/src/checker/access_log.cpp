@@ -65,60 +65,36 @@ std::optional<Conflict> AccessLog::findClosed(Epoch complete, const Region& regi
   return found;
 }
 
-void AccessLog::add(const Touch& touch) {
-  latest_ = touch.epoch;
-  hull_.include(touch.region.hull);
-  const auto open = sweeps_.begin() + static_cast<ptrdiff_t>(closed_);
-  for (auto sweep = sweeps_.end(); sweep != open;) {
-    if (absorb(*--sweep, touch)) return;
+Touch* AccessLog::findRenewable(const Region& region) {
+  for (size_t position = sweeps_.size(); position-- > closed_;) {
+    Sweep& sweep = sweeps_[position];
+    if (sweep.count == 1 && sweep.first.region == region) return &sweep.first;
   }
-  append(touch);
+  return nullptr;
 }
 
-inline bool AccessLog::absorb(Sweep& sweep, const Touch& touch) const {
-  Touch& first = sweep.first;
-  const Range hull = touch.region.hull;
-  const uint64_t offset = hull.begin - first.region.hull.begin;
-  const bool congruent =
-      hull.end - first.region.hull.end == offset && touch.region.shape == first.region.shape;
-  const bool alike =
-      touch.origin == first.origin && touch.phase == first.phase && touch.fetched == first.fetched;
-  if (offset == 0 && congruent && sweep.count == 1 && (alike || onChip_)) {
-    first.origin = touch.origin;
-    first.epoch = touch.epoch;
-    return true;
+bool AccessLog::listRenewable(Epoch complete, const Region& region,
+                              std::vector<const Touch*>& found) const {
+  for (const Sweep& sweep : std::span(sweeps_).subspan(closed_)) {
+    if (!sweep.hull().overlaps(region.hull)) continue;
+    if (sweep.count > 1) {
+      if (sweep.lastEpoch() > complete) return false;
+    } else if (!firstCommon(sweep.first.region, region).empty()) {
+      found.push_back(&sweep.first);
+    }
   }
-  if (!alike) return false;
-
-  const Epoch elapsed = touch.epoch - first.epoch;
-  if (sweep.count > 1) {
-    const bool continues = congruent && offset == sweep.step * sweep.count &&
-                           elapsed == Epoch{sweep.epochStep} * sweep.count;
-    if (!continues || sweep.count == UINT32_MAX) return false;
-    ++sweep.count;
-    return true;
-  }
-  const bool gapless = touch.region.shape == nullptr && first.region.shape == nullptr &&
-                       hull.begin <= first.region.hull.end && first.region.hull.begin <= hull.end;
-  if (elapsed == 0 && gapless) {
-    first.region.hull.include(hull);
-    return true;
-  }
-  // On chip, the two halves of a double buffer would pair up and never be found again.
-  if (!congruent || elapsed > (onChip_ ? 0 : UINT32_MAX)) return false;
-  sweep.step = offset;
-  sweep.epochStep = static_cast<uint32_t>(elapsed);
-  sweep.count = 2;
-  return true;
+  return closedLatest_ <= complete || !closedHull_.overlaps(region.hull);
 }
 
-void AccessLog::append(const Touch& touch) {
+Sweep& AccessLog::append(const Touch& touch) {
+  noteRearranged();
   if (sweeps_.size() - closed_ == kMostOpen) closeUpTo(closed_ + 1);
   if (onChip_ && closed_ >= kMostClosedOnChip) dropSuperseded();
-  sweeps_.push_back({touch});
+  return sweeps_.emplace_back(Sweep{touch});
 }
 
 void AccessLog::closeUpTo(size_t end) {
+  noteRearranged();
   for (; closed_ < end; ++closed_) {
     closedLatest_ = std::max(closedLatest_, sweeps_[closed_].lastEpoch());
     closedHull_.include(sweeps_[closed_].hull());
@@ -143,7 +119,8 @@ void AccessLog::indexClosed() {
           [&](Range range) { mark(range, {sweep.epochAt(index), sweep.first.origin}); });
     }
   }
-  if (onChip_) {
+  if (onChip_ && closed_ != 0) {
+    noteRearranged();
     sweeps_.erase(sweeps_.begin(), sweeps_.begin() + static_cast<ptrdiff_t>(closed_));
     indexed_ = closed_ = 0;
   }

@@ -34,6 +34,11 @@ struct Sweep {
   Region regionAt(uint64_t index) const { return first.region.shifted(index * step); }
   Epoch epochAt(uint64_t index) const { return first.epoch + (index * epochStep); }
   Epoch lastEpoch() const { return epochAt(count - 1); }
+  /// Whether the next touch would be one at `address` in `epoch`. It needs a step, so two so far.
+  bool continuesAt(uint64_t address, Epoch epoch) const {
+    return address - first.region.hull.begin == step * count && epoch == epochAt(count) &&
+           count != UINT32_MAX;
+  }
   Range hull() const {
     Range all = first.region.hull;
     all.include(regionAt(count - 1).hull);
@@ -52,7 +57,9 @@ struct Conflict {
 class AccessLog {
  public:
   /// A log of on-chip memory forgets what later touches supersede, so its size is bounded.
-  AccessLog(Pipe pipe, Use use, bool onChip) : pipe_(pipe), use_(use), onChip_(onChip) {}
+  /// Whenever it does more than renew a touch, it adds to `rearrangements`.
+  AccessLog(Pipe pipe, Use use, bool onChip, uint64_t& rearrangements)
+      : pipe_(pipe), use_(use), onChip_(onChip), rearrangements_(&rearrangements) {}
 
   Pipe pipe() const { return pipe_; }
   Use use() const { return use_; }
@@ -64,7 +71,40 @@ class AccessLog {
   /// A touch of `region` in an epoch after `complete`.
   std::optional<Conflict> findAfter(Epoch complete, const Region& region);
 
-  void add(const Touch& touch);
+  /// Returns the sweep that took the touch.
+  [[gnu::always_inline]] Sweep& add(const Touch& touch) {
+    latest_ = touch.epoch;
+    hull_.include(touch.region.hull);
+    const Sweep* const open = sweeps_.data() + closed_;
+    for (Sweep* sweep = sweeps_.data() + sweeps_.size(); sweep != open;) {
+      if (absorb(*--sweep, touch)) return *sweep;
+    }
+    return append(touch);
+  }
+
+  /// A quick way to `add` to the sweep that took an earlier touch of the same origin and form. The
+  /// log must not have been rearranged since. False if the touch does not continue it.
+  [[gnu::always_inline]] bool extend(Sweep& sweep, const Touch& touch) {
+    if (touch.phase != sweep.first.phase ||
+        !sweep.continuesAt(touch.region.hull.begin, touch.epoch))
+      return false;
+    ++sweep.count;
+    latest_ = touch.epoch;
+    hull_.include(touch.region.hull);
+    return true;
+  }
+  /// In a log of global memory, this grows whenever a sweep is added or closed.
+  uint64_t arrangement() const { return sweeps_.size() + closed_; }
+
+  /// The open touch of just these bytes, which a later one replaces on chip. It stays where it is
+  /// until the log is rearranged.
+  Touch* findRenewable(const Region& region);
+  void renew(Touch& touch, const Origin& origin, Epoch epoch) {
+    touch.origin = &origin;
+    touch.epoch = latest_ = epoch;
+  }
+  /// Adds the renewable touches that meet `region`. False if others, after `complete`, may too.
+  bool listRenewable(Epoch complete, const Region& region, std::vector<const Touch*>& found) const;
 
   /// Leaves an on-chip log with no pointer to a shape.
   void forgetShapes();
@@ -78,7 +118,8 @@ class AccessLog {
   };
 
   bool absorb(Sweep& sweep, const Touch& touch) const;
-  void append(const Touch& touch);
+  void noteRearranged() const { *rearrangements_ += onChip_ ? 1 : 0; }
+  Sweep& append(const Touch& touch);
   void closeUpTo(size_t end);
   void indexClosed();
   void dropSuperseded();
@@ -87,6 +128,7 @@ class AccessLog {
   Pipe pipe_;
   Use use_;
   bool onChip_;
+  uint64_t* rearrangements_;
   Epoch latest_ = 0;
   Range hull_ = kNoRange;
 
@@ -97,5 +139,41 @@ class AccessLog {
   Range closedHull_ = kNoRange;
   IntervalMap<Mark> index_;
 };
+
+[[gnu::always_inline]] inline bool AccessLog::absorb(Sweep& sweep, const Touch& touch) const {
+  Touch& first = sweep.first;
+  if (onChip_ && sweep.count == 1 && first.region == touch.region) {
+    first.origin = touch.origin;
+    first.epoch = touch.epoch;
+    return true;
+  }
+  if (touch.origin != first.origin || touch.phase != first.phase ||
+      touch.fetched != first.fetched) {
+    return false;
+  }
+
+  const Range hull = touch.region.hull;
+  const uint64_t offset = hull.begin - first.region.hull.begin;
+  const bool congruent =
+      hull.end - first.region.hull.end == offset && touch.region.shape == first.region.shape;
+  const Epoch elapsed = touch.epoch - first.epoch;
+  if (sweep.count > 1) {
+    if (!congruent || !sweep.continuesAt(hull.begin, touch.epoch)) return false;
+    ++sweep.count;
+  } else if (offset == 0 && congruent) {
+    first.epoch = touch.epoch;
+  } else if (elapsed == 0 && touch.region.shape == nullptr && first.region.shape == nullptr &&
+             hull.begin <= first.region.hull.end && first.region.hull.begin <= hull.end) {
+    first.region.hull.include(hull);
+  } else {
+    // On chip, the two halves of a double buffer would pair up and never be found again.
+    if (!congruent || elapsed > (onChip_ ? 0 : UINT32_MAX)) return false;
+    sweep.step = offset;
+    sweep.epochStep = static_cast<uint32_t>(elapsed);
+    sweep.count = 2;
+  }
+  noteRearranged();
+  return true;
+}
 
 }  // namespace foothill::checker

@@ -7,6 +7,7 @@
 
 #include "checker/core_races.h"
 #include "checker/definedness.h"
+#include "checker/routines.h"
 #include "checker/scalar_cache.h"
 #include "foothill/device/control.h"
 #include "foothill/device/settings.h"
@@ -17,6 +18,7 @@ namespace {
 using device::Access;
 using device::AccessKind;
 using device::Core;
+using device::Flag;
 using device::Instruction;
 using device::Site;
 using device::Space;
@@ -33,21 +35,31 @@ struct Board {
 class CoreChecker final : public device::CoreObserver {
  public:
   CoreChecker(Core& core, Board& board)
-      : core_(core), board_(board), isDirect_(core.info().entry == device::Entry::Direct) {
-    // Unit tests expect fresh memory to read as zero.
-    if (!isDirect_) definedness_.emplace(reports_);
+      : core_(core),
+        board_(board),
+        isDirect_(core.info().entry == device::Entry::Direct),
+        // Unit tests expect fresh memory to read as zero.
+        definedness_(isDirect_ ? std::nullopt : std::optional<Definedness>(reports_)) {
     if (!board.traces.empty()) recorder_.emplace(core, clocks_, board.time);
   }
 
   void onInstruction(const Instruction& instruction) override {
-    if (deferred_) settle();
-    if (instruction.pipe == Pipe::S && mustDefer(instruction)) return defer(instruction);
-    check(instruction);
+    if (deferred_) return settleBefore(instruction);
+    if (instruction.pipe == Pipe::S) return onScalar(instruction);
+    onQueued(instruction);
   }
 
   void onSync(const device::Sync& sync, Site /*at*/) override {
     if (deferred_) settle();
     std::visit([this](const auto& event) { on(event); }, sync);
+  }
+  void onFlagSet(Flag flag, Site at) override {
+    if (deferred_) return settleBefore(&CoreChecker::onFlagSet, flag, at);
+    clocks_.set(flag);
+  }
+  void onFlagWaited(Flag flag, Site at) override {
+    if (deferred_) return settleBefore(&CoreChecker::onFlagWaited, flag, at);
+    clocks_.wait(flag);
   }
 
   void onKernelEnd() override {
@@ -68,8 +80,8 @@ class CoreChecker final : public device::CoreObserver {
     }
   };
 
-  void on(const device::FlagSet& flag) { clocks_.set(flag.event, flag.id); }
-  void on(const device::FlagWaited& flag) { clocks_.wait(flag.event, flag.id); }
+  void on(const device::FlagSet& flag) { clocks_.set(Flag::of(flag.event, flag.id)); }
+  void on(const device::FlagWaited& flag) { clocks_.wait(Flag::of(flag.event, flag.id)); }
   void on(const device::PipeDrained& barrier) { clocks_.drain(barrier.pipe); }
   void on(const device::SignalSent& signal) {
     Clock clock = clocks_.release(signal.pipe);
@@ -97,13 +109,53 @@ class CoreChecker final : public device::CoreObserver {
     if (definedness_) definedness_->expose(taken.space, {taken.offset, taken.offset + taken.bytes});
   }
 
-  void check(const Instruction& instruction) {
-    const std::span<Operand> operands = operandsOf(instruction);
+  // These are apart so that the usual case needs no stack frame.
+  [[gnu::noinline]] void settleBefore(const Instruction& instruction) {
+    settle();
+    onInstruction(instruction);
+  }
+  [[gnu::noinline]] void settleBefore(void (CoreChecker::*step)(Flag, Site), Flag flag, Site at) {
+    settle();
+    (this->*step)(flag, at);
+  }
+
+  [[gnu::noinline]] void onScalar(const Instruction& instruction) {
+    if (instruction.accesses.size() != 1) return check(instruction);
+    const Access& access = instruction.accesses.front();
+    if (mustDefer(instruction, access)) return defer(instruction);
+    if (access.footprint.bytes() == 0) return;
+    Operand operand = operandOf(instruction, access);
+    check(instruction, {&operand, 1});
+  }
+
+  /// An instruction for any pipe but the scalar unit.
+  [[gnu::noinline]] void onQueued(const Instruction& instruction) {
+    Routine* routine = routines_.repeat(instruction);
+    if (routine == nullptr) return check(instruction);
+    if (Operand* global = routine->global) {
+      stamp(global->touch);
+      cache_.bypass(global->touch);
+      routine->recordGlobal();
+    }
+    if (recorder_) recorder_->observe(instruction, routine->ends);
+  }
+
+  [[gnu::noinline]] void check(const Instruction& instruction) {
+    if (operands_.size() < instruction.accesses.size()) {
+      operands_.resize(instruction.accesses.size());
+    }
+    Operand* end = operands_.data();
+    for (const Access& access : instruction.accesses) {
+      if (access.footprint.bytes() != 0) *end++ = operandOf(instruction, access);
+    }
+    check(instruction, {operands_.data(), end});
+  }
+
+  [[gnu::always_inline]] void check(const Instruction& instruction, std::span<Operand> operands) {
     hazards_.check(instruction.pipe, operands);
-    for (Operand& operand : operands) {
-      if (operand.access->space != Space::Global) continue;
-      Touch& touch = operand.touch;
-      if (recorder_) touch.phase = touch.fetched = recorder_->phase();
+    for (auto& [access, touch] : operands) {
+      if (access->space != Space::Global) continue;
+      stamp(touch);
       if (touch.origin->cached) {
         touch.fetched = cache_.access(touch);
       } else {
@@ -112,22 +164,18 @@ class CoreChecker final : public device::CoreObserver {
     }
     hazards_.record(operands);
     if (definedness_) definedness_->follow(instruction.flow, operands);
-    if (recorder_) recorder_->observe(instruction, operands);
+    if (recorder_) recorder_->observe(instruction, TraceRecorder::endsOf(operands));
+    routines_.learn(instruction, operands);
   }
 
-  std::span<Operand> operandsOf(const Instruction& instruction) {
-    if (operands_.size() < instruction.accesses.size())
-      operands_.resize(instruction.accesses.size());
-    const Epoch epoch = clocks_.issuing(instruction.pipe);
-    const bool usesCache = usesScalarCache(instruction);
-    Operand* operand = operands_.data();
-    for (const Access& access : instruction.accesses) {
-      if (access.footprint.bytes() == 0) continue;
-      const bool cached = usesCache && access.space == Space::Global;
-      const Origin& origin = origins_.intern(instruction, access.role, useOf(access), cached);
-      *operand++ = {&access, {hazards_.regionOf(access), &origin, epoch}};
-    }
-    return {operands_.data(), operand};
+  [[gnu::always_inline]] Operand operandOf(const Instruction& instruction, const Access& access) {
+    const bool cached = access.space == Space::Global && usesScalarCache(instruction);
+    const Origin& origin = origins_.intern(instruction, access.role, useOf(access), cached);
+    return {&access, {hazards_.regionOf(access), &origin, clocks_.issuing(instruction.pipe)}};
+  }
+
+  void stamp(Touch& touch) const {
+    if (recorder_) touch.phase = touch.fetched = recorder_->phase();
   }
 
   /// Nothing tells where one direct call ends, so no line could ever leave the cache.
@@ -150,9 +198,7 @@ class CoreChecker final : public device::CoreObserver {
            recorder_->mayPoll(usesScalarCache(instruction));
   }
 
-  bool mustDefer(const Instruction& instruction) const {
-    if (instruction.accesses.size() != 1) return false;
-    const Access& access = instruction.accesses.front();
+  bool mustDefer(const Instruction& instruction, const Access& access) const {
     // The host's arrays may be gone by the next event of a direct call.
     if (access.kind == AccessKind::Reference) return !isDirect_ || access.space != Space::Global;
     return mayPoll(instruction, access);
@@ -201,9 +247,10 @@ class CoreChecker final : public device::CoreObserver {
   ScalarCache cache_{hazards_, reports_};
   std::optional<Definedness> definedness_;
   std::optional<TraceRecorder> recorder_;
+  Routines routines_{clocks_, hazards_, definedness_ ? &*definedness_ : nullptr};
   std::vector<Operand> operands_;
   std::optional<Deferred> deferred_;
-  std::pair<uint64_t, uint32_t> lastReferenceRead_;  ///< its address and line
+  std::pair<uint64_t, uint64_t> lastReferenceRead_;  ///< its address and line
 };
 
 class LaunchChecker final : public device::LaunchObserver {

@@ -7,11 +7,8 @@ namespace foothill::checker {
 namespace {
 
 using device::Access;
-using device::Space;
 
-constexpr uint64_t kMostFlagBytes = 64;
 constexpr uint32_t kMostPolledCores = 72;
-constexpr size_t kMostFetches = 4;
 constexpr size_t kMostPolledValues = 1024;
 
 bool holdsSmallInteger(const Access& target, const WriteSource& source) {
@@ -47,39 +44,7 @@ void TraceRecorder::flush(uint64_t line, bool wroteBack) {
   trace_->writeBacks.push_back({line, clocks_.release(Pipe::S)[Pipe::S]});
 }
 
-void TraceRecorder::observe(const device::Instruction& instruction,
-                            std::span<const Operand> operands) {
-  const Operand* target = nullptr;
-  const Access* source = nullptr;
-  for (const Operand& operand : operands) {
-    if (operand.touch.origin->use == Use::Read) {
-      if (source == nullptr) source = operand.access;
-    } else if (target == nullptr || operand.access->space == Space::Global) {
-      target = &operand;
-    }
-  }
-  if (target == nullptr) {
-    if (source != nullptr && source->space == Space::Ub) noteLocalRead(*source);
-  } else if (target->access->space == Space::Global) {
-    if (source != nullptr || instruction.storedValue != nullptr) {
-      noteWrite(*target, {source, instruction.storedValue});
-    }
-  } else if (source != nullptr && source->space == Space::Global) {
-    noteFetch(*target->access, *source);
-  } else if (instruction.pipe != Pipe::S) {
-    fetches_.clear();
-  }
-}
-
-void TraceRecorder::noteWrite(const Operand& target, const WriteSource& source) {
-  const Touch& touch = target.touch;
-  trace_->values.add(*target.access, touch, source);
-  if (touch.region.hull.size() <= kMostFlagBytes) noteFlagWrite(target, source);
-  if (!polledValues_.empty()) polledValues_ = {};
-  if (touch.origin->cached) return;
-  lastOutput_ = touch.origin;
-  lastOutputEpoch_ = touch.epoch;
-}
+void TraceRecorder::forgetPolledValues() { polledValues_ = {}; }
 
 void TraceRecorder::noteFlagWrite(const Operand& target, const WriteSource& source) {
   const Origin& origin = *target.touch.origin;
@@ -102,19 +67,13 @@ void TraceRecorder::noteFlagWrite(const Operand& target, const WriteSource& sour
   }
 }
 
-void TraceRecorder::noteFetch(const Access& target, const Access& source) {
-  const Range local = hullOf(target);
-  std::erase_if(fetches_, [&](const Fetch& fetch) { return fetch.local.overlaps(local); });
-  if (local.size() > kMostFlagBytes * mostPolls_ || target.space != Space::Ub ||
-      !source.footprint.isContiguous() || !target.footprint.isContiguous()) {
-    return;
-  }
-  if (fetches_.size() == kMostFetches) fetches_.erase(fetches_.begin());
-  fetches_.push_back({local, source.address, mostPolls_});
+void TraceRecorder::dropFetches(Range local) {
+  const auto isReplaced = [&](const Fetch& fetch) { return fetch.local.overlaps(local); };
+  fetchCount_ -= std::ranges::remove_if(fetches(), isReplaced).size();
 }
 
 void TraceRecorder::noteLocalRead(const Access& access) {
-  for (Fetch& fetch : fetches_) {
+  for (Fetch& fetch : fetches()) {
     if (fetch.pollsLeft == 0 || !fetch.local.overlaps(hullOf(access))) continue;
     --fetch.pollsLeft;
     addPoll(fetch.global + (access.address - fetch.local.begin), access, true);

@@ -2,6 +2,7 @@
 // with no lock, and the traces are compared when the launch has ended.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <compare>
 #include <cstdint>
@@ -59,7 +60,40 @@ class TraceRecorder {
   void await(const device::SignalAwaited& signal);
   /// `line` is as in `WriteBack`.
   void flush(uint64_t line, bool wroteBack);
-  void observe(const device::Instruction& instruction, std::span<const Operand> operands);
+
+  /// The operands that the trace follows. Either may be null.
+  struct Ends {
+    const Operand* target = nullptr;
+    const Operand* source = nullptr;
+  };
+  [[gnu::always_inline]] static Ends endsOf(std::span<const Operand> operands) {
+    Ends ends;
+    for (const Operand& operand : operands) {
+      if (operand.touch.origin->use == Use::Read) {
+        if (ends.source == nullptr) ends.source = &operand;
+      } else if (ends.target == nullptr || operand.access->space == device::Space::Global) {
+        ends.target = &operand;
+      }
+    }
+    return ends;
+  }
+
+  [[gnu::always_inline]] void observe(const device::Instruction& instruction, Ends ends) {
+    using device::Space;
+    const device::Access* source = ends.source == nullptr ? nullptr : ends.source->access;
+    if (ends.target == nullptr) {
+      if (source != nullptr && source->space == Space::Ub && fetchCount_ != 0)
+        noteLocalRead(*source);
+    } else if (ends.target->access->space == Space::Global) {
+      if (source != nullptr || instruction.storedValue != nullptr) {
+        noteWrite(*ends.target, {source, instruction.storedValue});
+      }
+    } else if (source != nullptr && source->space == Space::Global) {
+      noteFetch(*ends.target->access, *source);
+    } else if (instruction.pipe != Pipe::S) {
+      fetchCount_ = 0;
+    }
+  }
 
   /// Whether a scalar read of global memory could be the test of a semaphore.
   bool mayPoll(bool cached) const { return !cached || pollsLeft_ != 0; }
@@ -69,6 +103,9 @@ class TraceRecorder {
   std::unique_ptr<CoreTrace> finish(PipeHazards& hazards);
 
  private:
+  static constexpr uint64_t kMostFlagBytes = 64;
+  static constexpr size_t kMostFetches = 4;
+
   /// A small copy out of global memory, which the scalar unit may be about to test.
   struct Fetch {
     Range local;
@@ -76,9 +113,39 @@ class TraceRecorder {
     uint32_t pollsLeft;
   };
 
-  void noteWrite(const Operand& target, const WriteSource& source);
+  [[gnu::always_inline]] void noteWrite(const Operand& target, const WriteSource& source) {
+    const Touch& touch = target.touch;
+    trace_->values.add(*target.access, touch, source);
+    if (touch.region.hull.size() <= kMostFlagBytes) noteFlagWrite(target, source);
+    if (!polledValues_.empty()) forgetPolledValues();
+    if (touch.origin->cached) return;
+    lastOutput_ = touch.origin;
+    lastOutputEpoch_ = touch.epoch;
+  }
+  void forgetPolledValues();
   void noteFlagWrite(const Operand& target, const WriteSource& source);
-  void noteFetch(const device::Access& target, const device::Access& source);
+  [[gnu::always_inline]] void noteFetch(const device::Access& target,
+                                        const device::Access& source) {
+    const Range local = hullOf(target);
+    for (const Fetch& fetch : fetches()) {
+      if (!fetch.local.overlaps(local)) continue;
+      dropFetches(local);
+      break;
+    }
+    if (local.size() > kMostFlagBytes * mostPolls_ || target.space != device::Space::Ub ||
+        !source.footprint.isContiguous() || !target.footprint.isContiguous()) {
+      return;
+    }
+    if (fetchCount_ == kMostFetches) dropFetches(fetches_.front().local);
+    // Field by field: GCC would build a whole one on the stack, and stall as it copies it.
+    Fetch& fetch = fetches_[fetchCount_++];
+    fetch.local.begin = local.begin;
+    fetch.local.end = local.end;
+    fetch.global = source.address;
+    fetch.pollsLeft = mostPolls_;
+  }
+  std::span<Fetch> fetches() { return {fetches_.data(), fetchCount_}; }
+  void dropFetches(Range local);
   void noteLocalRead(const device::Access& access);
   void addPoll(uint64_t address, const device::Access& seen, bool fresh);
   void learn(Step step);
@@ -96,7 +163,8 @@ class TraceRecorder {
 
   bool hasFlushed_ = false;
   uint32_t pollsLeft_ = 4;
-  std::vector<Fetch> fetches_;
+  std::array<Fetch, kMostFetches> fetches_{};  ///< no two overlap
+  size_t fetchCount_ = 0;
   std::unordered_map<uint64_t, uint64_t> polledValues_;  ///< by address
 };
 

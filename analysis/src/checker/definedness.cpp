@@ -30,31 +30,13 @@ Range inProportion(Range part, uint64_t sourceBytes, const Access& target) {
 
 }  // namespace
 
-inline IntervalMap<Definedness::Cause>& Definedness::undefinedIn(Space space) {
-  IntervalMap<Cause>& undefined = undefined_[static_cast<size_t>(space)];
-  // The range past the memory's end stays, so only a map that is new is empty.
-  if (undefined.empty()) [[unlikely]] {
-    undefined.assign(kEveryAddress, nullptr);
-  }
-  return undefined;
-}
+void Definedness::undefine(IntervalMap<Cause>& memory) { memory.assign(kEveryAddress, nullptr); }
 
 void Definedness::define(Space space, Range range) { undefinedIn(space).erase(range); }
 
 void Definedness::expose(Space space, Range range) {
   define(space, range);
   exposed_[static_cast<size_t>(space)].assign(range);
-}
-
-void Definedness::follow(Flow flow, std::span<const Operand> operands) {
-  for (const auto& [access, touch] : operands) {
-    if (access->space == Space::Global) continue;
-    if (access->kind == AccessKind::Clobber ||
-        undefinedIn(access->space).firstIn(touch.region.hull)) {
-      propagate(flow, operands);
-      return;
-    }
-  }
 }
 
 void Definedness::propagate(Flow flow, std::span<const Operand> operands) {
@@ -110,6 +92,7 @@ void Definedness::store(const Operand& target) {
     });
   }
   if (stretches_.empty()) return;
+  ++losses_;
   for (const Stretch& stretch : stretches_) {
     access.footprint.forEachRun(
         stretch.range.begin, stretch.range.size(), [&](uint64_t offset, uint64_t bytes) {

@@ -21,7 +21,10 @@ struct Range {
   Range operator&(Range other) const {
     return {std::max(begin, other.begin), std::min(end, other.end)};
   }
-  void include(Range other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
+  void include(Range other) {
+    if (other.begin < begin) begin = other.begin;
+    if (other.end > end) end = other.end;
+  }
 };
 
 /// Overlaps nothing, and becomes whatever it first includes.
@@ -51,9 +54,12 @@ class IntervalMap {
   }
   void erase(Range range) { replace(range, nullptr); }
 
+  /// Where the lowest range begins. The map must not be empty.
+  uint64_t lowest() const { return chunks_.front().front().range.begin; }
+
   /// The lowest part of `range` that has a value.
   std::optional<Segment> firstIn(Range range) const {
-    if (empty() || range.end <= chunks_.front().front().range.begin) return std::nullopt;
+    if (empty() || range.end <= lowest()) return std::nullopt;
     const size_t chunk = chunkEndingAfter(range.begin);
     if (chunk == chunks_.size()) return std::nullopt;
     const Segment& segment = *endingAfter(chunks_[chunk], range.begin);

@@ -13,7 +13,7 @@ namespace {
 
 struct Origins {
   std::mutex mutex;
-  std::unordered_multimap<uint32_t, Origin> byLine;
+  std::unordered_multimap<uint64_t, Origin> byLine;
 };
 
 }  // namespace

@@ -51,7 +51,7 @@ class OriginCache {
                        bool cached) {
     const uint64_t key = reinterpret_cast<uintptr_t>(role) +
                          (reinterpret_cast<uintptr_t>(&instruction.operation) << 8) +
-                         (uint64_t{instruction.site.line} << 32) + static_cast<uint64_t>(use);
+                         (instruction.site.line << 32) + static_cast<uint64_t>(use);
     const Origin*& slot = slots_[(key * 0x9E3779B97F4A7C15) >> (64 - kSlotBits)];
     if (slot == nullptr || !slot->is(instruction, role, use, cached)) [[unlikely]] {
       slot = &internShared(instruction, role, use, cached);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -13,22 +14,39 @@ namespace foothill::checker {
 using device::Event;
 using device::Pipe;
 
-/// The work of one pipe between two points at which its completion can be seen. They count from 1.
+/// The work of one pipe between two points at which its completion can be seen. Zero is none.
 using Epoch = uint64_t;
+
+/// From here on, epochs are ordered as the doubles with the same bits are, even where a program has
+/// turned subnormals off. Every CPU has a vector maximum for those, but not for 64-bit integers.
+inline constexpr Epoch kFirstEpoch = Epoch{1} << 52;
 
 /// For each pipe, the last epoch that is complete.
 struct Clock {
-  std::array<Epoch, isa::kPipeCount> epochs{};
+  alignas(16) std::array<Epoch, 8> epochs{};
 
   Epoch& operator[](Pipe pipe) { return epochs[static_cast<size_t>(pipe)]; }
-  Epoch operator[](Pipe pipe) const { return epochs[static_cast<size_t>(pipe)]; }
+  const Epoch& operator[](Pipe pipe) const { return epochs[static_cast<size_t>(pipe)]; }
   bool operator==(const Clock&) const = default;
 
-  void join(const Clock& other) {
-#pragma GCC unroll 7
-    for (size_t pipe = 0; pipe < epochs.size(); ++pipe) {
-      epochs[pipe] = std::max(epochs[pipe], other.epochs[pipe]);
+  void join(const Clock& other) { assignJoin(*this, other); }
+
+  void assignJoin(const Clock& one, const Clock& other) {
+    using Pair [[gnu::vector_size(16), gnu::may_alias]] = double;
+#pragma GCC unroll 4
+    for (size_t pipe = 0; pipe < epochs.size(); pipe += 2) {
+      const Pair first = *reinterpret_cast<const Pair*>(&one.epochs[pipe]);
+      const Pair second = *reinterpret_cast<const Pair*>(&other.epochs[pipe]);
+      *reinterpret_cast<Pair*>(&epochs[pipe]) = first > second ? first : second;
     }
+  }
+
+  /// Stores a whole pair, since `join` would stall on one that was just stored in halves.
+  void advance(Pipe pipe) {
+    using Pair [[gnu::vector_size(16), gnu::may_alias]] = Epoch;
+    static constexpr Pair kSteps[] = {{1, 0}, {0, 1}};
+    const auto index = static_cast<size_t>(pipe);
+    *reinterpret_cast<Pair*>(&epochs[index / 2 * 2]) += kSteps[index % 2];
   }
 };
 
@@ -36,60 +54,79 @@ struct Clock {
 /// are separate clocks.
 class PipeClocks {
  public:
-  PipeClocks() { issuing_.epochs.fill(1); }
+  PipeClocks() {
+    for (size_t pipe = 0; pipe < pipes_.size(); ++pipe)
+      pipes_[pipe].issuing.epochs[pipe] = kFirstEpoch;
+  }
 
-  /// The epoch of an instruction that is issued now.
-  Epoch issuing(Pipe pipe) const { return issuing_[pipe]; }
+  /// The epoch of an instruction that is issued now. The reference stays up to date.
+  const Epoch& issuing(Pipe pipe) const { return of(pipe).issuing[pipe]; }
   /// What is complete before that instruction starts.
-  const Clock& completeFor(Pipe pipe) const { return complete_[static_cast<size_t>(pipe)]; }
+  const Clock& completeFor(Pipe pipe) const { return of(pipe).complete; }
 
   /// Ends the epoch of `pipe`, which may be `All`. Returns what is complete once that epoch is.
   Clock release(Pipe pipe) {
-    if (pipe == Pipe::All) {
-      const Clock everything = issuing_;
-      for (Epoch& epoch : issuing_.epochs) ++epoch;
-      return everything;
+    Clock clock;
+    if (pipe != Pipe::All) {
+      releaseInto(clock, pipe);
+      return clock;
     }
-    Clock clock = completeFor(pipe);
-    clock[pipe] = issuing_[pipe]++;
+    for (size_t each = 0; each < pipes_.size(); ++each) {
+      clock.join(pipes_[each].issuing);
+      pipes_[each].issuing.advance(static_cast<Pipe>(each));
+    }
     return clock;
   }
 
   /// Holds up `pipe`, which may be `All`, until all that `clock` names is complete.
   void acquire(Pipe pipe, const Clock& clock) {
-    if (pipe != Pipe::S && pipe != Pipe::All) {
-      complete_[static_cast<size_t>(pipe)].join(clock);
-      return;
-    }
-    // The scalar unit issues for every pipe.
-    for (Clock& complete : complete_) complete.join(clock);
+    if (pipe == Pipe::S || pipe == Pipe::All) return acquireEverywhere(clock);
+    of(pipe).complete.join(clock);
   }
 
   void order(Event event) { acquire(event.to, release(event.from)); }
-  void drain(Pipe pipe) { acquire(pipe, release(pipe)); }
-
-  void set(Event event, uint8_t id) {
-    Clock& raised = flag(event, id);
-    raised = completeFor(event.from);
-    raised[event.from] = issuing_[event.from]++;
+  /// `pipes` has a bit for each pipe that `waiter` waits for.
+  void orderAfter(uint32_t pipes, Pipe waiter) {
+    for (; pipes != 0; pipes &= pipes - 1)
+      order({static_cast<Pipe>(std::countr_zero(pipes)), waiter});
   }
-  void wait(Event event, uint8_t id) { acquire(event.to, flag(event, id)); }
+  void drain(Pipe pipe) { order({pipe, pipe}); }
+
+  void set(device::Flag flag) {
+    const uint32_t slot = slots_[flag.number];
+    if (slot == 0) return setFirst(flag);
+    releaseInto(flags_[slot], flag.from());
+  }
+  void wait(device::Flag flag) { acquire(flag.to(), flags_[slots_[flag.number]]); }
 
  private:
-  Clock& flag(Event event, uint8_t id) {
-    uint16_t& slot = slots_[static_cast<size_t>(event.from)][static_cast<size_t>(event.to)][id];
-    if (slot == 0) [[unlikely]] {
-      flags_.emplace_back();
-      slot = flags_.size();
-    }
-    return flags_[slot - 1];
+  struct PipeState {
+    Clock issuing;  ///< names its own pipe alone
+    Clock complete;
+  };
+
+  PipeState& of(Pipe pipe) { return pipes_[static_cast<size_t>(pipe)]; }
+  const PipeState& of(Pipe pipe) const { return pipes_[static_cast<size_t>(pipe)]; }
+
+  void releaseInto(Clock& clock, Pipe pipe) {
+    clock.assignJoin(of(pipe).complete, of(pipe).issuing);
+    of(pipe).issuing.advance(pipe);
   }
 
-  Clock issuing_;
-  std::array<Clock, isa::kPipeCount> complete_;
-  /// Kernels use few of the flags, so each gets its place in `flags_`, from 1, on first use.
-  uint16_t slots_[isa::kPipeCount][isa::kPipeCount][device::kFlagIdCount] = {};
-  std::vector<Clock> flags_;
+  /// The scalar unit issues for every pipe.
+  [[gnu::noinline]] void acquireEverywhere(const Clock& clock) {
+    for (PipeState& pipe : pipes_) pipe.complete.join(clock);
+  }
+
+  [[gnu::cold, gnu::noinline]] void setFirst(device::Flag flag) {
+    slots_[flag.number] = flags_.size();
+    flags_.push_back(release(flag.from()));
+  }
+
+  std::array<PipeState, isa::kPipeCount> pipes_;
+  /// Kernels use few of the flags, so each gets its place in `flags_` when it is first set.
+  std::array<uint16_t, device::Flag::kCount> slots_{};
+  std::vector<Clock> flags_{1};  ///< the first stays empty, for flags that were never set
 };
 
 }  // namespace foothill::checker

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "foothill/device/call.h"
 
@@ -15,9 +14,6 @@ using device::Finding;
 using device::Kind;
 using device::nameOf;
 using device::Space;
-
-// Gathers can bring a new shape with every instruction.
-constexpr size_t kMostLocalShapeRuns = size_t{1} << 20;
 
 /// The steps of a queue that raise and await one kind of flag, if any queue's do.
 const char* queueCureFor(Event event, Use earlier) {
@@ -62,35 +58,36 @@ template <class Visit>
 inline void PipeHazards::forEachConflict(Pipe pipe, std::span<const Operand> operands,
                                          Visit&& visit) {
   const Clock& complete = clocks_.completeFor(pipe);
-  const bool inOrder =
-      pipe == Pipe::S || pipe == Pipe::Mte1 || (pipe == Pipe::V && vectorPipeIsInOrder_);
   for (const Operand& operand : operands) {
     const Region& region = operand.touch.region;
     const Use use = operand.touch.origin->use;
     for (AccessLog& log : logsOf(operand.access->space)) {
       const Epoch done = complete[log.pipe()];
-      if (!conflict(use, log.use()) || !log.mayHoldAfter(done, region.hull)) continue;
-      if (inOrder && log.pipe() == pipe) continue;
+      if (!log.mayHoldAfter(done, region.hull) || !isRival(log, pipe, use)) continue;
       if (const auto earlier = log.findAfter(done, region)) visit(operand, *earlier);
     }
   }
 }
 
-void PipeHazards::check(Pipe pipe, std::span<const Operand> operands) {
+bool PipeHazards::conflicts(Pipe pipe, const Operand& operand) {
+  bool any = false;
+  forEachConflict(pipe, {&operand, 1}, [&](const Operand&, const Conflict&) { any = true; });
+  return any;
+}
+
+void PipeHazards::resolve(Pipe pipe, std::span<const Operand> operands) {
   uint32_t awaitedPipes = 0;
   bool anyLeft = false;
   forEachConflict(pipe, operands, [&](const Operand& operand, const Conflict& earlier) {
     const Space space = operand.access->space;
-    if (autoSync_ && compilerCanOrder(earlier.origin->pipe, pipe) &&
-        !isGlobalStore(*earlier.origin, space) && !isGlobalStore(*operand.touch.origin, space)) {
+    if (ordersAutomatically(earlier.origin->pipe, pipe) && !isGlobalStore(*earlier.origin, space) &&
+        !isGlobalStore(*operand.touch.origin, space)) {
       awaitedPipes |= 1U << static_cast<uint32_t>(earlier.origin->pipe);
     } else {
       anyLeft = true;
     }
   });
-  for (; awaitedPipes != 0; awaitedPipes &= awaitedPipes - 1) {
-    clocks_.order({static_cast<Pipe>(std::countr_zero(awaitedPipes)), pipe});
-  }
+  clocks_.orderAfter(awaitedPipes, pipe);
   // Those edges may have settled the other conflicts too.
   if (anyLeft) reportAll(pipe, operands);
 }
@@ -111,23 +108,17 @@ bool PipeHazards::compilerCanOrder(Pipe one, Pipe other) const {
   return one == Pipe::V && other == Pipe::V;
 }
 
-void PipeHazards::record(std::span<const Operand> operands) {
-  for (const auto& [access, touch] : operands) {
-    const Origin& origin = *touch.origin;
-    std::vector<AccessLog>& logs = logsOf(access->space);
-    auto log = logs.begin();
-    while (log != logs.end() && (log->pipe() != origin.pipe || log->use() != origin.use)) ++log;
-    if (log == logs.end()) [[unlikely]] {
-      log = logs.emplace(log, origin.pipe, origin.use, access->space != Space::Global);
-    }
-    log->add(touch);
+AccessLog& PipeHazards::addLog(Space space, const Origin& origin) {
+  ++rearrangements_;
+  return logsOf(space).emplace_back(origin.pipe, origin.use, space != Space::Global,
+                                    rearrangements_);
+}
+
+void PipeHazards::forgetLocalShapes() {
+  for (size_t space = 0; space < device::kLocalSpaceCount; ++space) {
+    for (AccessLog& log : logs_[space]) log.forgetShapes();
   }
-  if (localShapes_.runCount() > kMostLocalShapeRuns) [[unlikely]] {
-    for (size_t space = 0; space < device::kLocalSpaceCount; ++space) {
-      for (AccessLog& log : logs_[space]) log.forgetShapes();
-    }
-    localShapes_ = {};
-  }
+  localShapes_ = {};
 }
 
 std::optional<Conflict> PipeHazards::findRunningCopyInto(Range range) {
@@ -152,7 +143,7 @@ void PipeHazards::takeGlobal(std::vector<Sweep>& sweeps, ShapeTable& shapes) {
 void PipeHazards::report(const Operand& operand, const Conflict& earlier) {
   const Origin& origin = *operand.touch.origin;
   const Origin& other = *earlier.origin;
-  const bool uncertain = autoSync_ && compilerCanOrder(other.pipe, origin.pipe);
+  const bool uncertain = ordersAutomatically(other.pipe, origin.pipe);
   // The documentation asks for a barrier between small products, yet its own samples work without.
   const bool betweenProducts = origin.pipe == Pipe::M && other.pipe == Pipe::M;
   const Kind kind = uncertain || betweenProducts ? Kind::FragileSync : Kind::PipeHazard;
@@ -204,7 +195,7 @@ void PipeHazards::describe(Finding& finding, const Operand& operand,
   }
   const char* cause =
       other.pipe == origin.pipe ? "a pipe overlaps its instructions" : "pipes run independently";
-  if (autoSync_ && compilerCanOrder(other.pipe, origin.pipe)) {
+  if (ordersAutomatically(other.pipe, origin.pipe)) {
     cause = "the compiler may not order a global tensor's SetValue against a copy";
   }
   finding.notes.push_back({{}, fmt::format("{}, so {}", cause, outcomeOf(other.use, origin.use))});

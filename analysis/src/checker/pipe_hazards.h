@@ -27,8 +27,50 @@ class PipeHazards {
   }
 
   /// Adds the edges that the compiler would add for this instruction, and reports what is left.
-  void check(Pipe pipe, std::span<const Operand> operands);
-  void record(std::span<const Operand> operands);
+  [[gnu::always_inline]] void check(Pipe pipe, std::span<const Operand> operands) {
+    for (const Operand& operand : operands) {
+      if (mayConflict(pipe, operand)) return resolve(pipe, operands);
+    }
+  }
+
+  [[gnu::always_inline]] void record(std::span<const Operand> operands) {
+    for (const auto& [access, touch] : operands) logOf(access->space, *touch.origin).add(touch);
+    if (localShapes_.runCount() > kMostLocalShapeRuns) forgetLocalShapes();
+  }
+
+  /// A quick test, which is false only if `check` would find nothing for this operand.
+  [[gnu::always_inline]] bool mayConflict(Pipe pipe, const Operand& operand) {
+    const Clock& complete = clocks_.completeFor(pipe);
+    for (const AccessLog& log : logsOf(operand.access->space)) {
+      if (log.mayHoldAfter(complete[log.pipe()], operand.touch.region.hull) &&
+          isRival(log, pipe, operand.touch.origin->use)) {
+        return true;
+      }
+    }
+    return false;
+  }
+  bool conflicts(Pipe pipe, const Operand& operand);
+
+  /// Whether the touches in `log` must be complete before `pipe` uses their bytes in this way.
+  bool isRival(const AccessLog& log, Pipe pipe, Use use) const {
+    if (!conflict(use, log.use())) return false;
+    return log.pipe() != pipe ||
+           !(pipe == Pipe::S || pipe == Pipe::Mte1 || (pipe == Pipe::V && vectorPipeIsInOrder_));
+  }
+  /// Whether automatic synchronisation orders the on-chip accesses of these pipes.
+  bool ordersAutomatically(Pipe one, Pipe other) const {
+    return autoSync_ && compilerCanOrder(one, other);
+  }
+
+  std::vector<AccessLog>& logsOf(device::Space space) { return logs_[static_cast<size_t>(space)]; }
+  [[gnu::always_inline]] AccessLog& logOf(device::Space space, const Origin& origin) {
+    for (AccessLog& log : logsOf(space)) {
+      if (log.pipe() == origin.pipe && log.use() == origin.use) return log;
+    }
+    return addLog(space, origin);
+  }
+  /// Grows whenever a log, or a touch of on-chip memory, may have been added or moved.
+  uint64_t rearrangements() const { return rearrangements_; }
 
   /// The kernel has ended.
   void finish();
@@ -40,6 +82,12 @@ class PipeHazards {
   void takeGlobal(std::vector<Sweep>& sweeps, ShapeTable& shapes);
 
  private:
+  // Gathers can bring a new shape with every instruction.
+  static constexpr size_t kMostLocalShapeRuns = size_t{1} << 20;
+
+  void resolve(Pipe pipe, std::span<const Operand> operands);
+  AccessLog& addLog(device::Space space, const Origin& origin);
+  void forgetLocalShapes();
   template <class Visit>
   void forEachConflict(Pipe pipe, std::span<const Operand> operands, Visit&& visit);
   void reportAll(Pipe pipe, std::span<const Operand> operands);
@@ -48,13 +96,13 @@ class PipeHazards {
   void describe(device::Finding& finding, const Operand& operand, const Conflict& earlier) const;
   bool hasReadOnChip() const;
   std::string cureFor(const Operand& operand, const Origin& earlier) const;
-  std::vector<AccessLog>& logsOf(device::Space space) { return logs_[static_cast<size_t>(space)]; }
 
   PipeClocks& clocks_;
   Reports& reports_;
   bool autoSync_;
   bool vectorPipeIsInOrder_;
   bool isCubeCore_;
+  uint64_t rearrangements_ = 0;
   std::array<std::vector<AccessLog>, device::kLocalSpaceCount + 1> logs_;
   /// By origin: loads that overwrite their own earlier rounds, while nothing on chip is read.
   std::map<const Origin*, device::Finding> reloads_;

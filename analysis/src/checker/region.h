@@ -45,6 +45,7 @@ struct Region {
   Range hull;
   const Shape* shape = nullptr;  ///< null when there are no gaps
 
+  bool operator==(const Region&) const = default;
   Region shifted(uint64_t bytes) const { return {{hull.begin + bytes, hull.end + bytes}, shape}; }
 
   /// Calls `visit(range)` for disjoint ranges, in ascending order.

@@ -7,8 +7,8 @@
 
 namespace foothill::checker {
 
-void WriteSource::read(const device::Access& target, uint64_t skipped, uint64_t length,
-                       std::byte* into) const {
+void WriteSource::gather(const device::Access& target, uint64_t skipped, uint64_t length,
+                         std::byte* into) const {
   if (value != nullptr) {
     std::memcpy(into, static_cast<const std::byte*>(value) + skipped, length);
     return;
@@ -31,8 +31,8 @@ void WriteSource::read(const device::Access& target, uint64_t skipped, uint64_t 
 WrittenValues::WrittenValues(uint32_t cores)
     : wholeBudget_(std::clamp((256U << 10) / cores, 256U, 32U << 10)) {}
 
-void WrittenValues::add(const device::Access& target, const Touch& touch,
-                        const WriteSource& source) {
+bool WrittenValues::keepParts(const device::Access& target, const Touch& touch,
+                              const WriteSource& source) {
   const device::Footprint& footprint = target.footprint;
   const auto keep = [&](uint64_t skipped, uint64_t length) {
     const size_t start = bytes_.size();
@@ -46,17 +46,18 @@ void WrittenValues::add(const device::Access& target, const Touch& touch,
   const uint64_t whole = std::min(wholeBudget_, footprint.bytes());
   if (whole != 0) keep(0, whole);
   wholeBudget_ -= whole;
-  if (whole == footprint.bytes()) return;
-  if (!footprint.isContiguous()) return keep(0, std::min(kSampleBytes, footprint.bytes()));
+  if (whole == footprint.bytes()) return false;
+  if (!footprint.isContiguous()) {
+    keep(0, std::min(kSampleBytes, footprint.bytes()));
+    return false;
+  }
 
   const Range range = touch.region.hull;
   for (uint64_t sample = device::alignUp(range.begin, kSampleSpacing); sample < range.end;
        sample += kSampleSpacing) {
     keep(sample - range.begin, std::min(kSampleBytes, range.end - sample));
   }
-  const uint64_t tail = std::min(kSampleBytes, range.size());
-  last_ = {touch.origin, touch.epoch, {range.end - tail, range.end}};
-  source.read(target, range.size() - tail, tail, lastBytes_.data());
+  return true;
 }
 
 void WrittenValues::close() {

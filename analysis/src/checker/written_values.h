@@ -4,11 +4,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "checker/access_log.h"
+#include "foothill/device/align.h"
 
 namespace foothill::checker {
 
@@ -19,7 +21,16 @@ struct WriteSource {
 
   /// Copies bytes of the value, in element order. If the instruction converts its elements, their
   /// high source bytes stand in for the result: equal sources give equal results.
-  void read(const device::Access& target, uint64_t skipped, uint64_t length, std::byte* into) const;
+  [[gnu::always_inline]] void read(const device::Access& target, uint64_t skipped, uint64_t length,
+                                   std::byte* into) const {
+    const bool plainBlock = value == nullptr && length == device::kBlockBytes &&
+                            operand->footprint.isContiguous() &&
+                            operand->footprint.bytes() == target.footprint.bytes();
+    if (!plainBlock) return gather(target, skipped, length, into);
+    std::memcpy(into, operand->data + skipped, device::kBlockBytes);
+  }
+  void gather(const device::Access& target, uint64_t skipped, uint64_t length,
+              std::byte* into) const;
 };
 
 /// Keeping everything would double the cost of a copy. So a core keeps its first writes whole, then
@@ -28,7 +39,18 @@ class WrittenValues {
  public:
   explicit WrittenValues(uint32_t cores);
 
-  void add(const device::Access& target, const Touch& touch, const WriteSource& source);
+  [[gnu::always_inline]] void add(const device::Access& target, const Touch& touch,
+                                  const WriteSource& source) {
+    const device::Footprint& footprint = target.footprint;
+    const Range range = touch.region.hull;
+    const bool sampled = device::alignUp(range.begin, kSampleSpacing) < range.end;
+    if (wholeBudget_ != 0 || sampled || !footprint.isContiguous()) {
+      if (!keepParts(target, touch, source)) return;
+    }
+    const uint64_t tail = std::min(kSampleBytes, range.size());
+    last_ = {touch.origin, touch.epoch, {range.end - tail, range.end}};
+    source.read(target, range.size() - tail, tail, lastBytes_.data());
+  }
   /// No more writes follow.
   void close();
 
@@ -52,6 +74,8 @@ class WrittenValues {
   /// For each address, what to add to it to get its place in `bytes_`.
   using Index = IntervalMap<uint64_t>;
 
+  /// Returns whether the end of the write is still to be kept.
+  bool keepParts(const device::Access& target, const Touch& touch, const WriteSource& source);
   std::byte* append(const Piece& piece);
   const Index& indexOf(const Origin* origin, Epoch epoch);
 

@@ -72,7 +72,8 @@ std::string renderLine(const Report::Line& line, const Report::Line& fallback,
 
 Report makeReport(const device::Finding& finding, device::Severity severity) {
   const auto lineOf = [](device::Site site, const std::string& message) {
-    return Report::Line{site.file == nullptr ? "" : site.file, site.line, message};
+    return Report::Line{site.file == nullptr ? "" : site.file, static_cast<uint32_t>(site.line),
+                        message};
   };
   Report report{
       finding.kind, severity, lineOf(finding.site, finding.message), {}, finding.occurrences};

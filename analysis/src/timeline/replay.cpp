@@ -111,11 +111,11 @@ class Replay {
     for (const Origin& origin : recording.origins) {
       const std::string_view file = origin.site.file == nullptr ? "" : origin.site.file;
       const std::string_view call = origin.operation == nullptr ? "" : origin.operation->name;
+      const auto number = static_cast<uint32_t>(origin.site.line);
       const auto [entry, isNew] =
-          lineIndex_.try_emplace({origin.site.line, origin.pipe, call, file}, lineIndex_.size());
+          lineIndex_.try_emplace({number, origin.pipe, call, file}, lineIndex_.size());
       if (isNew) {
-        profile_.lines.push_back(
-            {std::string(file), origin.site.line, std::string(call), origin.pipe});
+        profile_.lines.push_back({std::string(file), number, std::string(call), origin.pipe});
       }
       Line& line = profile_.lines[entry->second];
       line.calls += origin.calls;

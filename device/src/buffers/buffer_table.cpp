@@ -1,7 +1,7 @@
 #include "buffers/buffer_table.h"
 
+#include "core/kept_calls.h"
 #include "foothill/device/free_memory.h"
-#include "sync/event_ids.h"
 
 namespace foothill::device {
 namespace {
@@ -118,7 +118,8 @@ void BufferTable::onKernelEnd(Core& core) {
 
 void BufferTable::rewind(Core& core, BufferPool& pool, Site at) {
   buffers.forEach([&](Buffer& buffer) {
-    if (buffer.pool == &pool && buffer.state == Buffer::State::Free) awaitFlag(core, buffer, at);
+    if (buffer.pool == &pool && buffer.state == Buffer::State::Free)
+      awaitFlag(core, core.state<EventIds>(), buffer, at);
   });
   pool.next = pool.begin;
   pool.bufferCount = 0;
@@ -126,23 +127,30 @@ void BufferTable::rewind(Core& core, BufferPool& pool, Site at) {
 }
 
 void BufferTable::retirePool(Core& core, const BufferPool* pool, Site at) {
+  KeptCalls::forgetAll(core);
+  queues.retireIf([&](Queue& queue) {
+    for (Buffer** link = &queue.firstQueued; *link != nullptr;) {
+      if ((*link)->pool == pool) {
+        *link = (*link)->nextQueued;
+      } else {
+        link = &(*link)->nextQueued;
+      }
+    }
+    return std::ranges::find(queue.buffers, pool, &Buffer::pool) != queue.buffers.end();
+  });
   buffers.retireIf([&](Buffer& buffer) {
     if (buffer.pool != pool) return false;
     reportLeak(core, buffer);
-    awaitFlag(core, buffer, at);
+    awaitFlag(core, core.state<EventIds>(), buffer, at);
     return true;
-  });
-  const auto isGone = [&](Handle buffer) { return buffers.find(buffer) == nullptr; };
-  queues.retireIf([&](Queue& queue) {
-    std::erase_if(queue.queued, isGone);
-    return std::ranges::any_of(queue.buffers, isGone);
   });
 }
 
 void BufferTable::releaseAll(Core& core, Site at) {
+  KeptCalls::forgetAll(core);
   buffers.retireIf([&](Buffer& buffer) {
     reportLeak(core, buffer);
-    awaitFlag(core, buffer, at);
+    awaitFlag(core, core.state<EventIds>(), buffer, at);
     return true;
   });
   queues.retireIf([](const Queue&) { return true; });

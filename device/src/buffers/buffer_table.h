@@ -2,12 +2,13 @@
 #pragma once
 
 #include <array>
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include "buffers/handle_table.h"
 #include "foothill/device/call.h"
 #include "foothill/isa/buffers.h"
+#include "sync/event_ids.h"
 
 namespace foothill::device {
 
@@ -15,17 +16,11 @@ using isa::BufferPool;
 using isa::Handle;
 using isa::Placement;
 
-/// A flag that a queue has raised and not yet waited for.
-struct RaisedFlag {
-  Event event;
-  uint8_t id;
-};
-
 struct Buffer {
   enum class State : uint8_t {
     Plain,  ///< a TBuf's, always usable
-    Free,
     Held,
+    Free,
     Queued,
   };
 
@@ -36,16 +31,20 @@ struct Buffer {
   Site reservedAt;
   Site allocatedAt;
   Site lastChange;
-  std::optional<RaisedFlag> flag;  ///< from EnQue while queued, from FreeTensor while free
+  Flag flag = kNoFlag;  ///< from EnQue while queued, from FreeTensor while free
+  Buffer* nextQueued = nullptr;
 };
 
 struct Queue {
-  Event forward;  ///< from the pipe that fills a buffer to the pipe that uses it
+  uint32_t forward;   ///< the index of the event from the pipe that fills a buffer to its user
+  uint32_t backward;  ///< and of the opposite one
   isa::Position position;
   uint32_t depth;
-  std::vector<Handle> buffers;
-  size_t nextBuffer;           ///< buffers are handed out in turn
-  std::vector<Handle> queued;  ///< the oldest first
+  uint32_t idCount;
+  EventIds& ids;
+  std::vector<Buffer*> buffers;
+  size_t nextBuffer = 0;          ///< buffers are handed out in turn
+  Buffer* firstQueued = nullptr;  ///< a list, the oldest first
 };
 
 struct BufferTable : CoreState {
@@ -82,6 +81,11 @@ struct BufferTable : CoreState {
 };
 
 /// Waits for the buffer's flag, if it has one, and gives the id back.
-void awaitFlag(Core& core, Buffer& buffer, Site at);
+inline void awaitFlag(const Core& core, EventIds& ids, Buffer& buffer, Site at) {
+  if (buffer.flag == kNoFlag) return;
+  const Flag flag = std::exchange(buffer.flag, kNoFlag);
+  ids.release(flag);
+  core.emitWait(flag, at);
+}
 
 }  // namespace foothill::device

@@ -1,18 +1,5 @@
 // A queue's steps are flags: EnQue and FreeTensor set one, DeQue and AllocTensor wait for it.
 #include "buffers/buffer_table.h"
-#include "sync/event_ids.h"
-
-namespace foothill::device {
-
-void awaitFlag(Core& core, Buffer& buffer, Site at) {
-  if (!buffer.flag) return;
-  const auto [event, id] = *buffer.flag;
-  buffer.flag.reset();
-  core.state<EventIds>().release(event, id);
-  core.emit(FlagWaited{event, static_cast<uint8_t>(kFirstInternalFlag + id)}, at);
-}
-
-}  // namespace foothill::device
 
 namespace foothill::isa {
 namespace {
@@ -66,88 +53,144 @@ RouteRow findRoute(const Call& call, Route route) {
              nameOf(route.from), nameOf(route.to), chip.name);
 }
 
-[[noreturn, gnu::cold]] void misuse(const Call& call, const char* what, const char* cure) {
+// A loop makes a dozen steps for each tile. So they make a `Call` only when they have something to
+// report, and end with the call to the observers, which then needs no stack frame.
+
+[[noreturn, gnu::cold]] void misuse(const Operation& step, Site at, const char* what,
+                                    const char* cure) {
+  const Call call(step, at);
   Finding finding = call.finding(Kind::QueueMisuse, "{}", what);
   finding.notes.push_back({{}, cure});
   call.core().fault(std::move(finding));
 }
 
+[[noreturn, gnu::cold]] void failForeign(const Operation& step, Site at, Handle buffer) {
+  const Call call(step, at);
+  Finding problem = call.finding(Kind::QueueMisuse, "got a tensor that is not from this queue");
+  if (auto note = describeBuffer(call.core(), buffer, "tensor")) {
+    problem.notes.push_back(std::move(*note));
+  }
+  call.core().fault(std::move(problem));
+}
+
+[[noreturn, gnu::cold]] void failState(const Operation& step, Site at, const Buffer& buffer,
+                                       Kind ifFree) {
+  const Call call(step, at);
+  const bool isFree = buffer.state == Buffer::State::Free;
+  const char* done = isFree ? "freed" : "queued";
+  Finding problem =
+      call.finding(isFree ? ifFree : Kind::QueueMisuse, "got a tensor that is already {}", done);
+  problem.notes.push_back({buffer.lastChange, fmt::format("it was {} here", done)});
+  call.core().fault(std::move(problem));
+}
+
+[[noreturn, gnu::cold]] void failAllTaken(const Queue& queue, Site at) {
+  const Call call(kAllocTensor, at);
+  Finding problem = call.finding(Kind::QueueMisuse, "finds all {} of the queue's buffers taken",
+                                 queue.buffers.size());
+  for (const Buffer* buffer : queue.buffers) {
+    problem.notes.push_back({buffer->allocatedAt, "one was allocated here"});
+  }
+  problem.notes.push_back(
+      {{}, "a device would spin for ever; call FreeTensor first, or reserve more buffers"});
+  call.core().fault(std::move(problem));
+}
+
+[[gnu::cold, gnu::noinline]] void raiseAndReport(const Operation& step, Site at, Buffer& buffer,
+                                                 uint32_t event) {
+  const Call call(step, at);
+  buffer.flag = call.core().state<EventIds>().takeForPipe(call, Flag{event}.event());
+  call.core().emitSet(buffer.flag, at);
+}
+
 /// One step on one queue.
-class QueueCall : public Call {
+class Step {
  public:
-  QueueCall(const Operation& operation, Handle handle, Site at)
-      : Call(operation, at),
-        table_(core().state<BufferTable>()),
+  [[gnu::always_inline]] Step(const Operation& operation, Handle handle, Site at)
+      : operation_(operation),
+        file_(at.file),
+        line_(at.line),
+        core_(Core::currentOrNull()),
+        table_(core_ == nullptr ? nullptr : core_->stateOrNull<BufferTable>()),
         handle_(handle),
-        queue_(table_.queues.find(handle)) {
+        queue_(table_ == nullptr ? nullptr : table_->queues.find(handle)) {
     if (queue_ == nullptr) {
-      misuse(*this, "is called on a queue that has no buffers",
+      misuse(operation, at, "is called on a queue that has no buffers",
              "call InitBuffer on it first, and again after a Reset or Destroy of its TPipe");
     }
   }
 
   Queue& queue() const { return *queue_; }
-  Buffer& buffer(Handle handle) const { return *table_.buffers.find(handle); }
 
   /// A flag is kept with its buffer, so any queue can carry any buffer from EnQue to DeQue.
-  Buffer& bufferOf(const LocalAddress& tensor) const {
-    Buffer* found = table_.buffers.find(tensor.bufferHandle);
-    if (found == nullptr) failForeign(tensor);
+  [[gnu::always_inline]] Buffer& bufferOf(const LocalAddress& tensor) const {
+    Buffer* found = table_->buffers.find(tensor.bufferHandle);
+    if (found == nullptr) failForeign(operation_, at(), tensor.bufferHandle);
     return *found;
   }
 
   /// The buffer's own queue will wait for the free event, so it must be of the kind raised here.
-  Buffer& bufferToFree(const LocalAddress& tensor) const {
-    Buffer& found = bufferOf(tensor);
-    if (found.queue == handle_) return found;
-    const Queue* owner = table_.queues.find(found.queue);
-    if (owner == nullptr || indexOf(owner->forward) != indexOf(queue_->forward))
-      failForeign(tensor);
-    return found;
-  }
-
-  void change(Buffer& buffer, Buffer::State state) const {
-    buffer.state = state;
-    buffer.lastChange = site();
-  }
-
-  void raiseFlag(Buffer& buffer, Event event) const {
-    const uint8_t id = core().state<EventIds>().takeForPipe(*this, event);
-    buffer.flag = {event, id};
-    core().emit(FlagSet{event, static_cast<uint8_t>(kFirstInternalFlag + id)}, site());
-  }
-
-  [[noreturn, gnu::cold]] void failState(const Buffer& buffer, Kind kind) const {
-    const char* done = buffer.state == Buffer::State::Free ? "freed" : "queued";
-    Finding problem = finding(kind, "got a tensor that is already {}", done);
-    problem.notes.push_back({buffer.lastChange, fmt::format("it was {} here", done)});
-    core().fault(std::move(problem));
-  }
-
-  [[noreturn, gnu::cold]] void failAllTaken() const {
-    Finding problem = finding(Kind::QueueMisuse, "finds all {} of the queue's buffers taken",
-                              queue_->buffers.size());
-    for (const Handle handle : queue_->buffers) {
-      problem.notes.push_back({buffer(handle).allocatedAt, "one was allocated here"});
+  [[gnu::always_inline]] void requireSameRoute(const Buffer& buffer) const {
+    if (buffer.queue == handle_) [[likely]] {
+      return;
     }
-    problem.notes.push_back(
-        {{}, "a device would spin for ever; call FreeTensor first, or reserve more buffers"});
-    core().fault(std::move(problem));
+    const Queue* owner = table_->queues.find(buffer.queue);
+    if (owner == nullptr || owner->forward != queue_->forward) {
+      failForeign(operation_, at(), buffer.address.bufferHandle);
+    }
+  }
+
+  [[gnu::always_inline]] void requireHeld(const Buffer& buffer, Kind ifFree) const {
+    if (buffer.state == Buffer::State::Free || buffer.state == Buffer::State::Queued) {
+      failState(operation_, at(), buffer, ifFree);
+    }
+  }
+
+  [[gnu::always_inline]] void handOver(Buffer& buffer, Buffer::State state, uint32_t event) const {
+    buffer.state = state;
+    buffer.lastChange = at();
+    const Flag flag = queue_->ids.takeQuietly(event, queue_->idCount);
+    if (flag == kNoFlag) return raiseAndReport(operation_, at(), buffer, event);
+    buffer.flag = flag;
+    core_->emitSet(flag, at());
+  }
+
+  /// A buffer's `lastChange` is told only while it is free or queued, so this leaves it.
+  [[gnu::always_inline]] void takeOver(Buffer& buffer, Buffer::State state) const {
+    buffer.state = state;
+    awaitFlag(*core_, queue_->ids, buffer, at());
   }
 
  private:
-  [[noreturn, gnu::cold]] void failForeign(const LocalAddress& tensor) const {
-    Finding problem = finding(Kind::QueueMisuse, "got a tensor that is not from this queue");
-    if (auto note = describeBuffer(core(), tensor.bufferHandle, "tensor")) {
-      problem.notes.push_back(std::move(*note));
-    }
-    core().fault(std::move(problem));
-  }
+  Site at() const { return Site(file_, line_); }
 
-  BufferTable& table_;
+  const Operation& operation_;
+  // Not a `Site`, which GCC would copy through the stack.
+  const char* file_;
+  uint64_t line_;
+  Core* core_;
+  BufferTable* table_;
   Handle handle_;
   Queue* queue_;
 };
+
+/// `eventOf(queue)` gives the index of the event to raise.
+[[gnu::always_inline]] inline void enqueue(Handle handle, const LocalAddress& tensor, Site at,
+                                           auto eventOf) {
+  const Step step(kEnQue, handle, at);
+  Queue& queue = step.queue();
+  Buffer& buffer = step.bufferOf(tensor);
+  step.requireHeld(buffer, Kind::UseAfterFree);
+  Buffer** end = &queue.firstQueued;
+  for (uint32_t queued = 1; *end != nullptr; ++queued, end = &(*end)->nextQueued) {
+    if (queued != queue.depth) continue;
+    misuse(kEnQue, at, "puts more tensors in the queue than its depth allows",
+           "a device would overwrite an entry; call DeQue first, or raise the queue's depth");
+  }
+  *end = &buffer;
+  buffer.nextQueued = nullptr;
+  step.handOver(buffer, Buffer::State::Queued, eventOf(queue));
+}
 
 }  // namespace
 
@@ -157,90 +200,89 @@ Handle createQueue(const QueueSpec& spec, Site at) {
   const bool isOlderChip = call.arch() == Arch::Dav1001 || call.arch() == Arch::Dav2002;
   if (spec.convertsNd && route.to == Space::L1 && isOlderChip) route.forward.from = Pipe::Mte3;
   const Position position = route.storedAtSource ? spec.route.from : spec.route.to;
-  return call.core().state<BufferTable>().queues.add({route.forward, position, spec.depth});
+  Core& core = call.core();
+  const Event backward{route.forward.to, route.forward.from};
+  return core.state<BufferTable>().queues.add({indexOf(route.forward), indexOf(backward), position,
+                                               spec.depth, core.chip().family.eventIds,
+                                               core.state<EventIds>()});
 }
 
 void addQueueBuffers(Handle handle, uint32_t count, const Placement& place, Site at) {
-  const QueueCall call(kInitQueue, handle, at);
+  const Call call(kInitQueue, at);
+  const Position position = Step(kInitQueue, handle, at).queue().position;
   call.requireRange("num", count, 1, UINT8_MAX);
   for (uint32_t index = 0; index < count; ++index) {
-    Buffer& buffer = call.core().state<BufferTable>().reserve(call, call.queue().position, place);
+    Buffer& buffer = call.core().state<BufferTable>().reserve(call, position, place);
     buffer.state = Buffer::State::Free;
     buffer.queue = handle;
-    call.queue().buffers.push_back(buffer.address.bufferHandle);
+    // To reserve from a pool can retire queues.
+    Step(kInitQueue, handle, at).queue().buffers.push_back(&buffer);
   }
 }
 
 void allocateTensor(Handle handle, LocalAddress& tensor, Site at) {
-  const QueueCall call(kAllocTensor, handle, at);
-  Queue& queue = call.queue();
-  for (size_t tries = queue.buffers.size(); tries != 0; --tries) {
-    Buffer& buffer = call.buffer(queue.buffers[queue.nextBuffer]);
-    if (++queue.nextBuffer == queue.buffers.size()) queue.nextBuffer = 0;
+  const Step step(kAllocTensor, handle, at);
+  Queue& queue = step.queue();
+  const size_t count = queue.buffers.size();
+  for (size_t tries = count; tries != 0; --tries) {
+    Buffer& buffer = *queue.buffers[queue.nextBuffer];
+    queue.nextBuffer = queue.nextBuffer + 1 == count ? 0 : queue.nextBuffer + 1;
     if (buffer.state != Buffer::State::Free) continue;
-    awaitFlag(call.core(), buffer, at);
-    call.change(buffer, Buffer::State::Held);
-    buffer.allocatedAt = at;
+    buffer.allocatedAt = Site(at.file, at.line);
     tensor = buffer.address;
-    return;
+    return step.takeOver(buffer, Buffer::State::Held);
   }
-  call.failAllTaken();
+  failAllTaken(queue, at);
 }
 
 void freeTensor(Handle handle, const LocalAddress& tensor, Site at) {
-  const QueueCall call(kFreeTensor, handle, at);
-  Buffer& buffer = call.bufferToFree(tensor);
-  if (buffer.state == Buffer::State::Free) call.failState(buffer, Kind::DoubleFree);
-  if (buffer.state == Buffer::State::Queued) call.failState(buffer, Kind::QueueMisuse);
-  call.change(buffer, Buffer::State::Free);
-  call.raiseFlag(buffer, {call.queue().forward.to, call.queue().forward.from});
+  const Step step(kFreeTensor, handle, at);
+  Buffer& buffer = step.bufferOf(tensor);
+  step.requireSameRoute(buffer);
+  step.requireHeld(buffer, Kind::DoubleFree);
+  step.handOver(buffer, Buffer::State::Free, step.queue().backward);
 }
 
-void enqueueTensor(Handle handle, const LocalAddress& tensor, const Route* route, Site at) {
-  const QueueCall call(kEnQue, handle, at);
-  Queue& queue = call.queue();
-  Buffer& buffer = call.bufferOf(tensor);
-  if (buffer.state == Buffer::State::Free) call.failState(buffer, Kind::UseAfterFree);
-  if (buffer.state == Buffer::State::Queued) call.failState(buffer, Kind::QueueMisuse);
-  if (queue.depth != 0 && queue.queued.size() == queue.depth) {
-    misuse(call, "puts more tensors in the queue than its depth allows",
-           "a device would overwrite an entry; call DeQue first, or raise the queue's depth");
-  }
-  queue.queued.push_back(tensor.bufferHandle);
-  call.change(buffer, Buffer::State::Queued);
-  call.raiseFlag(buffer, route == nullptr ? queue.forward : findRoute(call, *route).forward);
+void enqueueTensor(Handle handle, const LocalAddress& tensor, Site at) {
+  enqueue(handle, tensor, at, [](const Queue& queue) { return queue.forward; });
+}
+
+void enqueueTensor(Handle handle, const LocalAddress& tensor, Route route, Site at) {
+  enqueue(handle, tensor, at,
+          [&](const Queue& /*queue*/) { return indexOf(findRoute({kEnQue, at}, route).forward); });
 }
 
 void dequeueTensor(Handle handle, LocalAddress& tensor, Site at) {
-  const QueueCall call(kDeQue, handle, at);
-  std::vector<Handle>& queued = call.queue().queued;
+  const Step step(kDeQue, handle, at);
+  Buffer** link = &step.queue().firstQueued;
   // The in-place form names its tensor.
-  const bool inPlace = call.queue().depth == 0;
-  const auto entry = inPlace ? std::ranges::find(queued, tensor.bufferHandle) : queued.begin();
-  if (entry == queued.end()) {
-    misuse(call, "finds no tensor in the queue", "each DeQue needs an earlier EnQue");
+  const bool inPlace = step.queue().depth == 0;
+  while (inPlace && *link != nullptr && (*link)->address.bufferHandle != tensor.bufferHandle) {
+    link = &(*link)->nextQueued;
   }
-  Buffer& buffer = call.buffer(*entry);
-  queued.erase(entry);
-  awaitFlag(call.core(), buffer, at);
-  call.change(buffer, buffer.queue == 0 ? Buffer::State::Plain : Buffer::State::Held);
+  if (*link == nullptr) {
+    misuse(kDeQue, at, "finds no tensor in the queue", "each DeQue needs an earlier EnQue");
+  }
+  Buffer& buffer = **link;
+  *link = buffer.nextQueued;
   if (!inPlace) tensor = buffer.address;
+  step.takeOver(buffer, buffer.queue == 0 ? Buffer::State::Plain : Buffer::State::Held);
 }
 
 void freeQueueEvents(Handle handle, Site at) {
-  const QueueCall call(kFreeAllEvent, handle, at);
-  for (const Handle each : call.queue().buffers) {
-    Buffer& buffer = call.buffer(each);
-    if (buffer.state == Buffer::State::Free) awaitFlag(call.core(), buffer, at);
+  const Step step(kFreeAllEvent, handle, at);
+  for (Buffer* buffer : step.queue().buffers) {
+    if (buffer->state == Buffer::State::Free) step.takeOver(*buffer, Buffer::State::Free);
   }
 }
 
 QueueStatus queueStatus(Handle handle, Site at) {
-  const QueueCall call(kQueueQuery, handle, at);
-  const auto idle = std::ranges::count_if(call.queue().buffers, [&](Handle each) {
-    return call.buffer(each).state == Buffer::State::Free;
-  });
-  return {static_cast<uint32_t>(call.queue().queued.size()), static_cast<uint32_t>(idle)};
+  const Step step(kQueueQuery, handle, at);
+  const Queue& queue = step.queue();
+  uint32_t queued = 0;
+  for (const Buffer* each = queue.firstQueued; each != nullptr; each = each->nextQueued) ++queued;
+  const auto idle = std::ranges::count(queue.buffers, Buffer::State::Free, &Buffer::state);
+  return {queued, static_cast<uint32_t>(idle)};
 }
 
 }  // namespace foothill::isa

@@ -2,6 +2,8 @@
 #include <array>
 
 #include "copy/path.h"
+#include "core/kept_calls.h"
+#include "foothill/device/control.h"
 
 namespace foothill::isa {
 namespace {
@@ -74,9 +76,7 @@ Footprint footprintOf(const Call& call, std::span<const Slice> slices, uint64_t 
   return gridOf(call, first, std::span(axes).first(slices.size()));
 }
 
-}  // namespace
-
-void copyElements(const Transfer& transfer, uint64_t count, Site at) {
+[[gnu::noinline]] void copyOnAnyPath(const Transfer& transfer, uint64_t count, Site at) {
   const Call call(kDataCopy, at);
   const Path* path = choosePath(call, kPaths, transfer);
   if (path == nullptr) return;
@@ -85,6 +85,103 @@ void copyElements(const Transfer& transfer, uint64_t count, Site at) {
   const Footprint moved = Footprint::contiguous(alignDown(asked, kBlockBytes));
   if (moved.bytes() != asked) reportTruncation(call, count, asked, moved.bytes());
   runTransfer(call, path->pipe, transfer, moved, moved);
+}
+
+/// A loop over small tiles spends too long between two for the CPU to see that it streams.
+[[gnu::always_inline]] inline void prefetchAfter(uintptr_t address, uint64_t bytes) {
+  constexpr uint64_t kAhead = 1024;
+  constexpr uint64_t kLineBytes = 64;
+  if (bytes > kAhead) return;
+  for (uint64_t offset = 0; offset < bytes; offset += kLineBytes) {
+    __builtin_prefetch(reinterpret_cast<const void*>(address + kAhead + offset));
+  }
+}
+
+/// Nearly every copy loads or stores whole blocks of UB, which any chip can do for any type.
+template <Pipe pipe>
+struct PlainCopy {
+  static constexpr bool kLoads = pipe == Pipe::Mte2;
+  static constexpr size_t kLocal = kLoads ? 0 : 1;  ///< among the accesses
+  static constexpr size_t kGlobal = 1 - kLocal;
+
+  static const LocalAddress& localOf(const Transfer& transfer) {
+    return *(kLoads ? transfer.target : transfer.source).local;
+  }
+  static const void* globalOf(const Transfer& transfer) {
+    return (kLoads ? transfer.source : transfer.target).global;
+  }
+  static CallKey keyOf(const Transfer& transfer, uint64_t count, Site at) {
+    return {&kDataCopy, at.file, at.line, count, transfer.elementBits, transfer.type, pipe};
+  }
+  static bool isAtomic(const Core& core) {
+    const auto* control = kLoads ? nullptr : core.stateOrNull<ControlRegister>();
+    return control != nullptr && control->isAtomic();
+  }
+
+  [[gnu::always_inline]] static void issue(const Core& core, const KeptCall& kept) {
+    core.emit(*kept.instruction);
+    std::memmove(kept.accesses[0].data, kept.accesses[1].data, kept.accesses[0].footprint.bytes());
+  }
+
+  [[gnu::noinline]] static void runFirst(const Transfer& transfer, uint64_t count, Site at) {
+    Core& core = Core::current();
+    const LocalAddress& tensor = localOf(transfer);
+    const uint64_t bits = count * transfer.elementBits;
+    if (core.id().type == AIC || core.memory().spaceOf(tensor.logicPos) != Space::Ub ||
+        count > UINT32_MAX || bits == 0 || bits % (8 * kBlockBytes) != 0 || isAtomic(core)) {
+      return copyOnAnyPath(transfer, count, at);
+    }
+    const Call call(kDataCopy, at);
+    const CallKey key = keyOf(transfer, count, at);
+    auto& calls = core.state<KeptCalls>();
+    KeptCall& kept = calls.makeRoom(key, tensor);
+    const Role roles[] = {{"dst", AccessKind::Write, bitsForObservers(transfer)},
+                          {"src", AccessKind::Read, bitsForObservers(transfer)}};
+    // Made in place, where an assignment would copy them.
+#pragma GCC unroll 2
+    for (size_t index = 0; index < 2; ++index) {
+      new (&kept.accesses[index])
+          Access(index == kLocal ? bindLocal(call, tensor, Space::Ub, roles[index],
+                                             Footprint::contiguous(bits / 8))
+                                 : bindGlobal(call, globalOf(transfer), roles[index],
+                                              Footprint::contiguous(bits / 8)));
+    }
+    const auto& view = core.state<GlobalView>();
+    const GlobalView::Range* allocation = view.find(kept.accesses[kGlobal].address, bits / 8);
+    kept.memory = &view.memory;
+    kept.allocation = allocation == nullptr ? GlobalView::Range{} : *allocation;
+    kept.generation = view.generation;
+    calls.keep(core, kept, key, 2, tensor);
+    issue(core, kept);
+  }
+
+  [[gnu::always_inline]] static void run(const Transfer& transfer, uint64_t count, Site at) {
+    Core* core = Core::currentOrNull();
+    const LocalAddress& tensor = localOf(transfer);
+    KeptCall* kept =
+        core == nullptr ? nullptr : KeptCalls::find(*core, keyOf(transfer, count, at), tensor);
+    const auto address = reinterpret_cast<uintptr_t>(globalOf(transfer));
+    if (kept == nullptr || !kept->tensors[0].standsFor(tensor) || isAtomic(*core) ||
+        kept->generation != kept->memory->generation() ||
+        !kept->allocation.holds(address, kept->accesses[kGlobal].footprint.bytes())) {
+      return runFirst(transfer, count, at);
+    }
+    kept->accesses[kGlobal].address = address;
+    kept->accesses[kGlobal].data = reinterpret_cast<std::byte*>(address);
+    prefetchAfter(address, kept->accesses[kGlobal].footprint.bytes());
+    countGlobalAccess(*core, kLoads ? AccessKind::Read : AccessKind::Write, at);
+    issue(*core, *kept);
+  }
+};
+
+}  // namespace
+
+void copyElements(const Transfer& transfer, uint64_t count, Site at) {
+  const bool toChip = transfer.target.local != nullptr;
+  const bool fromChip = transfer.source.local != nullptr;
+  if (toChip == fromChip) return copyOnAnyPath(transfer, count, at);
+  if (toChip) return PlainCopy<Pipe::Mte2>::run(transfer, count, at);
+  PlainCopy<Pipe::Mte3>::run(transfer, count, at);
 }
 
 void copyBlocks(const Transfer& transfer, const CopyRows& rows, Site at) {

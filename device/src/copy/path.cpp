@@ -15,10 +15,6 @@ bool fillsSharedMemory(const Transfer& transfer) {
          transfer.target.local->logicPos == static_cast<uint8_t>(isa::Position::TSCM);
 }
 
-uint16_t bitsForObservers(const Transfer& transfer) {
-  return static_cast<uint16_t>(bitsOf(transfer.type));
-}
-
 }  // namespace
 
 const Path* choosePath(const Call& call, std::span<const Path> paths, const Transfer& transfer) {
@@ -54,6 +50,10 @@ Access bindTarget(const Call& call, const Transfer& transfer, const Footprint& f
 
 void moveElements(const Call& call, const Access& target, const Access& source) {
   if (target.kind == AccessKind::Atomic) return storeGlobal(call, target, call.packed(source));
+  if (target.footprint.isContiguous() && source.footprint.isContiguous()) {
+    std::memmove(target.data, source.data, source.footprint.bytes());
+    return;
+  }
   // Finding a place in a patterned row takes a search, which is too slow to repeat for each run.
   if (!target.footprint.pattern().empty()) return unpack(target, call.packed(source));
   uint64_t done = 0;

@@ -28,6 +28,10 @@ struct Path {
 /// Null if the transfer is for the other kind of core.
 const Path* choosePath(const Call& call, std::span<const Path> paths, const Transfer& transfer);
 
+inline uint16_t bitsForObservers(const Transfer& transfer) {
+  return static_cast<uint16_t>(bitsOf(transfer.type));
+}
+
 Access bindSource(const Call& call, const Transfer& transfer, const Footprint& footprint);
 Access bindTarget(const Call& call, const Transfer& transfer, const Footprint& footprint);
 

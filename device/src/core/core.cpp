@@ -1,6 +1,5 @@
 #include "foothill/device/core.h"
 
-#include <algorithm>
 #include <exception>
 #include <utility>
 
@@ -40,15 +39,8 @@ void Core::resetModes() {
 }
 
 void Core::addObserver(std::unique_ptr<CoreObserver> observer) {
-  const auto place =
-      std::ranges::upper_bound(observers_, observer->detail(), {}, &CoreObserver::detail);
-  observers_.insert(place, std::move(observer));
-  audience_ = observers_;
-}
-
-Core::Observers Core::observersOf(Detail detail) const {
-  const auto range = std::ranges::equal_range(observers_, detail, {}, &CoreObserver::detail);
-  return {range.begin(), range.end()};
+  audience_.add(std::move(observer));
+  listener_ = audience_.everyone();
 }
 
 void Core::report(Finding finding) {
@@ -79,7 +71,7 @@ void Core::print(std::string_view text) {
 
 void Core::finish() {
   states_.forEach([this](CoreState& state) { state.onKernelEnd(*this); });
-  for (const auto& observer : observers_) observer->onKernelEnd();
+  if (CoreObserver* everyone = audience_.everyone()) everyone->onKernelEnd();
 }
 
 }  // namespace foothill::device

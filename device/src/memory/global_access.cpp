@@ -1,40 +1,12 @@
-// Checks an operand in global memory.
-#include <link.h>
+#include "memory/global_access.h"
 
-#include "foothill/device/call.h"
-#include "foothill/device/global_memory.h"
+#include <link.h>
 
 namespace foothill::device {
 namespace {
 
 // No host maps anything this low, so a smaller address is a null pointer plus an offset.
 constexpr uintptr_t kLowestAddress = 0x10000;
-
-/// The ranges that this core used last, so that most accesses take no lock.
-struct GlobalView : CoreState {
-  struct Range {
-    uintptr_t begin;
-    uint64_t bytes;
-  };
-
-  const GlobalMemory& memory = GlobalMemory::instance();
-  uint64_t generation = 0;
-  std::array<Range, 16> known{};
-  uint32_t knownCount = 0;
-
-  bool knows(uintptr_t address, uint64_t bytes) const {
-    if (generation != memory.generation()) return false;
-    const size_t count = std::min<size_t>(knownCount, known.size());
-    return std::any_of(known.begin(), known.begin() + count, [=](const Range& range) {
-      return address - range.begin < range.bytes && bytes <= range.bytes - (address - range.begin);
-    });
-  }
-
-  void remember(Range range, uint64_t asOf) {
-    if (std::exchange(generation, asOf) != asOf) knownCount = 0;
-    known[knownCount++ % known.size()] = range;
-  }
-};
 
 /// A kernel's constant tables are global memory that no allocator returned.
 std::optional<Allocation> findStaticData(uintptr_t address) {
@@ -65,7 +37,9 @@ Finding describe(const Call& call, const Access& access, Kind kind, std::string_
   call.core().fault(describe(call, access, kind, problem));
 }
 
-[[gnu::noinline]] void checkUnknownRange(const Call& call, GlobalView& view, const Access& access) {
+}  // namespace
+
+void checkUnknownRange(const Call& call, GlobalView& view, const Access& access) {
   const uint64_t generation = view.memory.generation();
   const bool hostMemoryAllowed = call.core().info().entry != Entry::Stream;
   std::optional<Allocation> block = view.memory.find(access.address);
@@ -96,26 +70,8 @@ Finding describe(const Call& call, const Access& access, Kind kind, std::string_
   view.remember({block->begin, block->requested}, generation);
 }
 
-}  // namespace
-
 Access Call::global(const void* address, Role role, const Footprint& footprint) const {
-  const Access access{Space::Global,
-                      role.kind,
-                      role.elementBits,
-                      0,
-                      reinterpret_cast<uintptr_t>(address),
-                      static_cast<std::byte*>(const_cast<void*>(address)),
-                      footprint,
-                      role.name};
-  if (footprint.bytes() == 0) return access;
-  auto& view = core_.state<GlobalView>();
-  if (role.kind == AccessKind::Read || role.kind == AccessKind::Reference) {
-    core_.notePoll(1, at_);
-  } else {
-    ++core_.globalWrites;
-  }
-  if (!view.knows(access.address, footprint.extent())) checkUnknownRange(*this, view, access);
-  return access;
+  return bindGlobal(*this, address, role, footprint);
 }
 
 std::string describeBytes(Space space, uint64_t begin, uint64_t end) {

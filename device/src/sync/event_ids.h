@@ -11,10 +11,8 @@ namespace foothill::device {
 /// As HardEvent spells it: "MTE2_V".
 std::string nameOf(Event event);
 
-constexpr size_t indexOf(Event event) {
-  return (static_cast<size_t>(event.from) * 8) + static_cast<size_t>(event.to);
-}
-inline constexpr size_t kEventCount = 64;
+/// No queue's flag has this number.
+constexpr Flag kNoFlag{0};
 
 /// The pool of flag ids that queues and AllocEventID draw on.
 class EventIds : public CoreState {
@@ -32,20 +30,28 @@ class EventIds : public CoreState {
     return id;
   }
 
-  uint8_t takeForPipe(const Call& call, Event event) {
+  /// The flag has an internal id, so that it never aliases one of the kernel's.
+  Flag takeForPipe(const Call& call, Event event) {
     const uint8_t id = lowestFree(call, event);
-    Ids& ids = of(event);
-    ids.taken |= 1U << id;
-    ids.heldByPipe |= 1U << id;
-    if (has(ids.raisedByKernel, id)) [[unlikely]] {
+    if (has(of(event).raisedByKernel, id)) {
       warn(call, event, id, "which the kernel has raised itself and not yet waited for");
     }
-    return id;
+    return hold(indexOf(event), id);
   }
 
-  void release(Event event, uint8_t id) {
-    of(event).taken &= ~(1U << id);
-    of(event).heldByPipe &= ~(1U << id);
+  /// The same where there is nothing to report, or else `kNoFlag`. The chip has `count` ids.
+  Flag takeQuietly(uint32_t eventIndex, uint32_t count) {
+    const Ids& ids = ids_[eventIndex];
+    const uint32_t id = std::countr_one(uint32_t{ids.taken});
+    return id >= count || has(ids.raisedByKernel, id) ? kNoFlag : hold(eventIndex, id);
+  }
+
+  void release(Event event, uint8_t id) { release(Flag::of(event, kFirstInternalFlag + id)); }
+  void release(Flag flag) {
+    Ids& ids = ids_[flag.number % kEventCount];
+    const uint32_t others = ~(1U << ((flag.number / kEventCount) - kFirstInternalFlag));
+    ids.taken &= others;
+    ids.heldByPipe &= others;
   }
   void releaseAll();
 
@@ -55,7 +61,7 @@ class EventIds : public CoreState {
 
  private:
   /// Each has a bit for each id.
-  struct Ids {
+  struct alignas(8) Ids {
     uint8_t taken;
     uint8_t heldByPipe;
     uint8_t offered;
@@ -63,8 +69,14 @@ class EventIds : public CoreState {
     uint8_t warned;
   };
 
-  static bool has(uint8_t ids, uint8_t id) { return ((ids >> id) & 1) != 0; }
+  static bool has(uint32_t ids, uint32_t id) { return ((ids >> id) & 1) != 0; }
   Ids& of(Event event) { return ids_[indexOf(event)]; }
+
+  Flag hold(uint32_t eventIndex, uint32_t id) {
+    ids_[eventIndex].taken |= 1U << id;
+    ids_[eventIndex].heldByPipe |= 1U << id;
+    return {((kFirstInternalFlag + id) * kEventCount) + eventIndex};
+  }
 
   uint8_t lowestFree(const Call& call, Event event) {
     const auto id = static_cast<uint8_t>(std::countr_one(of(event).taken));

@@ -111,13 +111,13 @@ void setFlag(Event event, int32_t id, Site at) {
   const Call call(kSetFlag, at);
   Core& core = call.core();
   const uint8_t flag = checkedId(call, id);
-  core.emit(FlagSet{event, flag}, at);
+  core.emitSet(Flag::of(event, flag), at);
   core.state<EventIds>().noteRaised(call, event, flag);
 
   auto& open = core.state<OpenFlags>();
   const auto earlier = open.find(event, flag);
   if (earlier != open.entries.end() && earlier->isWait) {
-    core.emit(FlagWaited{event, flag}, earlier->at);
+    core.emitWait(Flag::of(event, flag), earlier->at);
     core.state<EventIds>().noteLowered(event, flag);
     open.entries.erase(earlier);
     return;
@@ -142,7 +142,7 @@ void waitFlag(Event event, int32_t id, Site at) {
   if (earlier != open.entries.end() && !earlier->isWait) {
     open.entries.erase(earlier);
     core.state<EventIds>().noteLowered(event, flag);
-    core.emit(FlagWaited{event, flag}, at);
+    core.emitWait(Flag::of(event, flag), at);
     return;
   }
   // Any other pipe can stand still while the scalar unit goes on to issue the set.

@@ -1,5 +1,6 @@
 #include "foothill/isa/elementwise.h"
 
+#include "core/kept_calls.h"
 #include "simd/elementwise.h"
 #include "vector/lanewise.h"
 
@@ -68,13 +69,95 @@ void run(const ElementwiseCall& request, Site at, Compute compute) {
   }
 }
 
-}  // namespace
-
-void runElementwise(const ElementwiseCall& request, Site at) {
+[[gnu::noinline]] void runInAnyForm(const ElementwiseCall& request, Site at) {
   run(request, at, [&](const Call&, ElementType type, const LaneBatch& batch, size_t bytes) {
     simd::findElementwise(request.opcode, type)
         .run(batch.target, batch.sources[0], batch.sources[1], request.scalar, bytes);
   });
+}
+
+/// The usual call needs no walk: it has a count, and sources that are the target or lie apart.
+template <size_t... source>
+struct PlainCall {
+  static const LocalAddress& tensorOf(const ElementwiseCall& request, size_t index) {
+    return *request.operands[index].tensor;
+  }
+  static CallKey keyOf(const ElementwiseCall& request, const Row& row, Site at) {
+    return {&row.operation, at.file, at.line, request.lanes.low, 0, request.type, Pipe::V};
+  }
+
+  static bool suits(const ElementwiseCall& request, uint64_t bytes) {
+    const Elementwise opcode = request.opcode;
+    const bool hasOwnRules =
+        opcode == And || opcode == Or || opcode == ShiftLeft || opcode == ShiftRight;
+    [[maybe_unused]] const auto meetsTarget = [&](size_t index) {
+      const int64_t distance =
+          int64_t{tensorOf(request, index).bufferAddr} - tensorOf(request, 0).bufferAddr;
+      return distance != 0 && static_cast<uint64_t>(std::abs(distance)) < bytes;
+    };
+    return !hasOwnRules && request.lanes.low <= INT32_MAX && bytes != 0 &&
+           !(meetsTarget(source) || ...);
+  }
+
+  [[gnu::always_inline]] static void issue(Core& core, const KeptCall& kept,
+                                           const ElementwiseCall& request) {
+    core.state<VectorRegisters>().mask = {};
+    core.emit(*kept.instruction);
+    const std::byte* sources[2] = {kept.accesses[source].data...};
+    const Access& target = kept.accesses[0];
+    kept.kernel.run(target.data, sources[0], sources[1], request.scalar, target.footprint.bytes());
+    const auto* control = core.stateOrNull<ControlRegister>();
+    if (control != nullptr && control->saturatesReals() && request.opcode != Duplicate) {
+      saturateReals(request.type, target.data, request.lanes.low);
+    }
+  }
+
+  [[gnu::noinline]] static void runFirst(const ElementwiseCall& request, const Row& row, Site at) {
+    const ElementType type = request.type;
+    const uint64_t bytes = request.lanes.low * bitsOf(type) / 8;
+    if (!suits(request, bytes)) return runInAnyForm(request, at);
+    const Call call(row.operation, at);
+    if (!runsOnVector(call, type)) return;
+
+    const CallKey key = keyOf(request, row, at);
+    auto& calls = call.core().state<KeptCalls>();
+    KeptCall& kept = calls.makeRoom(key, tensorOf(request, 0));
+    const auto bind = [&](size_t index, Role role) __attribute__((always_inline)) {
+      call.requireSpace(tensorOf(request, index), role.name, Space::Ub);
+      // Made in place, where an assignment would copy it.
+      new (&kept.accesses[index]) Access(
+          bindLocal(call, tensorOf(request, index), Space::Ub, role, Footprint::contiguous(bytes)));
+    };
+    bind(0, writing("dst", type));
+    [[maybe_unused]] constexpr const char* kNames[] = {"src", "src0", "src1"};
+    (bind(source, reading(kNames[sizeof...(source) == 1 ? 0 : source], type)), ...);
+    kept.kernel = simd::findElementwise(request.opcode, type);
+    calls.keep(call.core(), kept, key, 1 + sizeof...(source), tensorOf(request, 0),
+               tensorOf(request, source)...);
+    issue(call.core(), kept, request);
+  }
+
+  [[gnu::always_inline]] static void run(const ElementwiseCall& request, const Row& row, Site at) {
+    Core* core = Core::currentOrNull();
+    const LocalAddress& target = tensorOf(request, 0);
+    const KeptCall* kept =
+        core == nullptr ? nullptr : KeptCalls::find(*core, keyOf(request, row, at), target);
+    if (kept == nullptr || !kept->tensors[0].standsFor(target) ||
+        !(kept->tensors[source].standsFor(tensorOf(request, source)) && ...)) {
+      return runFirst(request, row, at);
+    }
+    issue(*core, *kept, request);
+  }
+};
+
+}  // namespace
+
+void runElementwise(const ElementwiseCall& request, Site at) {
+  if (request.lanes.form != Lanes::Form::Count) return runInAnyForm(request, at);
+  const Row& row = kRows[static_cast<size_t>(request.opcode)];
+  if (row.form == ElementwiseForm::Binary) return PlainCall<1, 2>::run(request, row, at);
+  if (row.form == ElementwiseForm::Fill) return PlainCall<>::run(request, row, at);
+  PlainCall<1>::run(request, row, at);
 }
 
 void runRoundingShift(const ElementwiseCall& request, Site at) {

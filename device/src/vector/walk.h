@@ -60,7 +60,7 @@ class Walk {
   /// The active lanes of an operand in UB. The count form ignores the operand's strides.
   Access bind(const VectorOperand& operand, Role role) const {
     call_.requireSpace(*operand.tensor, role.name, Space::Ub);
-    if (byCount_) {
+    if (byCount_ || isGapless(operand, role.elementBits)) {
       const uint64_t bytes = divideUp(elements_ * role.elementBits, 8);
       return call_.local(*operand.tensor, role, Footprint::contiguous(bytes));
     }
@@ -72,6 +72,11 @@ class Walk {
 
  private:
   void selectFirst(uint64_t count);
+  bool isGapless(const VectorOperand& operand, uint32_t elementBits) const {
+    return isDense() && operand.blockStride == 1 &&
+           uint64_t{operand.repeatStride} * kBlockBytes * 8 ==
+               uint64_t{lanesPerRepeat_} * elementBits;
+  }
 
   const Call& call_;
   VectorRegisters& registers_;

@@ -77,7 +77,8 @@ class Call {
 
   /// Tells the observers. Memory must not have changed yet.
   void issue(Pipe pipe, Flow flow, std::span<const Access> accesses) const {
-    core_.emit(Instruction{operation_, pipe, flow, at_, accesses});
+    // Field by field, since a copy of the whole site would stall on the constructor's stores.
+    core_.emit(Instruction{operation_, pipe, flow, Site(at_.file, at_.line), accesses});
   }
 
   /// Uninitialised host memory that lasts as long as this call, aligned to 64 bytes.

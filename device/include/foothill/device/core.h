@@ -3,12 +3,11 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include "foothill/device/audience.h"
 #include "foothill/device/launch.h"
 #include "foothill/device/local_memory.h"
 
@@ -64,30 +63,41 @@ class Core {
   State& state() {
     return states_.get<State>();
   }
+  /// Null until something has asked for that `state`.
+  template <class State>
+  State* stateOrNull() const {
+    return states_.find<State>();
+  }
   void resetModes();
 
   void addObserver(std::unique_ptr<CoreObserver> observer);
   void emit(const Instruction& instruction) const {
-    for (const auto& observer : audience_) observer->onInstruction(instruction);
+    if (listener_ != nullptr) listener_->onInstruction(instruction);
   }
   void emit(const Sync& sync, Site at) const {
-    for (const auto& observer : audience_) observer->onSync(sync, at);
+    if (listener_ != nullptr) listener_->onSync(sync, at);
+  }
+  void emitSet(Flag flag, Site at) const {
+    if (listener_ != nullptr) listener_->onFlagSet(flag, at);
+  }
+  void emitWait(Flag flag, Site at) const {
+    if (listener_ != nullptr) listener_->onFlagWaited(flag, at);
   }
   /// Makes `event.to` wait for `event.from`, as library calls that span pipes do.
   void order(Event event, Site at) const {
-    emit(FlagSet{event, kImmediateFlag}, at);
-    emit(FlagWaited{event, kImmediateFlag}, at);
+    emitSet(Flag::of(event, kImmediateFlag), at);
+    emitWait(Flag::of(event, kImmediateFlag), at);
   }
 
   /// Runs `emitEvents` for the observers that want this detail alone, and not at all if none does.
   template <class Emit>
   void emitOnly(Detail detail, Emit&& emitEvents) {
     if (!isObservedIn(detail)) return;
-    const Observers before = std::exchange(audience_, observersOf(detail));
+    CoreObserver* before = std::exchange(listener_, audience_.wanting(detail));
     emitEvents();
-    audience_ = before;
+    listener_ = before;
   }
-  bool isObservedIn(Detail detail) const { return !observersOf(detail).empty(); }
+  bool isObservedIn(Detail detail) const { return audience_.wanting(detail) != nullptr; }
 
   /// For a step that a loop polling global memory may repeat. Such a core must now and then let
   /// the writer run; a greater `weight` makes that sooner.
@@ -116,10 +126,7 @@ class Core {
  private:
   static constexpr uint32_t kPollWeightPerTurn = 1024;
 
-  using Observers = std::span<const std::unique_ptr<CoreObserver>>;
-
-  static Core& startImplicit();
-  Observers observersOf(Detail detail) const;
+  [[gnu::cold]] static Core& startImplicit();
 
   [[gnu::tls_model("initial-exec")]] static constinit thread_local Core* running_;
 
@@ -129,8 +136,8 @@ class Core {
   LocalMemory& memory_;
   Scheduler& scheduler_;
   StateSet<CoreState> states_;
-  std::vector<std::unique_ptr<CoreObserver>> observers_;  ///< sorted by their detail
-  Observers audience_;
+  Audience audience_;
+  CoreObserver* listener_ = nullptr;  ///< the part of the audience that gets events now
   std::string output_;
   uint32_t pollWeight_ = 0;
 };

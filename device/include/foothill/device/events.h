@@ -65,6 +65,9 @@ struct Instruction {
   bool bypassesCache = false;
   /// The work of a matrix product, with its operands padded to whole fractals.
   uint64_t multiplyAdds = 0;
+  /// Unless this is zero, a core's instructions with the same serial are one object, in which
+  /// nothing changes but the addresses in global memory.
+  uint64_t serial = 0;
 };
 
 /// Flag ids from here up belong to queues and library calls, so they never alias a kernel's own.
@@ -72,6 +75,27 @@ inline constexpr uint8_t kFirstInternalFlag = 8;
 /// For a library call's own wait, which follows its set at once.
 inline constexpr uint8_t kImmediateFlag = 16;
 inline constexpr uint8_t kFlagIdCount = 17;
+
+constexpr uint32_t indexOf(Event event) {
+  return (static_cast<uint32_t>(event.from) * 8) + static_cast<uint32_t>(event.to);
+}
+inline constexpr uint32_t kEventCount = 64;
+
+/// An event and an id as one small number, which is quick to pass and to look up.
+struct Flag {
+  static constexpr uint32_t kCount = kEventCount * kFlagIdCount;
+
+  uint32_t number;
+
+  bool operator==(const Flag&) const = default;
+  static constexpr Flag of(Event event, uint8_t id) {
+    return {(id * kEventCount) + indexOf(event)};
+  }
+  constexpr Pipe from() const { return static_cast<Pipe>(number / 8 % 8); }
+  constexpr Pipe to() const { return static_cast<Pipe>(number % 8); }
+  constexpr Event event() const { return {from(), to()}; }
+  constexpr uint8_t id() const { return static_cast<uint8_t>(number / kEventCount); }
+};
 
 struct FlagSet {
   Event event;

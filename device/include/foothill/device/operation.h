@@ -16,11 +16,10 @@ using isa::ElementType;
 
 std::string_view nameOf(ElementType type);
 
+inline constexpr uint8_t kBitsByType[] = {8, 4, 8, 8, 16, 16, 32, 32, 64, 64, 16, 16, 32, 64, 0};
+
 /// Zero for `Other`, whose size only the caller knows.
-constexpr uint32_t bitsOf(ElementType type) {
-  constexpr uint8_t kBits[] = {8, 4, 8, 8, 16, 16, 32, 32, 64, 64, 16, 16, 32, 64, 0};
-  return kBits[static_cast<size_t>(type)];
-}
+constexpr uint32_t bitsOf(ElementType type) { return kBitsByType[static_cast<size_t>(type)]; }
 
 constexpr uint32_t elementsPerBlock(ElementType type) { return 8 * kBlockBytes / bitsOf(type); }
 /// A row of a fractal is one block.

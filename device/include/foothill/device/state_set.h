@@ -14,11 +14,13 @@ class StateSet {
  public:
   template <class State>
   State& get() {
-    std::unique_ptr<Base>& slot = slots_[kSlot<State>];
-    if (slot == nullptr) [[unlikely]] {
-      slot = std::make_unique<State>();
-    }
-    return static_cast<State&>(*slot);
+    State* state = find<State>();
+    return state != nullptr ? *state : create<State>();
+  }
+
+  template <class State>
+  State* find() const {
+    return static_cast<State*>(slots_[kSlot<State>].get());
   }
 
   template <class Visit>
@@ -30,6 +32,12 @@ class StateSet {
 
  private:
   static constexpr size_t kCapacity = 48;
+
+  template <class State>
+  [[gnu::cold, gnu::noinline]] State& create() {
+    slots_[kSlot<State>] = std::make_unique<State>();
+    return *find<State>();
+  }
 
   static size_t nextSlot() {
     static size_t used = 0;

@@ -68,8 +68,9 @@ void addQueueBuffers(Handle queue, uint32_t count, const Placement& place, Site 
 
 void allocateTensor(Handle queue, LocalAddress& tensor, Site at);
 void freeTensor(Handle queue, const LocalAddress& tensor, Site at);
-/// `route` replaces the queue's own for this hand-over, unless it is null.
-void enqueueTensor(Handle queue, const LocalAddress& tensor, const Route* route, Site at);
+void enqueueTensor(Handle queue, const LocalAddress& tensor, Site at);
+/// `route` replaces the queue's own for this hand-over.
+void enqueueTensor(Handle queue, const LocalAddress& tensor, Route route, Site at);
 void dequeueTensor(Handle queue, LocalAddress& tensor, Site at);
 void freeQueueEvents(Handle queue, Site at);
 

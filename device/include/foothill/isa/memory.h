@@ -29,6 +29,10 @@ struct LocalAddress {
         logicPos(static_cast<uint8_t>(Position::MAX)),
         bufferEnd(kUnbounded) {}
 
+  /// For one that the library is about to fill in.
+  struct Unset {};
+  FOOTHILL_INLINE explicit LocalAddress(Unset /*tag*/) {}
+
   /// Memory outside any TPipe buffer. Only the memory's capacity bounds access to it.
   FOOTHILL_INLINE constexpr LocalAddress(Position position, uint32_t offset, uint32_t bytes)
       : dataLen(bytes),

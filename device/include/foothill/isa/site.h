@@ -12,10 +12,11 @@ namespace foothill::isa {
 /// A line of the user's source. `Site at = Site::here()` as a last parameter captures the caller.
 struct Site {
   const char* file = nullptr;
-  uint32_t line = 0;
+  uint64_t line =
+      0;  ///< a whole word: -O0 code reloads it as one, which stalls after a shorter store
 
   constexpr Site() = default;
-  FOOTHILL_INLINE constexpr explicit Site(const char* path, uint32_t number)
+  FOOTHILL_INLINE constexpr explicit Site(const char* path, uint64_t number)
       : file(path), line(number) {}
 
   FOOTHILL_INLINE static constexpr Site here(const char* path = __builtin_FILE(),

@@ -22,17 +22,34 @@ FOOTHILL_INLINE CopyEnd endOf(const GlobalTensor<T>& tensor) {
   return {nullptr, tensor.address_};
 }
 
-template <class Target, class Source>
-FOOTHILL_INLINE Transfer transferOf(const Target& dst, const Source& src) {
-  using Element = typename Target::PrimType;
-  return {endOf(dst), endOf(src), kElementType<Element>, kElementBits<Element>};
+// The ends are spelled out, because -O0 code takes a slow way to copy what `endOf` returns.
+template <class T, class U>
+FOOTHILL_INLINE Transfer transferOf(const LocalTensor<T>& dst, const GlobalTensor<U>& src) {
+  return {{&dst.address_, nullptr},
+          {nullptr, src.address_},
+          kElementType<PrimT<T>>,
+          kElementBits<PrimT<T>>};
+}
+template <class T, class U>
+FOOTHILL_INLINE Transfer transferOf(const GlobalTensor<T>& dst, const LocalTensor<U>& src) {
+  return {{nullptr, dst.address_},
+          {&src.address_, nullptr},
+          kElementType<PrimT<T>>,
+          kElementBits<PrimT<T>>};
+}
+template <class T, class U>
+FOOTHILL_INLINE Transfer transferOf(const LocalTensor<T>& dst, const LocalTensor<U>& src) {
+  return {{&dst.address_, nullptr},
+          {&src.address_, nullptr},
+          kElementType<PrimT<T>>,
+          kElementBits<PrimT<T>>};
 }
 
 /// The same for a call that only vector cores have.
 template <class Target, class Source>
 FOOTHILL_INLINE Transfer vectorTransferOf(const Target& dst, const Source& src) {
-  using Element = typename Target::PrimType;
-  return {endOf(dst), endOf(src), typeOn<Unit::Vector, Element>(), kElementBits<Element>};
+  typeOn<Unit::Vector, typename Target::PrimType>();
+  return transferOf(dst, src);
 }
 
 template <class Params>

@@ -65,7 +65,7 @@ template <class... Args>
 template <class... Args>
 [[noreturn]] void failAnywhere(const char* condition, Site at, const char* function, Args... args) {
   if (insideKernel()) failWith(condition, at, args...);
-  __assert_fail(condition, at.file, at.line, function);
+  __assert_fail(condition, at.file, static_cast<unsigned>(at.line), function);
 }
 
 }  // namespace detail

@@ -10,14 +10,15 @@
 #define FOOTHILL_RUN(name, lanes, scalar, ...) \
   detail::runElementwise(                      \
       {detail::Elementwise::name, detail::vectorType<T>(), lanes, scalar, {__VA_ARGS__}}, at)
+#define FOOTHILL_DENSE(tensor) {&tensor.address_, 1, 8}
 #define FOOTHILL_MASKED (mask.template repeated<isSetMask, T>(repeats))
 
 #define FOOTHILL_Unary(name)                                                                      \
   template <class T>                                                                              \
   FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count,  \
                             FOOTHILL_AT) {                                                        \
-    FOOTHILL_RUN(name, detail::firstElements(count), 0, detail::operandOf(dst),                   \
-                 detail::operandOf(src), {});                                                     \
+    FOOTHILL_RUN(name, detail::firstElements(count), 0, FOOTHILL_DENSE(dst), FOOTHILL_DENSE(src), \
+                 {});                                                                             \
   }                                                                                               \
   template <class T, bool isSetMask = true>                                                       \
   FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                 \
@@ -26,35 +27,35 @@
     FOOTHILL_RUN(name, FOOTHILL_MASKED, 0, FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src), {});     \
   }
 
-#define FOOTHILL_Binary(name)                                                               \
-  template <class T>                                                                        \
-  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0,          \
-                            const LocalTensor<T>& src1, int32_t count, FOOTHILL_AT) {       \
-    FOOTHILL_RUN(name, detail::firstElements(count), 0, detail::operandOf(dst),             \
-                 detail::operandOf(src0), detail::operandOf(src1));                         \
-  }                                                                                         \
-  template <class T, bool isSetMask = true>                                                 \
-  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0,          \
-                            const LocalTensor<T>& src1, detail::Mask mask, int64_t repeats, \
-                            const BinaryRepeatParams& strides, FOOTHILL_AT) {               \
-    FOOTHILL_RUN(name, FOOTHILL_MASKED, 0, FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src0),   \
-                 FOOTHILL_STRIDED(src1));                                                   \
+#define FOOTHILL_Binary(name)                                                                      \
+  template <class T>                                                                               \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0,                 \
+                            const LocalTensor<T>& src1, int32_t count, FOOTHILL_AT) {              \
+    FOOTHILL_RUN(name, detail::firstElements(count), 0, FOOTHILL_DENSE(dst), FOOTHILL_DENSE(src0), \
+                 FOOTHILL_DENSE(src1));                                                            \
+  }                                                                                                \
+  template <class T, bool isSetMask = true>                                                        \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0,                 \
+                            const LocalTensor<T>& src1, detail::Mask mask, int64_t repeats,        \
+                            const BinaryRepeatParams& strides, FOOTHILL_AT) {                      \
+    FOOTHILL_RUN(name, FOOTHILL_MASKED, 0, FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src0),          \
+                 FOOTHILL_STRIDED(src1));                                                          \
   }
 
-#define FOOTHILL_SCALAR_FORMS(name, Scalar, ...)                                      \
-  template <__VA_ARGS__, bool isSetMask = true>                                       \
-  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,     \
-                            PrimT<Scalar> scalar, int32_t count, FOOTHILL_AT) {       \
-    FOOTHILL_RUN(name, detail::firstElements<isSetMask>(count),                       \
-                 detail::scalarBits<PrimT<T>>(scalar), detail::operandOf(dst),        \
-                 detail::operandOf(src), {});                                         \
-  }                                                                                   \
-  template <__VA_ARGS__, bool isSetMask = true>                                       \
-  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,     \
-                            PrimT<Scalar> scalar, detail::Mask mask, int64_t repeats, \
-                            const UnaryRepeatParams& strides, FOOTHILL_AT) {          \
-    FOOTHILL_RUN(name, FOOTHILL_MASKED, detail::scalarBits<PrimT<T>>(scalar),         \
-                 FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src), {});                   \
+#define FOOTHILL_SCALAR_FORMS(name, Scalar, ...)                                                 \
+  template <__VA_ARGS__, bool isSetMask = true>                                                  \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                \
+                            PrimT<Scalar> scalar, int32_t count, FOOTHILL_AT) {                  \
+    FOOTHILL_RUN(name, detail::firstElements<isSetMask>(count),                                  \
+                 detail::scalarBits<PrimT<T>>(scalar), FOOTHILL_DENSE(dst), FOOTHILL_DENSE(src), \
+                 {});                                                                            \
+  }                                                                                              \
+  template <__VA_ARGS__, bool isSetMask = true>                                                  \
+  FOOTHILL_INLINE void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                \
+                            PrimT<Scalar> scalar, detail::Mask mask, int64_t repeats,            \
+                            const UnaryRepeatParams& strides, FOOTHILL_AT) {                     \
+    FOOTHILL_RUN(name, FOOTHILL_MASKED, detail::scalarBits<PrimT<T>>(scalar),                    \
+                 FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src), {});                              \
   }
 
 // A caller may also spell out the scalar's type, as in Muls<T, U, isSetMask>.
@@ -67,7 +68,7 @@
   FOOTHILL_INLINE void name(const LocalTensor<T>& dst, PrimT<T> scalar, int32_t count,     \
                             FOOTHILL_AT) {                                                 \
     FOOTHILL_RUN(name, detail::firstElements(count), detail::scalarBits(scalar),           \
-                 detail::operandOf(dst), {}, {});                                          \
+                 FOOTHILL_DENSE(dst), {}, {});                                             \
   }                                                                                        \
   template <class T, bool isSetMask = true>                                                \
   FOOTHILL_INLINE void name(const LocalTensor<T>& dst, PrimT<T> scalar, detail::Mask mask, \
@@ -104,4 +105,5 @@ FOOTHILL_INLINE void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>&
 #undef FOOTHILL_Binary
 #undef FOOTHILL_Unary
 #undef FOOTHILL_MASKED
+#undef FOOTHILL_DENSE
 #undef FOOTHILL_RUN

@@ -60,7 +60,7 @@ class TQueBind {
  public:
   template <class T>
   FOOTHILL_INLINE LocalTensor<T> AllocTensor(FOOTHILL_AT) {
-    LocalTensor<T> tensor;
+    LocalTensor<T> tensor{TBuffAddr::Unset{}};
     detail::allocateTensor(handle_, tensor.address_, at);
     return tensor;
   }
@@ -76,20 +76,19 @@ class TQueBind {
 
   template <class T>
   FOOTHILL_INLINE bool EnQue(const LocalTensor<T>& tensor, FOOTHILL_AT) {
-    detail::enqueueTensor(handle_, tensor.address_, nullptr, at);
+    detail::enqueueTensor(handle_, tensor.address_, at);
     return true;
   }
   template <TPosition source, TPosition target, class T>
   FOOTHILL_INLINE bool EnQue(const LocalTensor<T>& tensor, FOOTHILL_AT) {
-    const detail::Route route{source, target};
-    detail::enqueueTensor(handle_, tensor.address_, &route, at);
+    detail::enqueueTensor(handle_, tensor.address_, {source, target}, at);
     return true;
   }
 
   template <class T>
   FOOTHILL_INLINE LocalTensor<T> DeQue(FOOTHILL_AT) {
     static_assert(depth != 0, "a queue of depth 0 works in place: pass the tensor to DeQue");
-    LocalTensor<T> tensor;
+    LocalTensor<T> tensor{TBuffAddr::Unset{}};
     detail::dequeueTensor(handle_, tensor.address_, at);
     return tensor;
   }

@@ -43,6 +43,7 @@ class LocalTensor {
 
   FOOTHILL_INLINE LocalTensor() {}  // NOLINT(modernize-use-equals-default): must be inlined
   FOOTHILL_INLINE explicit LocalTensor(const TBuffAddr& address) : address_(address) {}
+  FOOTHILL_INLINE explicit LocalTensor(TBuffAddr::Unset tag) : address_(tag) {}
   /// A tensor at a fixed byte address, outside any TPipe.
   FOOTHILL_INLINE LocalTensor(TPosition position, uint32_t address, uint32_t elements)
       : address_(position, address, bytesOf(elements)) {
@@ -176,7 +177,8 @@ class GlobalTensor {
 
   FOOTHILL_INLINE GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
-    rest.SetGlobalBuffer(GetPhyAddr(offset), offset < bufferSize_ ? bufferSize_ - offset : 0);
+    rest.address_ += kBits == 4 ? offset / 2 : offset;
+    rest.bufferSize_ = offset < bufferSize_ ? bufferSize_ - offset : 0;
     return rest;
   }
 

@@ -45,5 +45,7 @@ FOOTHILL_INLINE constexpr ElementType typeOn() {
 }  // namespace detail
 }  // namespace AscendC
 
-/// The last parameter of a call, which captures the caller's line.
-#define FOOTHILL_AT ::foothill::isa::Site at = ::foothill::isa::Site::here()
+/// The last parameter of a call, which captures the caller's line. It spells out `Site::here()`,
+/// since each layer costs at -O0.
+#define FOOTHILL_AT \
+  ::foothill::isa::Site at = ::foothill::isa::Site(__builtin_FILE(), __builtin_LINE())

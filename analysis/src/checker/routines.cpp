@@ -1,0 +1,139 @@
+#include "checker/routines.h"
+
+#include <algorithm>
+
+namespace foothill::checker {
+namespace {
+
+using device::Instruction;
+using device::Space;
+
+constexpr size_t kMostRoutines = 1024;
+
+uint64_t keyOf(const Instruction& instruction) {
+  constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
+  uint64_t key = instruction.site.line + reinterpret_cast<uintptr_t>(&instruction.operation);
+  for (const device::Access& access : instruction.accesses) {
+    const uint64_t address = access.space == Space::Global ? 0 : access.address;
+    key = (key * kMultiplier) + address + (access.footprint.extent() << 32);
+  }
+  return key;
+}
+
+bool fits(const Routine::Form& form, const device::Access& access) {
+  const device::Footprint& footprint = access.footprint;
+  return (access.address & form.fixedBits) == form.address && access.space == form.space &&
+         access.kind == form.kind && footprint.bytes() == form.bytes &&
+         footprint.extent() == form.extent && footprint.stride() == form.stride &&
+         footprint.pattern().empty();
+}
+
+/// Whether the instruction is a round of `routine`, whose operands then describe it.
+[[gnu::always_inline]] inline bool bind(Routine& routine, const Instruction& instruction) {
+  if (routine.site.line != instruction.site.line || routine.operation != &instruction.operation ||
+      routine.site.file != instruction.site.file || routine.pipe != instruction.pipe ||
+      routine.count != instruction.accesses.size()) {
+    return false;
+  }
+  routine.serial = Routine::kNoSerial;
+  for (size_t index = 0; index < routine.count; ++index) {
+    const device::Access& access = instruction.accesses[index];
+    if (!fits(routine.forms[index], access)) return false;
+    routine.operands[index].access = &access;
+  }
+  if (instruction.serial != 0) routine.serial = instruction.serial;
+  return true;
+}
+
+}  // namespace
+
+void Routine::recordGlobalAnew() {
+  sweep = &globalLog->add(global->touch);
+  arrangement = sweep->count > 1 ? globalLog->arrangement() : UINT64_MAX;
+}
+
+Routine* Routines::find(const Instruction& instruction) {
+  if (bind(*last_->next, instruction)) return last_->next;
+  const auto entry = table_.find(keyOf(instruction));
+  if (entry == table_.end() || !bind(entry->second, instruction)) return nullptr;
+  return last_->next = &entry->second;
+}
+
+bool Routines::awaitRivals(const Routine& routine) {
+  uint32_t awaitedPipes = 0;
+  for (const Routine::Rival& rival : routine.rivals) {
+    if (*rival.epoch > *rival.complete) awaitedPipes |= rival.pipeBit;
+  }
+  if ((awaitedPipes & ~routine.orderedPipes) != 0) return false;
+  clocks_.orderAfter(awaitedPipes, routine.pipe);
+  return true;
+}
+
+void Routines::add(const Instruction& instruction, std::span<const Operand> operands) {
+  if (operands.size() > Routine::kMostOperands || operands.size() != instruction.accesses.size() ||
+      table_.size() == kMostRoutines ||
+      (definedness_ != nullptr && !definedness_->ignores(operands))) {
+    return;
+  }
+  const auto [entry, isNew] = table_.try_emplace(keyOf(instruction));
+  if (!isNew) return;
+  Routine& routine = entry->second;
+  routine.site = instruction.site;
+  routine.pipe = instruction.pipe;
+  routine.count = operands.size();
+  const std::span<Operand> own(routine.operands.data(), routine.count);
+  std::ranges::copy(operands, own.begin());
+  routine.ends = TraceRecorder::endsOf(own);
+  // One that cannot be planned stays in the table with no operation, so that it is tried only once.
+  if (!std::ranges::all_of(own, [&](Operand& operand) { return plan(routine, operand); })) return;
+  routine.operation = &instruction.operation;
+  routine.issuing = &clocks_.issuing(routine.pipe);
+  last_->next = &routine;
+  last_ = &routine;
+}
+
+bool Routines::plan(Routine& routine, Operand& operand) {
+  const device::Access& access = *operand.access;
+  const Region& region = operand.touch.region;
+  const Origin& origin = *operand.touch.origin;
+  const device::Footprint& footprint = access.footprint;
+  if (!footprint.pattern().empty()) return false;
+  const uint64_t fixedBits = access.space == Space::Global ? 0 : UINT64_MAX;
+  routine.forms[&operand - routine.operands.data()] = {
+      access.space,      access.kind,        access.address & fixedBits, fixedBits,
+      footprint.bytes(), footprint.extent(), footprint.stride()};
+  AccessLog& ownLog = hazards_.logOf(access.space, origin);
+  if (access.space == Space::Global) {
+    routine.globalLog = &ownLog;
+    for (const AccessLog& log : hazards_.logsOf(Space::Global)) {
+      if (hazards_.isRival(log, routine.pipe, origin.use)) routine.globalRivals.push_back(&log);
+    }
+    // The kind of an atomic copy is in a register, and may differ next time.
+    return std::exchange(routine.global, &operand) == nullptr && !isAtomic(origin.use);
+  }
+
+  std::vector<const Touch*> touches;
+  for (const AccessLog& log : hazards_.logsOf(access.space)) {
+    if (!hazards_.isRival(log, routine.pipe, origin.use)) continue;
+    const Epoch& complete = clocks_.completeFor(routine.pipe)[log.pipe()];
+    touches.clear();
+    if (!log.listRenewable(complete, region, touches)) return false;
+    const uint32_t pipeBit = 1U << static_cast<uint32_t>(log.pipe());
+    if (hazards_.ordersAutomatically(log.pipe(), routine.pipe)) routine.orderedPipes |= pipeBit;
+    for (const Touch* touch : touches)
+      routine.rivals.push_back({&touch->epoch, &complete, pipeBit});
+  }
+  Touch* touch = ownLog.findRenewable(region);
+  routine.renewals.push_back({&ownLog, touch, &origin});
+  return touch != nullptr;
+}
+
+void Routines::forget() {
+  // To learn a routine costs about as much as a few full checks.
+  if (repeats_ < 4 * table_.size()) patience_ = (2 * patience_) + 8;
+  table_ = {};
+  last_ = none_.next = &none_;
+  repeats_ = 0;
+}
+
+}  // namespace foothill::checker

@@ -1,0 +1,140 @@
+// A loop makes the same calls on the same on-chip bytes round after round. What the full check of
+// such a call has looked up stays true for as long as the logs keep their arrangement and no byte
+// becomes undefined, so that its next rounds need only compare a few epochs.
+#pragma once
+
+#include <array>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "checker/core_trace.h"
+#include "checker/definedness.h"
+
+namespace foothill::checker {
+
+/// One call in the source, on fixed bytes of on-chip memory and on any of global memory.
+struct Routine {
+  static constexpr size_t kMostOperands = 4;
+
+  /// What an access must be like. A footprint with no pattern follows from these three sizes.
+  struct Form {
+    device::Space space;
+    device::AccessKind kind;
+    uint64_t address;
+    uint64_t fixedBits;  ///< of the address: none in global memory
+    uint64_t bytes;
+    uint64_t extent;
+    uint64_t stride;
+  };
+  /// An on-chip touch that must be complete first.
+  struct Rival {
+    const Epoch* epoch;
+    const Epoch* complete;
+    uint32_t pipeBit;
+  };
+  struct Renewal {
+    AccessLog* log;
+    Touch* touch;
+    const Origin* origin;
+  };
+
+  static constexpr uint64_t kNoSerial = UINT64_MAX;
+
+  uint64_t serial = kNoSerial;  ///< of the instruction that `operands` point into
+  const device::Operation* operation = nullptr;
+  device::Site site;
+  Pipe pipe = Pipe::S;
+  size_t count = 0;
+  std::array<Form, kMostOperands> forms{};
+  std::array<Operand, kMostOperands> operands{};  ///< of the latest round
+
+  std::vector<Rival> rivals;
+  const Epoch* issuing = nullptr;
+  uint32_t orderedPipes = 0;  ///< those that automatic synchronisation waits for
+  std::vector<Renewal> renewals;
+  Operand* global = nullptr;
+  std::vector<const AccessLog*> globalRivals;
+  AccessLog* globalLog = nullptr;
+  Sweep* sweep = nullptr;             ///< that the last round extended
+  uint64_t arrangement = UINT64_MAX;  ///< of the log, at that time
+  TraceRecorder::Ends ends;
+  Routine* next = this;  ///< what followed it last time
+
+  /// Adds the touch of `global` to its log.
+  [[gnu::always_inline]] void recordGlobal() {
+    if (arrangement == globalLog->arrangement() && globalLog->extend(*sweep, global->touch)) return;
+    recordGlobalAnew();
+  }
+  void recordGlobalAnew();
+};
+
+class Routines {
+ public:
+  /// `definedness` may be null.
+  Routines(PipeClocks& clocks, PipeHazards& hazards, Definedness* definedness)
+      : clocks_(clocks), hazards_(hazards), definedness_(definedness) {}
+
+  /// Does for the on-chip operands what a full check would, if they belong to a routine and there
+  /// is nothing to report. The caller then records the global one. Otherwise returns null.
+  [[gnu::always_inline]] Routine* repeat(const device::Instruction& instruction) {
+    Routine* routine = last_->next;
+    if (routine->serial != instruction.serial) {
+      routine = table_.empty() ? nullptr : find(instruction);
+      if (routine == nullptr) return nullptr;
+    }
+    last_ = routine;
+
+    const Epoch epoch = *routine->issuing;
+    if (Operand* global = routine->global) {
+      const Range hull = global->touch.region.hull = hullOf(*global->access);
+      global->touch.epoch = epoch;
+      for (const AccessLog* log : routine->globalRivals) {
+        if (log->mayHoldAfter(0, hull) && hazards_.conflicts(routine->pipe, *global))
+          return nullptr;
+      }
+    }
+    for (const Routine::Rival& rival : routine->rivals) {
+      if (*rival.epoch <= *rival.complete) continue;
+      if (!awaitRivals(*routine)) return nullptr;
+      break;
+    }
+    for (const auto& [log, touch, origin] : routine->renewals) log->renew(*touch, *origin, epoch);
+    ++repeats_;
+    return routine;
+  }
+
+  /// Call this after every full check.
+  [[gnu::always_inline]] void learn(const device::Instruction& instruction,
+                                    std::span<const Operand> operands) {
+    const uint64_t changes =
+        hazards_.rearrangements() + (definedness_ == nullptr ? 0 : definedness_->losses());
+    if (changes != changes_) {
+      changes_ = changes;
+      calmChecks_ = 0;
+      if (!table_.empty()) forget();
+    } else if (++calmChecks_ > patience_ && instruction.pipe != Pipe::S) {
+      add(instruction, operands);
+    }
+  }
+
+ private:
+  Routine* find(const device::Instruction& instruction);
+  void add(const device::Instruction& instruction, std::span<const Operand> operands);
+  bool plan(Routine& routine, Operand& operand);
+  bool awaitRivals(const Routine& routine);
+  void forget();
+
+  PipeClocks& clocks_;
+  PipeHazards& hazards_;
+  Definedness* definedness_;
+  std::unordered_map<uint64_t, Routine> table_;  ///< by a hash of the line and the addresses
+  Routine none_;  ///< matches nothing, and so stands before the first
+  Routine* last_ = &none_;
+  uint64_t changes_ = 0;
+  uint64_t calmChecks_ = 0;  ///< since the last change
+  uint64_t patience_ = 0;    ///< how many of those to let pass before learning
+  uint64_t repeats_ = 0;     ///< of the routines in the table
+};
+
+}  // namespace foothill::checker

@@ -1,0 +1,55 @@
+// Checks an on-chip operand.
+#pragma once
+
+#include "buffers/buffer_table.h"
+#include "foothill/device/call.h"
+
+namespace foothill::device {
+
+[[noreturn, gnu::cold]] void failAlignment(const Call& call, const Access& access,
+                                           uint32_t alignment);
+[[noreturn, gnu::cold]] void failBounds(const Call& call, const Access& access, uint32_t limit,
+                                        bool ofBuffer);
+[[gnu::cold]] void reportFreed(const Call& call, const Access& access, const Buffer& buffer);
+
+// By Space.
+constexpr uint32_t kAlignments[kLocalSpaceCount] = {32, 32, 512, 512, 64, 64, 64};
+
+/// Null for a tensor outside the TPipe's buffers.
+[[gnu::always_inline]] inline const Buffer* findBuffer(const Core& core,
+                                                       const LocalAddress& tensor) {
+  const auto* table = core.stateOrNull<BufferTable>();
+  return table == nullptr ? nullptr : table->buffers.find(tensor.bufferHandle);
+}
+
+/// `Call::local`, for the calls that kernels make most often. `space` is the tensor's.
+[[gnu::always_inline]] inline Access bindLocal(const Call& call, const LocalAddress& tensor,
+                                               Space space, Role role, const Footprint& footprint) {
+  LocalMemory& memory = call.core().memory();
+  const uint32_t offset = tensor.bufferAddr;
+  const uint64_t extent = footprint.extent();
+  const Access access{space,
+                      role.kind,
+                      role.elementBits,
+                      tensor.bufferHandle,
+                      offset,
+                      memory.base(space) + offset,
+                      footprint,
+                      role.name};
+  if (footprint.bytes() == 0) return access;
+
+  const auto index = static_cast<size_t>(space);
+  const uint32_t alignment = role.alignment != 0 ? role.alignment : kAlignments[index];
+  if ((offset & (alignment - 1)) != 0) failAlignment(call, access, alignment);
+
+  const uint32_t limit = std::min(tensor.bufferEnd, memory.family().capacities[index]);
+  if (extent > limit || offset > limit - extent) {
+    failBounds(call, access, limit, limit == tensor.bufferEnd);
+  }
+  if (writes(role.kind)) memory.markUsed(space, offset + extent);
+  const Buffer* buffer = findBuffer(call.core(), tensor);
+  if (buffer != nullptr && buffer->state == Buffer::State::Free) reportFreed(call, access, *buffer);
+  return access;
+}
+
+}  // namespace foothill::device
