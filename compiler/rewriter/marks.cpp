@@ -29,7 +29,9 @@ void extractMarks(Unit& unit) {
     return literal.substr(1, literal.size() - 2);
   };
   for (TokenIndex at = 0; at + kArguments < unit.tokens.size(); ++at) {
-    if (unit.tokens[at + kLabel].text != "foothill_mark") continue;
+    if (textAt(unit, at) != "__attribute__" || textAt(unit, at + kLabel) != "foothill_mark") {
+      continue;
+    }
     unit.marks.push_back({unquoted(at + kName), unquoted(at + kArguments), at});
     const TokenIndex last = closingBracket(unit, at + 1).value_or(at);
     for (TokenIndex part = at; part <= last; ++part) unit.tokens[part].text.clear();

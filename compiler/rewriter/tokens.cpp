@@ -12,6 +12,25 @@ int depthChange(std::string_view text) {
 
 }  // namespace
 
+std::string onOneLine(std::string spelling) {
+  if (spelling.find('\n') == std::string::npos) return spelling;
+  // prefix R" delimiter ( contents ) delimiter " suffix
+  const size_t quote = spelling.find("R\"");
+  const size_t open = spelling.find('(', quote);
+  const size_t close = spelling.rfind(')');
+  const size_t suffix = spelling.find('"', close);
+  if (open >= close || suffix == std::string::npos) {  // it has no end
+    std::erase(spelling, '\n');
+    return spelling;
+  }
+  std::string plain = spelling.substr(0, quote) + '"';
+  for (const char letter : spelling.substr(open + 1, close - open - 1)) {
+    if (letter == '"' || letter == '\\' || letter == '\n') plain += '\\';
+    if (letter != '\r') plain += letter == '\n' ? 'n' : letter;
+  }
+  return plain + spelling.substr(suffix);
+}
+
 std::string_view textAt(const Unit& unit, TokenIndex at) {
   return at < unit.tokens.size() ? unit.tokens[at].text : std::string_view();
 }

@@ -10,6 +10,9 @@
 
 namespace foothill::compiler {
 
+/// Turns a raw string of several lines into a plain one, so that copying it moves no line.
+std::string onOneLine(std::string spelling);
+
 /// Empty beyond either end.
 std::string_view textAt(const Unit& unit, TokenIndex at);
 

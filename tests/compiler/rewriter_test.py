@@ -41,6 +41,20 @@ def test_files_as_windows_saves_them(run, tmp_path):
     assert "all checks held" in run(folder / "a b").stdout
 
 
+def test_raw_string_in_a_launch_macro_moves_no_line(run, tmp_path):
+    (tmp_path / "main.asc").write_text(r"""#include "check.h"
+        __global__ __aicore__ void store(int* out, int value) { *out = value; }
+        #define LAUNCH(value) store<<<1, nullptr, device.stream>>>(device.out, value)
+        int main() {
+            Device device;
+            LAUNCH(__builtin_strcmp(R"x(a)"\\n
+b)x", "a)\"\\\\n\nb") == 0 ? 7 : 8);
+            CHECK(device.take() == 7 && __LINE__ == 8);
+        }""")
+    run("bisheng", "main.asc", "-I", CASES)
+    assert "all checks held" in run("./a.out").stdout
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -54,6 +68,7 @@ def test_files_as_windows_saves_them(run, tmp_path):
         ("__global__ void f() { kernel<<<1, 0, 0>>>(1); }", "from host code"),
         ("__global__ void f() { KERNEL_TASK_TYPE_DEFAULT(FAST); }", "not a kernel type"),
         ("__global__ void f() { undeclared(); }", "undeclared"),
+        ("enum E; __global__ void f(E) {}", "without previous declaration"),
         ("__global__ int f() { return 0; }", "returns void"),
         ("__global__ void f() { __ubuf__ int a[8] = {}; }", "initialiser"),
         ("namespace n { __ubuf__ int a[8]; }", "inside a function"),

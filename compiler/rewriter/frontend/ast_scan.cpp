@@ -100,6 +100,7 @@ class HostTypes {
       parameter.passing = HostParameter::Passing::Struct;
     } else {
       parameter.passing = HostParameter::Passing::Value;
+      if (enumeration->getIntegerType().isNull()) return;  // the back end will reject it
       parameter.type = spell(enumeration->getIntegerType());
       if (!enumeration->isScoped()) return;
       declaration = "enum class " + tag.getNameAsString() + " : " + parameter.type;

@@ -15,6 +15,7 @@
 #include "rewriter/frontend/clang_compat.h"
 #include "rewriter/frontend/clean_text.h"
 #include "rewriter/marks.h"
+#include "rewriter/tokens.h"
 
 namespace foothill::compiler {
 namespace {
@@ -123,8 +124,8 @@ class Recorder : public IncludeCallbacks {
     if (!file || token.isAnnotation() || token.is(clang::tok::eof)) return;
     const clang::SourceLocation location = token.getLocation();
     if (!locations_.emplace(location.getRawEncoding(), unit_.tokens.size()).second) return;
-    unit_.tokens.push_back(
-        {preprocessor_.getSpelling(token), *file, bytesOf(location), location.isMacroID()});
+    unit_.tokens.push_back({onOneLine(preprocessor_.getSpelling(token)), *file, bytesOf(location),
+                            location.isMacroID()});
   }
 
   ByteRange bytesOf(clang::SourceLocation token) const {
