@@ -35,6 +35,7 @@ struct Program {
   std::vector<Step> steps;
   KernelType type = KernelType::Vector;
   uint32_t blocks = 1;
+  uint32_t rounds = 1;  ///< the checker has short cuts for loops
   bool autoSync = true;
   mutable size_t latestStep = 0;
 };
@@ -43,7 +44,8 @@ void runSteps(const void* arguments) {
   const auto& program = *static_cast<const Program*>(arguments);
   Locals locals;
   openPipe(&locals, {});
-  for (uint32_t index = 0; index < program.steps.size(); ++index) {
+  for (uint32_t done = 0; done < program.rounds * program.steps.size(); ++done) {
+    const uint32_t index = done % program.steps.size();
     const auto [generator, seed] = program.steps[index];
     program.latestStep = index;
     noteStep(generator->name);
@@ -87,6 +89,7 @@ Program drawProgram(Dice& dice, const GlobalBuffers& buffers) {
   program.type = usual.data() == cubeCalls().data() ? KernelType::Cube : KernelType::Vector;
   if (dice.oneIn(4)) program.type = dice.upTo(KernelType::Mix1To2);
   program.blocks = dice.oneIn(8) ? 2 : 1;
+  program.rounds = dice.oneIn(4) ? dice.in(2, 12) : 1;
   program.autoSync = dice.flag();
   return program;
 }

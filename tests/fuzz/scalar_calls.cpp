@@ -92,14 +92,16 @@ Route route(Arguments& any) {
 void queue(Arguments& any) {
   Handle& handle = any.of(any.locals.queues);
   LocalAddress& tensor = any.of(any.locals.tensors);
-  const Route other = route(any);
   for (uint32_t step = handle == 0 ? 0 : any.in (0, 6), last = any.in(step, 6); step <= last;
        ++step) {
     switch (step) {
       case 0: handle = createQueue({route(any), any.in(0, 2), any.flag()}, any.at); [[fallthrough]];
       case 1: addQueueBuffers(handle, any.u8(1, 2), placement(any), any.at); break;
       case 2: allocateTensor(handle, tensor, any.at); break;
-      case 3: enqueueTensor(handle, tensor, any.strays() ? &other : nullptr, any.at); break;
+      case 3:
+        any.strays() ? enqueueTensor(handle, tensor, route(any), any.at)
+                     : enqueueTensor(handle, tensor, any.at);
+        break;
       case 4: dequeueTensor(handle, tensor, any.at); break;
       case 5: freeTensor(handle, tensor, any.at); break;
       default: freeQueueEvents(handle, any.at);
