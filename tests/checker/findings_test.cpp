@@ -258,6 +258,14 @@ const Case kSeveralCores[] = {
      {"on block 1 while block 0 writes it"},
      {.blocks = 4},
      [](bool right) { DataCopy(gm(8 * GetBlockIdx()), filled(GetBlockIdx()), right ? 8 : 16); }},
+    {"IdleBlocksHideNoRace",
+     "core-race",
+     {"on block 3 while block 1 writes it"},
+     {.blocks = 5},
+     [](bool right) {
+       if (GetBlockIdx() % 2 == 0) return;
+       DataCopy(gm(8 * GetBlockIdx()), filled(GetBlockIdx()), right ? 16 : 24);
+     }},
     {"EqualValuesAreHarmless",
      "core-race",
      {"either write"},

@@ -264,15 +264,26 @@ class LaunchChecker final : public device::LaunchObserver {
     return std::make_unique<CoreChecker>(core, board_);
   }
 
+  void onIdleCore(Core& /*core*/) override { ++idleCores_; }
+
   void onLaunchEnd() override {
+    auto& traces = board_.traces;
+    const auto cores = static_cast<uint32_t>(traces.size());
+    const auto untraced = std::count(traces.begin(), traces.end(), nullptr);
     // Without the signals of a core that was stopped, the others would seem to race.
-    const auto ended = [](const std::unique_ptr<CoreTrace>& trace) { return trace != nullptr; };
-    if (std::ranges::all_of(board_.traces, ended)) findCoreRaces(launch_, board_.traces);
+    if (untraced != idleCores_ || untraced == cores) return;
+    for (uint32_t index = 0; index < cores; ++index) {
+      if (traces[index] != nullptr) continue;
+      traces[index] =
+          std::make_unique<CoreTrace>(CoreTrace{launch_.info().core(index), WrittenValues(cores)});
+    }
+    findCoreRaces(launch_, traces);
   }
 
  private:
   device::Launch& launch_;
   Board board_;
+  std::atomic<uint32_t> idleCores_ = 0;
 };
 
 const device::ObserverRegistration kRegistration([](device::Launch& launch) {

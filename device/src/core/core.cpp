@@ -19,7 +19,7 @@ constexpr size_t kMostOutputBytes = size_t{1} << 20;
 Core::Core(Launch& launch, const CoreId& id, LocalMemory& memory, Scheduler& scheduler)
     : launch_(launch), chip_(launch.info().chip), id_(id), memory_(memory), scheduler_(scheduler) {
   memory_.clear();
-  for (const auto& observer : launch.observers()) addObserver(observer->observe(*this));
+  if (info().entry == Entry::Direct) admitObservers();
 }
 
 Core::~Core() {
@@ -38,7 +38,28 @@ void Core::resetModes() {
   states_.forEach([](CoreState& state) { state.resetModes(); });
 }
 
+void Core::Usher::onInstruction(const Instruction& instruction) {
+  core_.admitObservers();
+  core_.emit(instruction);
+}
+
+void Core::Usher::onSync(const Sync& sync, Site at) {
+  core_.admitObservers();
+  core_.emit(sync, at);
+}
+
+void Core::Usher::onKernelEnd() {
+  for (const auto& observer : core_.launch_.observers()) observer->onIdleCore(core_);
+}
+
+void Core::admitObservers() {
+  if (listener_ != &usher_) return;
+  listener_ = nullptr;
+  for (const auto& observer : launch_.observers()) addObserver(observer->observe(*this));
+}
+
 void Core::addObserver(std::unique_ptr<CoreObserver> observer) {
+  admitObservers();
   audience_.add(std::move(observer));
   listener_ = audience_.everyone();
 }
@@ -71,7 +92,7 @@ void Core::print(std::string_view text) {
 
 void Core::finish() {
   states_.forEach([this](CoreState& state) { state.onKernelEnd(*this); });
-  if (CoreObserver* everyone = audience_.everyone()) everyone->onKernelEnd();
+  if (listener_ != nullptr) listener_->onKernelEnd();
 }
 
 }  // namespace foothill::device

@@ -97,7 +97,10 @@ class Core {
     emitEvents();
     listener_ = before;
   }
-  bool isObservedIn(Detail detail) const { return audience_.wanting(detail) != nullptr; }
+  bool isObservedIn(Detail detail) {
+    admitObservers();
+    return audience_.wanting(detail) != nullptr;
+  }
 
   /// For a step that a loop polling global memory may repeat. Such a core must now and then let
   /// the writer run; a greater `weight` makes that sooner.
@@ -126,7 +129,20 @@ class Core {
  private:
   static constexpr uint32_t kPollWeightPerTurn = 1024;
 
+  /// Listens until the first event, so that a core with nothing to do needs no observers.
+  class Usher final : public CoreObserver {
+   public:
+    explicit Usher(Core& core) : core_(core) {}
+    void onInstruction(const Instruction& instruction) override;
+    void onSync(const Sync& sync, Site at) override;
+    void onKernelEnd() override;
+
+   private:
+    Core& core_;
+  };
+
   [[gnu::cold]] static Core& startImplicit();
+  void admitObservers();
 
   [[gnu::tls_model("initial-exec")]] static constinit thread_local Core* running_;
 
@@ -137,7 +153,8 @@ class Core {
   Scheduler& scheduler_;
   StateSet<CoreState> states_;
   Audience audience_;
-  CoreObserver* listener_ = nullptr;  ///< the part of the audience that gets events now
+  Usher usher_{*this};
+  CoreObserver* listener_ = &usher_;  ///< the part of the audience that gets events now
   std::string output_;
   uint32_t pollWeight_ = 0;
 };

@@ -44,8 +44,11 @@ class CoreObserver {
 class LaunchObserver {
  public:
   virtual ~LaunchObserver() = default;
-  /// Different threads call this at once, and then drive their cores' observers at once.
+  /// Called no later than the core's first event. Different threads call this at once, and then
+  /// drive their cores' observers at once.
   virtual std::unique_ptr<CoreObserver> observe(Core& core) = 0;
+  /// Called instead for a core whose kernel returned without any event.
+  virtual void onIdleCore(Core& core) { observe(core)->onKernelEnd(); }
   /// No core runs any more, and findings can still be added.
   virtual void onLaunchEnd() {}
 };

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
-#include <memory>
 
 namespace foothill::device {
 
@@ -12,6 +13,13 @@ namespace foothill::device {
 template <class Base>
 class StateSet {
  public:
+  StateSet() = default;
+  StateSet(const StateSet&) = delete;
+  StateSet& operator=(const StateSet&) = delete;
+  ~StateSet() {
+    forEach([](Base& state) { delete &state; });
+  }
+
   template <class State>
   State& get() {
     State* state = find<State>();
@@ -20,13 +28,14 @@ class StateSet {
 
   template <class State>
   State* find() const {
-    return static_cast<State*>(slots_[kSlot<State>].get());
+    return static_cast<State*>(slots_[kSlot<State>]);
   }
 
   template <class Visit>
   void forEach(Visit&& visit) {
-    for (const std::unique_ptr<Base>& slot : slots_) {
-      if (slot != nullptr) visit(*slot);
+    for (size_t slot = 0; (filled_ >> slot) != 0; ++slot) {
+      slot += std::countr_zero(filled_ >> slot);
+      visit(*slots_[slot]);
     }
   }
 
@@ -35,7 +44,8 @@ class StateSet {
 
   template <class State>
   [[gnu::cold, gnu::noinline]] State& create() {
-    slots_[kSlot<State>] = std::make_unique<State>();
+    slots_[kSlot<State>] = new State();
+    filled_ |= uint64_t{1} << kSlot<State>;
     return *find<State>();
   }
 
@@ -48,7 +58,8 @@ class StateSet {
   template <class State>
   static inline const size_t kSlot = nextSlot();
 
-  std::array<std::unique_ptr<Base>, kCapacity> slots_;
+  std::array<Base*, kCapacity> slots_{};
+  uint64_t filled_ = 0;  ///< a bit for each slot, since a short kernel fills few
 };
 
 }  // namespace foothill::device
