@@ -15,6 +15,7 @@ aclError codeOf(const launcher::Fault& fault) {
   const bool vector = fault.onVectorCore;
   switch (fault.kind) {
     case device::Kind::Deadlock:
+    case device::Kind::Runaway:
       return vector ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_AICORE_TIMEOUT;
     case device::Kind::Trap:
       return vector ? ACL_ERROR_RT_VECTOR_CORE_TRAP_EXCEPTION : ACL_ERROR_RT_AICORE_TRAP_EXCEPTION;

@@ -87,7 +87,7 @@ bool Watchdog::heapIsFull() {
 }
 
 void Watchdog::stop(std::string reason, std::string advice) {
-  verdict_ = {device::Kind::Deadlock, {}, std::move(reason)};
+  verdict_ = {device::Kind::Runaway, {}, std::move(reason)};
   if (!advice.empty()) verdict_.notes.push_back({{}, std::move(advice)});
   hasVerdict_ = true;
   progress_.stop();

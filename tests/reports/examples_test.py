@@ -61,6 +61,11 @@ def source_of(kind, form):
     return f"namespace {name_of(kind, form)} {{\n{kernel}\n{run}\n}}\n"
 
 
+@pytest.fixture
+def env(env):
+    return env | {"FOOTHILL_TIMEOUT": "1"}
+
+
 @pytest.fixture(scope="module")
 def program(prefix_env, tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")

@@ -54,7 +54,7 @@ def assert_places(report, line_of, loop):
 def test_the_time_limit_stops_an_endless_loop(run, env, build, line_of, loop, flags):
     env.update(FOOTHILL_TIMEOUT="1", FOOTHILL_THREADS="1")
     result = run(build(env, flags=flags), "mistakes", loop, check=False)
-    assert "error: the kernel has run for 1 s without ending a block [deadlock]" in result.stdout
+    assert "error: the kernel has run for 1 s without ending a block [runaway]" in result.stdout
     assert_places(result.stdout, line_of, loop)
     assert f"{loop}: status {TIMEOUT}\ngrew" in result.stdout
     assert result.returncode == 1
@@ -63,7 +63,7 @@ def test_the_time_limit_stops_an_endless_loop(run, env, build, line_of, loop, fl
 def test_the_heap_limit_stops_a_loop_that_fills_the_checkers_records(run, env, program):
     env["FOOTHILL_HEAP_MIB"] = "1"
     result = run(program, "mistakes", "meets", check=False)
-    assert "error: the heap has grown by 1 MiB while the kernel runs [deadlock]" in result.stdout
+    assert "error: the heap has grown by 1 MiB while the kernel runs [runaway]" in result.stdout
     assert f"meets: status {TIMEOUT}\ngrew" in result.stdout
 
 
@@ -75,7 +75,7 @@ def test_a_fault_ends_a_launch_whose_other_block_is_endless(run, program):
 def test_a_signal_says_where_each_block_is_and_then_ends_the_process(start, line_of, loop, sent):
     process = start("mistakes", loop)
     process.send_signal(sent)
-    notice, report = process.stdout.read().split("error: the kernel was interrupted [deadlock]")
+    notice, report = process.stdout.read().split("error: the kernel was interrupted [runaway]")
     assert_places(notice, line_of, loop)
     assert_places(report, line_of, loop)
     assert "about to go wrong" in notice
