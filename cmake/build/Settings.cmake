@@ -22,6 +22,6 @@ add_compile_options(-ffp-contract=off)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/Highway.cmake)
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED CONFIG COMPONENTS context)

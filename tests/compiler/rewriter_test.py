@@ -1,5 +1,6 @@
 """What the rewriter makes of Ascend C, judged by compiling and running the result."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 
 CASES = Path(__file__).parent / "cases"
 CLANG = next(filter(shutil.which, (f"clang++-{n}" for n in range(19, 13, -1))), "clang++")
-BACK_ENDS = ["g++", CLANG]
+BACK_ENDS = [os.environ.get("CXX", "g++"), CLANG]
 KERNEL = "__global__ __aicore__ void kernel(int) {}\n"
 
 

@@ -26,6 +26,7 @@ constexpr size_t kSumBytes = 4;
 // A tile of sums stays in registers.
 constexpr uint32_t kTileRows = kLanes < 16 ? 6 : 8;
 constexpr uint32_t kTileVectors = kLanes < 4 ? 4 : 2;
+constexpr uint32_t kTileSums = kTileRows * kTileVectors;  // in vectors
 constexpr uint32_t kTileColumns = kTileVectors * kLanes;
 
 // A panel of b stays in the first cache, and a block of a in the second. Up to this depth, sums of
@@ -138,14 +139,14 @@ template <bool productsAreExact>
 void addProducts(const float* a, const float* b, uint32_t depth, const TilePlaces& places) {
   Floats sums[kTileRows][kTileVectors];
 #pragma GCC unroll 32
-  for (uint32_t at = 0; at < kTileRows * kTileVectors; ++at) {
+  for (uint32_t at = 0; at < kTileSums; ++at) {
     const uint32_t row = at / kTileVectors;
     sums[row][at % kTileVectors] = Elements<float>::load(places[row][at % kTileVectors]);
   }
 #pragma GCC unroll 2
   for (const float* end = a + depth; a != end; ++a, b += kTileColumns) {
 #pragma GCC unroll 32
-    for (size_t at = 0; at < size_t{kTileRows} * kTileVectors; ++at) {
+    for (size_t at = 0; at < kTileSums; ++at) {
       const Floats left = splat(a[at / kTileVectors * kRowStride]);
       const Floats right = hn::Load(FloatTag(), b + (at % kTileVectors * kLanes));
       Floats& sum = sums[at / kTileVectors][at % kTileVectors];
@@ -153,7 +154,7 @@ void addProducts(const float* a, const float* b, uint32_t depth, const TilePlace
     }
   }
 #pragma GCC unroll 32
-  for (uint32_t at = 0; at < kTileRows * kTileVectors; ++at) {
+  for (uint32_t at = 0; at < kTileSums; ++at) {
     const uint32_t row = at / kTileVectors;
     Elements<float>::store(sums[row][at % kTileVectors], places[row][at % kTileVectors]);
   }
