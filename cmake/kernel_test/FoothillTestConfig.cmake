@@ -31,7 +31,7 @@ function(_foothill_add_test_target)
     INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include"
     INTERFACE_COMPILE_DEFINITIONS "${macros};ASCENDC_CPU_DEBUG=1;__CCE_KT_TEST__=1"
     INTERFACE_COMPILE_FEATURES cxx_std_17
-    INTERFACE_COMPILE_OPTIONS -ffp-contract=off
+    INTERFACE_COMPILE_OPTIONS "-ffp-contract=off;-fsigned-char"
     INTERFACE_LINK_LIBRARIES GTest::gtest_main)
 endfunction()
 

@@ -17,7 +17,7 @@ function(_foothill_add_cpu_targets)
     INTERFACE_LINK_DIRECTORIES "${prefix}/lib64"
     INTERFACE_COMPILE_DEFINITIONS
       "ASCENDC_CPU_DEBUG=1;__CCE_KT_TEST__=1;ASCENDC_DEBUG=1;_GLIBCXX_USE_CXX11_ABI=0"
-    INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CXX>:-std=c++17>;-ffp-contract=off")
+    INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CXX>:-std=c++17>;-ffp-contract=off;-fsigned-char")
   # As in the driver: it lets a breakpoint stand on a line that only calls inlined functions.
   set_property(TARGET tikicpulib::common APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
                "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-gstatement-frontiers>")

@@ -112,7 +112,7 @@ Words Toolchain::kernelIncludes() const {
 
 Words Toolchain::rewriteCommand(const std::string& source, const fs::path& output,
                                 bool stubs) const {
-  Words flags = {"-std=gnu++17", "-isystem", headers_};
+  Words flags = {"-std=gnu++17", "-isystem", headers_, "-fsigned-char"};
   append(flags, kernelMacros());
   append(flags, withoutOldStandard(options_.parseFlags));
   append(flags, kernelIncludes());
@@ -137,8 +137,8 @@ Words Toolchain::rewriteCommand(const std::string& source, const fs::path& outpu
 
 Words Toolchain::kernelCommand() const {
   // Kernels reinterpret memory freely, and their results must not depend on the host's CPU.
-  Words command = {backEnd_, "-std=gnu++17",         "-isystem",         headers_,
-                   "-fPIC",  "-fno-strict-aliasing", "-ffp-contract=off"};
+  Words command = {backEnd_, "-std=gnu++17",         "-isystem",          headers_,
+                   "-fPIC",  "-fno-strict-aliasing", "-ffp-contract=off", "-fsigned-char"};
   // Otherwise GCC gives a line that only calls inlined functions no place for a breakpoint.
   if (!backEndIsClang()) command.emplace_back("-gstatement-frontiers");
   append(command, kernelMacros());
