@@ -51,6 +51,7 @@ Finding describeSignal(const Crash& crash, const device::Core& core) {
     case SIGFPE:
       return {Kind::Crash, {}, "the kernel divides an integer by zero, or overflows in a division"};
     case SIGILL:
+    case SIGTRAP:
       return {Kind::Crash, {}, "the kernel reaches code that the compiler took to be unreachable"};
     case SIGABRT: return {Kind::Assertion, {}, "the kernel aborts, as the C library's assert does"};
     default: break;

@@ -111,7 +111,8 @@ void Fiber::resume() {
   std::swap(exceptions_, threadsExceptions);
 }
 
-void Fiber::suspend() {
+// The last call never returns, and would leave the red zones of its frame on the stack.
+[[gnu::no_sanitize_address]] void Fiber::suspend() {
   void* savedFrames = nullptr;
   if (hasAddressSanitizer()) {
     __sanitizer_start_switch_fiber(ended_ ? nullptr : &savedFrames, callerStack_,

@@ -12,7 +12,12 @@
 namespace foothill::launcher {
 namespace {
 
+#ifdef __aarch64__
+// A compiler's trap is a breakpoint instruction here.
+constexpr int kCrashSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+#else
 constexpr int kCrashSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+#endif
 
 struct sigaction previousActions[NSIG];
 
@@ -23,7 +28,8 @@ bool isFromThisProcess(const siginfo_t& info) {
 void onCrash(int signal, siginfo_t* info, void* context) {
   const bool isFault = info->si_code > 0;
   CoreRunner* runner = CoreRunner::running();
-  if (runner != nullptr && (isFault || isFromThisProcess(*info))) {
+  // FOOTHILL_BREAK raises SIGTRAP for a debugger.
+  if (runner != nullptr && (isFault || (isFromThisProcess(*info) && signal != SIGTRAP))) {
     runner->crash(signal, *info, *static_cast<const ucontext_t*>(context));
   }
   if (callHandler(previousActions[signal], signal, info, context)) return;

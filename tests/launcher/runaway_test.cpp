@@ -17,7 +17,9 @@ using namespace std::chrono_literals;
 
 const LocalTensor<int32_t> kTile(TPosition::VECCALC, 0, 64);
 
-void touch(void* base, size_t offset) { static_cast<volatile char*>(base)[offset] = 1; }
+[[gnu::no_sanitize("address", "undefined")]] void touch(void* base, size_t offset) {
+  static_cast<volatile char*>(base)[offset] = 1;
+}
 
 int descend(int depth) { return depth < 0 ? 0 : descend(depth + 1) + 1; }
 
@@ -36,6 +38,7 @@ TEST(Crash, BecomesAFindingThatSaysWhatTheAddressWas) {
       {"local-out-of-bounds", "UB byte 0x30000", [] { touch(elementsOf(kTile), 0x30000); }},
       {"crash", "overflows its stack", [] { descend(0); }},
       {"assertion", "aborts", [] { std::abort(); }},
+      {"crash", "unreachable", [] { __builtin_trap(); }},
 #ifdef __x86_64__
       {"crash", "by zero", [] { kTile.SetValue(0, 7 / (block_idx - 2)); }},
 #endif
