@@ -65,7 +65,8 @@ def bundle_source(bundle: Bundle) -> str:
     for macro, pairs in (("OPTION", options), ("SOURCE", bundle.sources)):
         records += [f"FOOTHILL_KERNEL_{macro}({quoted(a)}, {quoted(b)})" for a, b in pairs]
     lines = [
-        f"// Generated for kernel files whose digest is {digest.hexdigest()}.",
+        "// Generated. The kernel files' digest is code, since a compiler cache skips comments.",
+        f'static_assert(true, "{digest.hexdigest()}");',
         f'#define FOOTHILL_BUILD_SOC "{bundle.chip}"',
         '#include "foothill/isa/target.h"',
         '#include "foothill/kernel_bundle.h"',
