@@ -53,9 +53,7 @@ class Kernel {
 
   __aicore__ inline void process(uint64_t at, uint32_t count) {
     LocalTensor<T> tiles = inQueue_.AllocTensor<T>();
-    for (uint32_t input = 0; input < kTiledInputs; ++input) {
-      load(tiles[input * tiling_.tileElements], inputs_[input][at], count);
-    }
+    load(tiles, at, count);
     inQueue_.EnQue(tiles);
 
     tiles = inQueue_.DeQue<T>();
@@ -72,6 +70,21 @@ class Kernel {
     out = outQueue_.DeQue<T>();
     store(out_[at], out, count);
     outQueue_.FreeTensor(out);
+  }
+
+  __aicore__ inline void load(const LocalTensor<T>& tiles, uint64_t at, uint32_t count) {
+    const uint32_t tile = tiling_.tileElements;
+    if (count < kBlockElements<T>) {
+      for (uint32_t input = 0; input < kTiledInputs; ++input) {
+        loadTail(tiles[input * tile], inputs_[input][at], count);
+      }
+      return;
+    }
+    // No loop: the checker is quickest where each line streams through one tensor.
+    DataCopy(tiles[kSelf * tile], inputs_[kSelf][at], count);
+    DataCopy(tiles[kTensor1 * tile], inputs_[kTensor1][at], count);
+    DataCopy(tiles[kTensor2 * tile], inputs_[kTensor2][at], count);
+    if constexpr (valueIsTensor) DataCopy(tiles[kValue * tile], inputs_[kValue][at], count);
   }
 
   __aicore__ inline void compute(const LocalTensor<Real>& result, const LocalTensor<T>& tiles,

@@ -55,15 +55,6 @@ __aicore__ inline void storeTail(const GlobalTensor<T>& dst, const LocalTensor<T
 #endif
 
 template <class T>
-__aicore__ inline void load(const LocalTensor<T>& dst, const GlobalTensor<T>& src, uint32_t count) {
-  if (count < kBlockElements<T>) {
-    loadTail(dst, src, count);
-  } else {
-    DataCopy(dst, src, count);
-  }
-}
-
-template <class T>
 __aicore__ inline void store(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
                              uint32_t count) {
   if (count < kBlockElements<T>) {
