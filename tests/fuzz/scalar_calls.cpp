@@ -147,6 +147,10 @@ void tensorList(Arguments& any) {
   writeGlobal(start, 0, sizeof words, words, any.at);
   const TensorList list = openTensorList(start, any.u32(sizeof words), any.u32(1), any.at);
   listedData(list, any.u32(0), any.at);
+  uint64_t extents[kMostDimensions];
+  ListedTensor tensor{.extents = extents};
+  // A well-formed list of higher rank would need a longer array.
+  if (list.firstPointer <= kMostDimensions) readListedShape(list, any.u32(0), tensor, any.at);
 }
 
 void dump(Arguments& any) {

@@ -340,5 +340,16 @@ TEST(TensorList, GivesEachTensorsShapeAndData) {
                     {"index = 2"}));
 }
 
+TEST(TensorList, StopsAtARankThatReachesPastTheShapes) {
+  const uint64_t words[] = {24, 1000, 9, 0};
+  const Outcome outcome = tryKernel([&] {
+    uint64_t extents[1];
+    TensorDesc<float> tensor;
+    tensor.SetShapeAddr(extents);
+    ListTensorDesc(words).GetDesc(tensor, 0);
+  });
+  EXPECT_TRUE(found(outcome, "bad-parameter", {"a rank of 1000"}));
+}
+
 }  // namespace
 }  // namespace foothill::test

@@ -65,6 +65,11 @@ void readListedShape(const TensorList& list, uint32_t index, ListedTensor& tenso
   const uint64_t head = wordAt(call, list, shape);
   tensor.rank = static_cast<uint32_t>(head);
   tensor.index = static_cast<uint32_t>(head >> 32);
+  // The extents go to the kernel's own array, which a damaged rank would overrun.
+  if (shape + tensor.rank >= list.firstPointer) {
+    call.fault(Kind::BadParameter, "finds a rank of {}, for which the list has no room",
+               tensor.rank);
+  }
   for (uint32_t axis = 0; axis < tensor.rank; ++axis) {
     tensor.extents[axis] = wordAt(call, list, shape + 1 + axis);
   }
