@@ -6,7 +6,7 @@
 #include "fill_kernel.h"
 #include "host_program.h"
 
-namespace foothill::fuzz {
+namespace foothill::fuzz::host {
 namespace {
 
 using enum Made;
@@ -249,4 +249,4 @@ std::span<const HostCall> streamCalls() { return kStreamCalls; }
 std::span<const HostCall> memoryCalls() { return kMemoryCalls; }
 std::span<const HostCall> launchCalls() { return kLaunchCalls; }
 
-}  // namespace foothill::fuzz
+}  // namespace foothill::fuzz::host

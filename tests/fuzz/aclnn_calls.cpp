@@ -3,7 +3,7 @@
 #include "aclnnop/aclnn_mul.h"
 #include "host_program.h"
 
-namespace foothill::fuzz {
+namespace foothill::fuzz::host {
 namespace {
 
 using enum Made;
@@ -139,4 +139,4 @@ constexpr HostCall kAclnnCalls[] = {
 
 std::span<const HostCall> aclnnCalls() { return kAclnnCalls; }
 
-}  // namespace foothill::fuzz
+}  // namespace foothill::fuzz::host

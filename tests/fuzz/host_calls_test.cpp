@@ -10,7 +10,7 @@
 #include "host_program.h"
 #include "seeds.h"
 
-namespace foothill::fuzz {
+namespace foothill::fuzz::host {
 namespace {
 
 const std::array kGroups = {streamCalls(), memoryCalls(), launchCalls(), aclnnCalls(),
@@ -121,4 +121,4 @@ TEST(RandomHostCalls, NeverCrashHangOrTouchOtherMemory) {
 }
 
 }  // namespace
-}  // namespace foothill::fuzz
+}  // namespace foothill::fuzz::host

@@ -4,7 +4,7 @@
 
 #include "aclnn/acl_meta.h"
 
-namespace foothill::fuzz {
+namespace foothill::fuzz::host {
 
 AnyHandle HostProgram::get(Made kind) {
   const bool wrong = strays();
@@ -65,4 +65,4 @@ void HostProgram::releaseAll() {
     aclrtHostUnregister(host_ + kHostBytes - (4096 * pages));
 }
 
-}  // namespace foothill::fuzz
+}  // namespace foothill::fuzz::host

@@ -10,7 +10,7 @@
 #include "acl/acl.h"
 #include "dice.h"
 
-namespace foothill::fuzz {
+namespace foothill::fuzz::host {
 
 enum class Made : uint8_t {
   Context,
@@ -104,4 +104,4 @@ std::span<const HostCall> memoryCalls();
 std::span<const HostCall> launchCalls();
 std::span<const HostCall> aclnnCalls();
 
-}  // namespace foothill::fuzz
+}  // namespace foothill::fuzz::host

@@ -43,6 +43,7 @@ struct Program {
 void runSteps(const void* arguments) {
   const auto& program = *static_cast<const Program*>(arguments);
   Locals locals;
+  pipeBarrier(Pipe::All, {});  // a core gets its observers, and so its noise, at its first event
   openPipe(&locals, {});
   for (uint32_t done = 0; done < program.rounds * program.steps.size(); ++done) {
     const uint32_t index = done % program.steps.size();
