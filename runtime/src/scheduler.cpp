@@ -24,6 +24,7 @@ constexpr size_t kMostQueuedTasks = 65536;
 // Each may keep a whole chip's cores alive, and Linux allows a process about 65,000 mappings.
 constexpr uint32_t kMostWorkers = 32;
 constexpr auto kPollInterval = 500us;
+constexpr auto kStandByInterval = 100us;
 /// How long nothing may move before a reset gives up on streams that wait.
 constexpr auto kStallTime = 1s;
 constexpr auto kLongestKernelAtExit = 30s;
@@ -93,6 +94,7 @@ class Scheduler {
       if (!deadline && stream.phase == Phase::Ready &&
           stream.tasks.front().kind == Task::Kind::Device && canRunKernels()) {
         ready_.erase(std::ranges::find(ready_, point.stream));
+        hostTookTask_ = true;
         dispatch();
         runFirstTask(lock, point.stream);
         continue;
@@ -268,6 +270,17 @@ class Scheduler {
       ++idleWorkers_;
       workAvailable_.wait(lock);
       --idleWorkers_;
+      standBy(lock);
+    }
+  }
+
+  /// A host that waits for each launch runs it itself, and calling a worker costs it more than a
+  /// small kernel does. While that goes on, this worker counts as called, and looks for itself.
+  void standBy(Lock& lock) {
+    while (std::exchange(hostTookTask_, false) && ready_.empty()) {
+      workerCalled_ = true;
+      const Unlocked unlocked(lock);
+      std::this_thread::sleep_for(kStandByInterval);
     }
   }
 
@@ -322,6 +335,7 @@ class Scheduler {
   uint32_t workers_ = 0;
   uint32_t idleWorkers_ = 0;
   bool workerCalled_ = false;
+  bool hostTookTask_ = false;  ///< since a worker last looked
 };
 
 }  // namespace
