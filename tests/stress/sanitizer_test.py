@@ -75,8 +75,10 @@ def test_a_real_fault_is_still_caught(run, program, case, alarm):
 @slow
 @pytest.mark.parametrize("mode", ["cpu", "npu"])
 def test_the_samples_pass(run, env, prefix, repository, tmp_path, mode):
-    env.update(CXXFLAGS=FLAGS, LDFLAGS=FLAGS)
+    env.update(CXXFLAGS=FLAGS, LDFLAGS=FLAGS, ASAN_OPTIONS="atexit=1")
     install = shutil.copytree(prefix, tmp_path / "foothill", symlinks=True)
     for script in sorted(repository.glob("samples/*/run.sh")):
         output = run("bash", install / "run.sh", "-s", script.parent.name, "-r", mode).stdout
+        calls_ccec_itself = (script.parent.name, mode) == ("quick_start", "npu")
+        assert calls_ccec_itself or "AddressSanitizer exit stats" in output
         assert output.endswith("test pass\n"), output
