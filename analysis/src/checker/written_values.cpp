@@ -9,10 +9,6 @@ namespace foothill::checker {
 
 void WriteSource::gather(const device::Access& target, uint64_t skipped, uint64_t length,
                          std::byte* into) const {
-  if (value != nullptr) {
-    std::memcpy(into, static_cast<const std::byte*>(value) + skipped, length);
-    return;
-  }
   const uint64_t sourceBytes = operand->footprint.bytes();
   const uint64_t targetBytes = target.footprint.bytes();
   if (sourceBytes == targetBytes) return device::pack(*operand, into, skipped, length);
@@ -34,53 +30,72 @@ WrittenValues::WrittenValues(uint32_t cores)
 bool WrittenValues::keepParts(const device::Access& target, const Touch& touch,
                               const WriteSource& source) {
   const device::Footprint& footprint = target.footprint;
-  const auto keep = [&](uint64_t skipped, uint64_t length) {
-    const size_t start = bytes_.size();
-    footprint.forEachRun(skipped, length, [&](uint64_t offset, uint64_t bytes) {
-      append(
-          {touch.origin, touch.epoch, {target.address + offset, target.address + offset + bytes}});
-    });
-    source.read(target, skipped, length, bytes_.data() + start);
-  };
-
   const uint64_t whole = std::min(wholeBudget_, footprint.bytes());
-  if (whole != 0) keep(0, whole);
+  if (whole != 0) keepWhole(target, touch, source, whole);
   wholeBudget_ -= whole;
   if (whole == footprint.bytes()) return false;
   if (!footprint.isContiguous()) {
-    keep(0, std::min(kSampleBytes, footprint.bytes()));
+    keepWhole(target, touch, source, std::min(kSampleBytes, footprint.bytes()));
     return false;
   }
-
-  const Range range = touch.region.hull;
-  for (uint64_t sample = device::alignUp(range.begin, kSampleSpacing); sample < range.end;
-       sample += kSampleSpacing) {
-    keep(sample - range.begin, std::min(kSampleBytes, range.end - sample));
-  }
+  keepSamples(target, touch, source);
   return true;
 }
 
-void WrittenValues::close() {
-  if (!last_.range.empty()) std::memcpy(append(last_), lastBytes_.data(), last_.range.size());
+void WrittenValues::keepWhole(const device::Access& target, const Touch& touch,
+                              const WriteSource& source, uint64_t length) {
+  std::byte* bytes = allocate(length);
+  source.read(target, 0, length, bytes);
+  target.footprint.forEachRun(0, length, [&](uint64_t offset, uint64_t size) {
+    const uint64_t address = target.address + offset;
+    Piece* last = pieces_.empty() ? nullptr : &pieces_.back();
+    if (last != nullptr && last->origin == touch.origin && last->epoch == touch.epoch &&
+        !last->sampled && last->range.end == address && last->bytes + last->range.size() == bytes) {
+      last->range.end += size;
+    } else {
+      pieces_.push_back({touch.origin, touch.epoch, {address, address + size}, bytes, false});
+    }
+    bytes += size;
+  });
 }
 
-std::byte* WrittenValues::append(const Piece& piece) {
-  Piece* previous = pieces_.empty() ? nullptr : &pieces_.back();
-  if (previous != nullptr && previous->origin == piece.origin && previous->epoch == piece.epoch &&
-      previous->range.end == piece.range.begin) {
-    previous->range.end = piece.range.end;
-  } else {
-    pieces_.push_back(piece);
+void WrittenValues::keepSamples(const device::Access& target, const Touch& touch,
+                                const WriteSource& source) {
+  const Range written = touch.region.hull;
+  const Range range{device::alignUp(written.begin, kSampleSpacing), written.end};
+  if (range.empty()) return;
+  std::byte* bytes = allocate(kSampleBytes * device::divideUp(range.size(), kSampleSpacing));
+  pieces_.push_back({touch.origin, touch.epoch, range, bytes, true});
+  for (uint64_t at = range.begin; at < range.end; at += kSampleSpacing, bytes += kSampleBytes) {
+    source.read(target, at - written.begin, std::min(kSampleBytes, range.end - at), bytes);
   }
-  bytes_.resize(bytes_.size() + piece.range.size());
-  return bytes_.data() + bytes_.size() - piece.range.size();
+}
+
+std::byte* WrittenValues::allocate(size_t bytes) {
+  constexpr size_t kMostDoublings = 8;
+  if (bytes > unused_.size()) {
+    const size_t size =
+        std::max(bytes, (2 * kSampleBytes) << std::min(blocks_.size(), kMostDoublings));
+    unused_ = {blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get(), size};
+  }
+  return std::exchange(unused_, unused_.subspan(bytes)).data();
+}
+
+void WrittenValues::close() {
+  if (last_.range.empty()) return;
+  last_.bytes = lastBytes_.data();
+  pieces_.push_back(last_);
 }
 
 const WrittenValues::Index& WrittenValues::indexOf(const Origin* origin, Epoch epoch) {
-  uint64_t place = 0;
   for (const Piece& piece : std::exchange(pieces_, {})) {
-    indices_[{piece.origin, piece.epoch}].assign(piece.range, place - piece.range.begin);
-    place += piece.range.size();
+    Index& index = indices_[{piece.origin, piece.epoch}];
+    const uint64_t spacing = piece.sampled ? kSampleSpacing : piece.range.size();
+    const uint64_t length = piece.sampled ? kSampleBytes : piece.range.size();
+    auto place = reinterpret_cast<uintptr_t>(piece.bytes);
+    for (uint64_t at = piece.range.begin; at < piece.range.end; at += spacing, place += length) {
+      index.assign({at, std::min(at + length, piece.range.end)}, place - at);
+    }
   }
   static const Index kNothing;
   const auto index = indices_.find({origin, epoch});

@@ -6,11 +6,14 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "checker/access_log.h"
 #include "foothill/device/align.h"
+#include "foothill/device/copy_element.h"
 
 namespace foothill::checker {
 
@@ -23,8 +26,9 @@ struct WriteSource {
   /// high source bytes stand in for the result: equal sources give equal results.
   [[gnu::always_inline]] void read(const device::Access& target, uint64_t skipped, uint64_t length,
                                    std::byte* into) const {
-    const bool plainBlock = value == nullptr && length == device::kBlockBytes &&
-                            operand->footprint.isContiguous() &&
+    if (value != nullptr)
+      return device::copyElement(into, static_cast<const std::byte*>(value) + skipped, length);
+    const bool plainBlock = length == device::kBlockBytes && operand->footprint.isContiguous() &&
                             operand->footprint.bytes() == target.footprint.bytes();
     if (!plainBlock) return gather(target, skipped, length, into);
     std::memcpy(into, operand->data + skipped, device::kBlockBytes);
@@ -48,17 +52,19 @@ class WrittenValues {
       if (!keepParts(target, touch, source)) return;
     }
     const uint64_t tail = std::min(kSampleBytes, range.size());
-    last_ = {touch.origin, touch.epoch, {range.end - tail, range.end}};
+    last_.origin = touch.origin;
+    last_.epoch = touch.epoch;
+    last_.range = {range.end - tail, range.end};
     source.read(target, range.size() - tail, tail, lastBytes_.data());
   }
-  /// No more writes follow.
+  /// No more writes follow, and this object stays where it is.
   void close();
 
   /// Calls `visit(part, bytes)` for what is known of `range`, as `origin` wrote it in `epoch`.
   template <class Visit>
   void forEachKnown(const Origin* origin, Epoch epoch, Range range, Visit&& visit) {
-    indexOf(origin, epoch).forEach(range, [&](Range part, uint64_t shift) {
-      visit(part, bytes_.data() + (part.begin + shift));
+    indexOf(origin, epoch).forEach(range, [&](Range part, uintptr_t shift) {
+      visit(part, reinterpret_cast<const std::byte*>(part.begin + shift));
     });
   }
 
@@ -70,18 +76,25 @@ class WrittenValues {
     const Origin* origin;
     Epoch epoch;
     Range range;
+    const std::byte* bytes;
+    bool sampled;  ///< `bytes` holds only the range's samples, side by side
   };
-  /// For each address, what to add to it to get its place in `bytes_`.
-  using Index = IntervalMap<uint64_t>;
+  /// For each address, what to add to it to get the place of its value.
+  using Index = IntervalMap<uintptr_t>;
 
   /// Returns whether the end of the write is still to be kept.
   bool keepParts(const device::Access& target, const Touch& touch, const WriteSource& source);
-  std::byte* append(const Piece& piece);
+  void keepWhole(const device::Access& target, const Touch& touch, const WriteSource& source,
+                 uint64_t length);
+  void keepSamples(const device::Access& target, const Touch& touch, const WriteSource& source);
+  std::byte* allocate(size_t bytes);
   const Index& indexOf(const Origin* origin, Epoch epoch);
 
   uint64_t wholeBudget_;
   std::vector<Piece> pieces_;
-  std::vector<std::byte> bytes_;  ///< of the pieces, side by side
+  std::vector<std::unique_ptr<std::byte[]>>
+      blocks_;                   ///< they never move, as a vector's bytes would
+  std::span<std::byte> unused_;  ///< of the last block
   Piece last_{};
   std::array<std::byte, kSampleBytes> lastBytes_;
   std::map<std::pair<const Origin*, Epoch>, Index> indices_;  ///< made on the first query

@@ -1,5 +1,7 @@
 // What the scalar unit does to memory: tensor accessors, and the way to and from raw pointers.
-#include "foothill/device/call.h"
+#include "foothill/device/copy_element.h"
+#include "memory/global_access.h"
+#include "memory/local_access.h"
 
 namespace foothill::isa {
 namespace {
@@ -14,24 +16,31 @@ Role roleOf(AccessKind kind, uint32_t bytes) {
   return {"tensor", kind, static_cast<uint16_t>(8 * bytes), 1};
 }
 
-std::byte* announce(const Call& call, const Access& access, const void* value) {
-  call.core().emit(
-      Instruction{call.operation(), Pipe::S, Flow::InOrder, call.site(), {&access, 1}, value});
+[[gnu::always_inline]] inline std::byte* announce(const Call& call, const Access& access,
+                                                  const void* value) {
+  const Site at(call.site().file, call.site().line);
+  call.core().emit(Instruction{call.operation(), Pipe::S, Flow::InOrder, at, {&access, 1}, value});
   return access.data;
 }
 
-std::byte* localElement(const Call& call, LocalAddress tensor, uint32_t index, Role role,
-                        const void* value = nullptr) {
+[[gnu::always_inline]] inline std::byte* localElement(const Call& call, const LocalAddress& tensor,
+                                                      uint32_t index, Role role,
+                                                      const void* value = nullptr) {
   const uint32_t bytes = role.elementBits / 8;
-  tensor.advance(index * bytes);
-  return announce(call, call.local(tensor, role, Footprint::contiguous(bytes)), value);
+  LocalAddress element = tensor;
+  element.advance(index * bytes);
+  return announce(
+      call,
+      bindLocal(call, element, call.spaceOf(tensor, role.name), role, Footprint::contiguous(bytes)),
+      value);
 }
 
-Access globalElement(const Call& call, const void* tensor, uint64_t index, Role role) {
+[[gnu::always_inline]] inline Access globalElement(const Call& call, const void* tensor,
+                                                   uint64_t index, Role role) {
   const uint32_t bytes = role.elementBits / 8;
   const auto* address =
       reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(tensor) + (index * bytes));
-  return call.global(address, role, Footprint::contiguous(bytes));
+  return bindGlobal(call, address, role, Footprint::contiguous(bytes));
 }
 
 }  // namespace
@@ -71,7 +80,7 @@ void* referToLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, S
 
 void writeLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, const void* value,
                 Site at) {
-  std::memcpy(localElement({kSetValue, at}, tensor, index, roleOf(AccessKind::Write, bytes), value),
+  copyElement(localElement({kSetValue, at}, tensor, index, roleOf(AccessKind::Write, bytes), value),
               value, bytes);
 }
 
@@ -79,7 +88,7 @@ void readGlobal(const void* tensor, uint64_t index, uint32_t bytes, void* value,
   const Call call(kGetValue, at);
   const Access access = globalElement(call, tensor, index, roleOf(AccessKind::Read, bytes));
   // Loading first means that observers have seen the store of whatever a polling core finds.
-  std::memcpy(value, access.data, bytes);
+  copyElement(value, access.data, bytes);
   announce(call, access, nullptr);
 }
 
@@ -92,7 +101,7 @@ void* referToGlobal(void* tensor, uint64_t index, uint32_t bytes, Site at) {
 void writeGlobal(void* tensor, uint64_t index, uint32_t bytes, const void* value, Site at) {
   const Call call(kSetValue, at);
   const Access access = globalElement(call, tensor, index, roleOf(AccessKind::Write, bytes));
-  std::memcpy(announce(call, access, value), value, bytes);
+  copyElement(announce(call, access, value), value, bytes);
 }
 
 }  // namespace foothill::isa
