@@ -16,6 +16,7 @@ namespace foothill::checker {
 /// One call in the source, on fixed bytes of on-chip memory and on any of global memory.
 struct Routine {
   static constexpr size_t kMostOperands = 4;
+  static constexpr uint64_t kNoSerial = UINT64_MAX;
 
   /// What an access must be like. A footprint with no pattern follows from these three sizes.
   struct Form {
@@ -33,13 +34,12 @@ struct Routine {
     const Epoch* complete;
     uint32_t pipeBit;
   };
+  /// The touch of an on-chip operand, which each round brings up to date.
   struct Renewal {
     AccessLog* log;
     Touch* touch;
     const Origin* origin;
   };
-
-  static constexpr uint64_t kNoSerial = UINT64_MAX;
 
   uint64_t serial = kNoSerial;  ///< of the instruction that `operands` point into
   const device::Operation* operation = nullptr;
@@ -53,7 +53,8 @@ struct Routine {
   const Epoch* issuing = nullptr;
   uint32_t orderedPipes = 0;  ///< those that automatic synchronisation waits for
   std::vector<Renewal> renewals;
-  Operand* global = nullptr;
+
+  Operand* global = nullptr;  ///< null if all are on chip
   std::vector<const AccessLog*> globalRivals;
   AccessLog* globalLog = nullptr;
   Sweep* sweep = nullptr;             ///< that the last round extended
@@ -90,8 +91,9 @@ class Routines {
       const Range hull = global->touch.region.hull = hullOf(*global->access);
       global->touch.epoch = epoch;
       for (const AccessLog* log : routine->globalRivals) {
-        if (log->mayHoldAfter(0, hull) && hazards_.conflicts(routine->pipe, *global))
+        if (log->mayHoldAfter(0, hull) && hazards_.conflicts(routine->pipe, *global)) {
           return nullptr;
+        }
       }
     }
     for (const Routine::Rival& rival : routine->rivals) {

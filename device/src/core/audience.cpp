@@ -15,6 +15,14 @@ class Pair final : public CoreObserver {
     first_.onSync(sync, at);
     second_.onSync(sync, at);
   }
+  void onFlagSet(Flag flag, Site at) override {
+    first_.onFlagSet(flag, at);
+    second_.onFlagSet(flag, at);
+  }
+  void onFlagWaited(Flag flag, Site at) override {
+    first_.onFlagWaited(flag, at);
+    second_.onFlagWaited(flag, at);
+  }
   void onKernelEnd() override {
     first_.onKernelEnd();
     second_.onKernelEnd();
