@@ -10,4 +10,5 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/timeline/repo
 set_property(SOURCE src/timeline/json_outputs.cpp PROPERTY INCLUDE_DIRECTORIES
              ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-foothill_tune_for_short_calls(src/checker/checker.cpp src/checker/core_trace.cpp src/checker/routines.cpp)
+foothill_tune_for_short_calls(src/checker/checker.cpp src/checker/core_trace.cpp src/checker/routines.cpp
+                              src/timeline/barrier_audit.cpp src/timeline/recorder.cpp)

@@ -6,6 +6,7 @@ namespace foothill::timeline {
 namespace {
 
 void join(ByPipe<uint64_t>& clock, const ByPipe<uint64_t>& other) {
+#pragma GCC unroll 7
   for (size_t pipe = 0; pipe < clock.size(); ++pipe) {
     clock[pipe] = std::max(clock[pipe], other[pipe]);
   }
@@ -19,8 +20,10 @@ void BarrierAudit::set(Pipe pipe, uint32_t flag) {
     slotOfFlag_[flag] = static_cast<uint16_t>(flags_.size());
   }
   Clock& clock = flags_[slotOfFlag_[flag] - 1];
-  clock = known_.of(pipe);
-  join(clock, known_.of(Pipe::S));
+#pragma GCC unroll 7
+  for (size_t each = 0; each < clock.size(); ++each) {
+    clock[each] = std::max(known_.of(pipe)[each], known_.of(Pipe::S)[each]);
+  }
   clock.of(pipe) = issued_.of(pipe);
 }
 

@@ -34,8 +34,10 @@ Cycles Calendar::book(Cycles start, double cycles) {
 }
 
 void L2Cache::turnTo(uint64_t pageNumber) {
-  pageNumber_ = pageNumber;
-  page_ = &pages_[pageNumber];
+  auto& [number, page] = recentPages_[pageNumber % recentPages_.size()];
+  if (page == nullptr || number != pageNumber) page = &pages_[pageNumber];
+  pageNumber_ = number = pageNumber;
+  page_ = page;
 }
 
 void L2Cache::noteDirty(uint64_t lines) {

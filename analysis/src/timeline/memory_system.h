@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "foothill/device/timing.h"
@@ -69,6 +70,8 @@ class L2Cache {
   std::unordered_map<uint64_t, Page> pages_;
   uint64_t pageNumber_ = UINT64_MAX;
   Page* page_ = nullptr;
+  /// Cores take turns, and each streams through a few pages.
+  std::array<std::pair<uint64_t, Page*>, 251> recentPages_{};
   std::deque<Dirty> dirty_;
 };
 

@@ -20,12 +20,6 @@ using device::kCoreTiming;
 using device::Site;
 using Kind = Step::Kind;
 
-uint32_t numberOf(device::Event event, uint8_t id) {
-  const uint32_t pair =
-      (static_cast<uint32_t>(event.from) * isa::kPipeCount) + static_cast<uint32_t>(event.to);
-  return (pair * device::kFlagIdCount) + id;
-}
-
 /// A device aligns allocations to a line of L2, and the host does not.
 class DeviceAddresses {
  public:
@@ -71,31 +65,44 @@ class Recorder final : public device::CoreObserver {
   device::Detail detail() const override { return device::Detail::Steps; }
 
   void onInstruction(const Instruction& instruction) override {
-    const uint16_t origin = originOf(instruction.site, &instruction.operation, instruction.pipe);
+    Known& known = known_[instruction.serial % known_.size()];
+    const bool isNew = instruction.serial == 0 || instruction.serial != known.serial;
+    const uint16_t origin =
+        isNew ? originOf(instruction.site, &instruction.operation, instruction.pipe) : known.origin;
     if (instruction.pipe == Pipe::S && isPolling(instruction, origin)) return;
     ++origins_[origin].calls;
     audit_.instruction(instruction);
     const Access* global = nullptr;
     for (const Access& access : instruction.accesses) {
       if (access.space != Space::Global) {
-        noteUse(access, origin);
+        if (isNew) noteUse(access, origin);
       } else if (global == nullptr && access.footprint.bytes() != 0) {
         global = &access;
       }
     }
     if (instruction.pipe == Pipe::S) return addScalar(instruction, global, origin);
+    if (isNew)
+      known = {instruction.serial, origin,
+               global == nullptr ? costOf(instruction, origin) : Cost{}};
     lastGlobalRead_ = {};
     if (global != nullptr) {
       put(Kind::Transfer, instruction.pipe, origin);
       return tape_.put(transferOf(*global));
     }
-    const Cost cost = costOf(instruction, origin);
-    origins_[origin].bankConflicts += cost.bankConflicts;
-    put(Kind::Work, instruction.pipe, origin, static_cast<uint32_t>(cost.cycles));
+    origins_[origin].bankConflicts += known.cost.bankConflicts;
+    put(Kind::Work, instruction.pipe, origin, static_cast<uint32_t>(known.cost.cycles));
   }
 
   void onSync(const device::Sync& sync, Site at) override {
     std::visit([&](const auto& event) { on(event, at); }, sync);
+  }
+  void onFlagSet(device::Flag flag, Site /*at*/) override {
+    audit_.set(flag.from(), flag.number);
+    put(Kind::Set, flag.from(), 0, flag.number);
+  }
+  void onFlagWaited(device::Flag flag, Site at) override {
+    audit_.wait(flag.to(), flag.number);
+    putWait(Kind::Wait, flag.to(), at, flag.number);
   }
 
   void onKernelEnd() override {
@@ -113,13 +120,18 @@ class Recorder final : public device::CoreObserver {
     std::vector<uint32_t> buffers;  ///< indices
   };
 
-  void on(const device::FlagSet& flag, Site /*at*/) {
-    audit_.set(flag.event.from, numberOf(flag.event, flag.id));
-    put(Kind::Set, flag.event.from, 0, numberOf(flag.event, flag.id));
+  /// What an instruction with a serial was found to be, when it came first.
+  struct Known {
+    uint64_t serial;
+    uint16_t origin;
+    Cost cost;
+  };
+
+  void on(const device::FlagSet& flag, Site at) {
+    onFlagSet(device::Flag::of(flag.event, flag.id), at);
   }
   void on(const device::FlagWaited& flag, Site at) {
-    audit_.wait(flag.event.to, numberOf(flag.event, flag.id));
-    putWait(Kind::Wait, flag.event.to, at, numberOf(flag.event, flag.id));
+    onFlagWaited(device::Flag::of(flag.event, flag.id), at);
   }
   void on(const device::PipeDrained& barrier, Site at) {
     const uint16_t origin = putWait(Kind::Barrier, barrier.pipe, at);
@@ -147,16 +159,22 @@ class Recorder final : public device::CoreObserver {
   }
   void on(const device::PointerTaken& /*taken*/, Site /*at*/) { audit_.loseSight(); }
 
-  uint16_t originOf(Site site, const device::Operation* operation, Pipe pipe) {
-    const auto matches = [&](const Origin& origin) {
-      return origin.site.line == site.line && origin.operation == operation &&
-             origin.pipe == pipe && origin.site.file == site.file;
+  [[gnu::always_inline]] uint16_t originOf(Site site, const device::Operation* operation,
+                                           Pipe pipe) {
+    const auto matches = [&](uint16_t index) {
+      return index < origins_.size() && origins_[index].is(site, operation, pipe);
     };
     const size_t hash = (site.line * 37) + (static_cast<size_t>(pipe) * 2) + (operation ? 1 : 0);
     // Two places, since one line often holds two calls.
     auto& [latest, earlier] = recentOrigins_[hash % recentOrigins_.size()];
-    if (latest < origins_.size() && matches(origins_[latest])) return latest;
-    if (earlier < origins_.size() && matches(origins_[earlier])) return earlier;
+    if (matches(latest)) return latest;
+    if (matches(earlier)) return earlier;
+    earlier = std::exchange(latest, findOrigin(site, operation, pipe));
+    return latest;
+  }
+
+  [[gnu::noinline]] uint16_t findOrigin(Site site, const device::Operation* operation, Pipe pipe) {
+    const auto matches = [&](const Origin& origin) { return origin.is(site, operation, pipe); };
     const size_t index = std::ranges::find_if(origins_, matches) - origins_.begin();
     if (index > UINT16_MAX) return UINT16_MAX;
     if (index == origins_.size()) {
@@ -166,8 +184,7 @@ class Recorder final : public device::CoreObserver {
         notes_.back().timing = device::vectorTimingOf(operation->name);
       }
     }
-    earlier = std::exchange(latest, static_cast<uint16_t>(index));
-    return latest;
+    return static_cast<uint16_t>(index);
   }
 
   Cost costOf(const Instruction& instruction, uint16_t origin) const {
@@ -178,7 +195,7 @@ class Recorder final : public device::CoreObserver {
     }
   }
 
-  void put(Kind kind, Pipe pipe, uint16_t origin, uint32_t amount = 0) {
+  [[gnu::always_inline]] void put(Kind kind, Pipe pipe, uint16_t origin, uint32_t amount = 0) {
     if (!scalarOrigins_.empty()) putScalars();
     tape_.put(Step{kind, pipe, origin, amount});
   }
@@ -218,7 +235,7 @@ class Recorder final : public device::CoreObserver {
     if (cycles > kMostCycles) putScalars();
   }
 
-  void putScalars() {
+  [[gnu::noinline]] void putScalars() {
     for (const uint16_t origin : scalarOrigins_) {
       tape_.put(Step{Kind::Scalar, Pipe::S, origin, std::exchange(notes_[origin].scalarCycles, 0)});
     }
@@ -276,6 +293,7 @@ class Recorder final : public device::CoreObserver {
   std::vector<Origin>& origins_ = recording_->origins;
   std::vector<Notes> notes_;
   std::array<std::pair<uint16_t, uint16_t>, 512> recentOrigins_{};
+  std::array<Known, 32> known_{};
   std::vector<uint16_t> scalarOrigins_;
   BarrierAudit audit_{origins_, core_.info().autoSync};
   DeviceAddresses addresses_;

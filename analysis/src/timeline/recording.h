@@ -30,7 +30,7 @@ struct Step {
   uint32_t amount;
 };
 
-inline constexpr uint32_t kFlagCount = isa::kPipeCount * isa::kPipeCount * device::kFlagIdCount;
+inline constexpr uint32_t kFlagCount = device::Flag::kCount;
 
 /// Rows in global memory. Every allocation starts on a line of L2, as on a device.
 struct Transfer {
@@ -58,6 +58,10 @@ struct Origin {
   bool ordersAccesses = false;
   uint64_t calls = 0;
   Cycles bankConflicts = 0;
+
+  bool is(device::Site at, const device::Operation* call, Pipe on) const {
+    return site.line == at.line && operation == call && pipe == on && site.file == at.file;
+  }
 };
 
 struct Recording {
