@@ -25,8 +25,7 @@ endfunction()
 
 # foothill_tune_for_short_calls(SOURCE...)
 # For code that kernels call many times a tile. It reads descriptors that were just stored field by
-# field, so a load of two fields at once stalls, and its virtual calls never go to a default.
+# field, so a load of two fields at once would stall.
 function(foothill_tune_for_short_calls)
-  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize
-               $<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endfunction()
