@@ -64,6 +64,7 @@ LocalMemory::LocalMemory(const Family& family)
   if (mapping_ == MAP_FAILED) throw std::bad_alloc();
   bool opened = mprotect(scratch(), kScratchBytes, PROT_READ | PROT_WRITE) == 0;
   for (size_t space = 0; space < kLocalSpaceCount; ++space) {
+    if (family.capacities[space] == 0) continue;  // qemu-user refuses an empty range
     opened &= mprotect(base(static_cast<Space>(space)), family.capacities[space],
                        PROT_READ | PROT_WRITE) == 0;
   }
