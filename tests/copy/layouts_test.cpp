@@ -1,4 +1,6 @@
 // Each copy against a loop written from the description of its parameters.
+#include <tuple>
+
 #include "copy/memories.h"
 #include "foothill/ascendc/basic/copy_intrinsics.h"
 #include "support/lane_choice.h"
@@ -81,8 +83,8 @@ TEST(BlockCopy, IntrinsicsTakeRawPointers) {
 template <class T>
 void checkPadding(Memories& m) {
   constexpr uint32_t kSize = sizeof(T);
-  const DataCopyExtParams rows(m.between(1, 9), kSize * m.between(1, 40), m.between(0, 37),
-                               m.between(0, 2), 0);
+  const auto rows = std::make_from_tuple<DataCopyExtParams>(
+      std::tuple{m.between(1, 9), kSize * m.between(1, 40), m.between(0, 37), m.between(0, 2), 0});
   const bool padded = m.between(0, 2) != 0;
   const uint32_t left = padded ? m.between(0, 32 / kSize) : 0;
   const uint32_t right = padded ? m.between(0, 32 / kSize) : 0;
@@ -102,7 +104,8 @@ void checkPadding(Memories& m) {
   const DataCopyPadExtParams<T> padding(!byRegister, left, right, byRegister ? T{1} : value);
   m.check([&] { DataCopyPad(m.local<T>(), m.global<T>(3), rows, padding); });
 
-  const DataCopyParams out(rows.blockCount, length, m.between(0, 2), m.between(0, 37));
+  const auto out = std::make_from_tuple<DataCopyParams>(
+      std::tuple{rows.blockCount, length, m.between(0, 2), m.between(0, 37)});
   for (size_t row = 0; row < out.blockCount; ++row) {
     copyBytes(m.gm, 5 + (row * (length + out.dstGap)), m.ub,
               row * 32 * (((length + 31) / 32) + out.srcGap), length);
@@ -289,7 +292,8 @@ TEST(LaneCopy, MovesTheCountInEveryRepeatInCounterMode) {
   forEachSeed([](Memories& m) {
     const uint32_t count = m.between(1, 150);
     const uint32_t repeats = m.between(0, 4);
-    const CopyRepeatParams strides(m.between(1, 2), m.between(0, 2), 40, m.between(0, 30));
+    const auto strides = std::make_from_tuple<CopyRepeatParams>(
+        std::tuple{m.between(1, 2), m.between(0, 2), 40, m.between(0, 30)});
     for (size_t repeat = 0; repeat < repeats; ++repeat) {
       for (size_t lane = 0; lane < count; ++lane) {
         const auto offset = [&](size_t blockStride, size_t repeatStride) {

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "cube/matrices.h"
 #include "foothill/ascendc/basic/load_data_3d.h"
 #include "foothill/ascendc/basic/state.h"
@@ -34,9 +36,9 @@ TEST(LoadData, MovesAndTransposesFractals) {
   for (int round = 0; round < 40; ++round) {
     const TPosition position = kTargets[round % 3].first;
     const bool fromGlobal = position == TPosition::A1 || random.below(3) == 0;
-    const LoadData2DParams load(20 + random.below(4), random.below(6), random.below(4), 0,
-                                random.below(3), !fromGlobal && random.below(2) == 0,
-                                random.below(2));
+    const auto load = std::make_from_tuple<LoadData2DParams>(
+        std::tuple{20 + random.below(4), random.below(6), random.below(4), 0, random.below(3),
+                   !fromGlobal && random.below(2) == 0, random.below(2)});
     const auto model = [&](std::byte* target) {
       const auto* source =
           fromGlobal ? global.data() : elementsOf(tensorAt<uint16_t>(TPosition::A1));
@@ -68,9 +70,10 @@ void checkSquares(Random& random) {
   };
   for (int round = 0; round < 6; ++round) {
     const bool interleaved = round % 2 == 0;
-    const LoadData2dTransposeParams load(4 + random.below(2), 3, 1 + random.below(2),
-                                         interleaved ? 0 : kFractals + random.below(2) - 1,
-                                         interleaved ? 2 + random.below(2) : 0, random.below(2));
+    const auto load = std::make_from_tuple<LoadData2dTransposeParams>(
+        std::tuple{4 + random.below(2), 3, 1 + random.below(2),
+                   interleaved ? 0 : kFractals + random.below(2) - 1,
+                   interleaved ? 2 + random.below(2) : 0, random.below(2)});
     const auto model = [&](std::byte* target) {
       for (int repeat = 0; repeat < load.repeatTimes; ++repeat) {
         const Matrix square = Matrix::random(kType, kSide, kSide, random);

@@ -81,7 +81,10 @@ class Trial {
     tiler.EnableMultiCoreSplitK(splitsK);
     tiler.SetTraverse(pick(0, 1) == 0 ? host::MatrixTraverse::FIRSTM
                                       : host::MatrixTraverse::FIRSTN);
-    if (pick(0, 2) != 0) tiler.SetSplitRange(pick(1, 64), pick(1, 64), pick(1, 64));
+    if (pick(0, 2) != 0) {
+      const int largest[] = {pick(1, 64), pick(1, 64), pick(1, 64)};
+      tiler.SetSplitRange(largest[0], largest[1], largest[2]);
+    }
     EXPECT_EQ(tiler.GetTiling(tiling), 0);
   }
 

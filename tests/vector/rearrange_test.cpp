@@ -59,7 +59,8 @@ TEST(GatherMask, KeepsTheElementsWhoseBitsAreSet) {
     const auto fixed = static_cast<uint8_t>(random() % 2 == 0 ? 0 : 1 + (random() % 7));
     const bool counted = random() % 2 == 0;
     const uint32_t width = counted ? 1 + (random() % 100) : 64;
-    const GatherMaskParams params(random() % 3, random() % 4, random() % 12, random() % 3);
+    const auto params = std::make_from_tuple<GatherMaskParams>(
+        std::tuple{random() % 3, random() % 4, random() % 12, random() % 3});
     call.setStrides(1, {params.src0BlockStride, static_cast<uint8_t>(params.src0RepeatStride)});
     uint64_t kept = 0;
     call.run([&](const isa::Lanes&) {

@@ -212,7 +212,8 @@ void checkCompare(ElementType type, bool withScalar, bool masked, std::mt19937_6
 
 TEST(Compare, MatchesAScalarOracleAndObeysItsMaskOnlyOnThe310B) {
   sweep(30, [](std::mt19937_64& random) {
-    checkCompare(randomReal(random), random() % 2 == 0, false, random);
+    const ElementType type = randomReal(random);
+    checkCompare(type, random() % 2 == 0, false, random);
   });
   sweep(
       10,
