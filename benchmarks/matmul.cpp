@@ -90,7 +90,8 @@ void matmulTwoThreadsAgainstOne(benchmark::State& state) {
   compare(state, [&] { problem.runKernel(2); }, [&] { problem.runKernel(1); });
   problem.verify(state);
 }
-BENCHMARK(matmulTwoThreadsAgainstOne)->Iterations(40);
+// More turns, since on a shared host both cores are seldom at full speed at once.
+BENCHMARK(matmulTwoThreadsAgainstOne)->Iterations(200);
 
 }  // namespace
 }  // namespace foothill::bench
