@@ -87,6 +87,7 @@ bool AccessLog::listRenewable(Epoch complete, const Region& region,
 }
 
 Sweep& AccessLog::append(const Touch& touch) {
+  ++arrangement_;
   noteRearranged();
   if (sweeps_.size() - closed_ == kMostOpen) closeUpTo(closed_ + 1);
   if (onChip_ && closed_ >= kMostClosedOnChip) dropSuperseded();
@@ -94,6 +95,7 @@ Sweep& AccessLog::append(const Touch& touch) {
 }
 
 void AccessLog::closeUpTo(size_t end) {
+  ++arrangement_;
   noteRearranged();
   for (; closed_ < end; ++closed_) {
     closedLatest_ = std::max(closedLatest_, sweeps_[closed_].lastEpoch());

@@ -63,6 +63,7 @@ class AccessLog {
 
   Pipe pipe() const { return pipe_; }
   Use use() const { return use_; }
+  Range hull() const { return hull_; }
 
   /// A quick test, which is false only if `findAfter` would find nothing.
   bool mayHoldAfter(Epoch complete, Range hull) const {
@@ -82,19 +83,15 @@ class AccessLog {
     return append(touch);
   }
 
-  /// A quick way to `add` to the sweep that took an earlier touch of the same origin and form. The
-  /// log must not have been rearranged since. False if the touch does not continue it.
-  [[gnu::always_inline]] bool extend(Sweep& sweep, const Touch& touch) {
-    if (touch.phase != sweep.first.phase ||
-        !sweep.continuesAt(touch.region.hull.begin, touch.epoch))
-      return false;
+  /// A quick way to `add` a touch that continues the sweep which took the last of its origin and
+  /// form. The log's `arrangement` must be as it was then.
+  [[gnu::always_inline]] void extend(Sweep& sweep, Range hull, Epoch epoch) {
     ++sweep.count;
-    latest_ = touch.epoch;
-    hull_.include(touch.region.hull);
-    return true;
+    latest_ = epoch;
+    hull_.include(hull);
   }
-  /// In a log of global memory, this grows whenever a sweep is added or closed.
-  uint64_t arrangement() const { return sweeps_.size() + closed_; }
+  /// Grows whenever a sweep is added or closed.
+  uint64_t arrangement() const { return arrangement_; }
 
   /// The open touch of just these bytes, which a later one replaces on chip. It stays where it is
   /// until the log is rearranged.
@@ -129,6 +126,7 @@ class AccessLog {
   Use use_;
   bool onChip_;
   uint64_t* rearrangements_;
+  uint64_t arrangement_ = 0;
   Epoch latest_ = 0;
   Range hull_ = kNoRange;
 

@@ -45,8 +45,14 @@ class CoreChecker final : public device::CoreObserver {
 
   void onInstruction(const Instruction& instruction) override {
     if (deferred_) return settleBefore(instruction);
-    if (instruction.pipe == Pipe::S) return onScalar(instruction);
-    onQueued(instruction);
+    Routine* routine = routines_.expected(instruction);
+    if (routine == nullptr) {
+      return instruction.pipe == Pipe::S ? onScalar(instruction) : onQueued(instruction);
+    }
+    if (routine->mayMeetOnChip()) return onQueued(instruction);
+    if (routine->global != nullptr) return onNextTile(instruction, *routine);
+    routines_.repeat(*routine, *routine->issuing);
+    if (recorder_) recorder_->observe(instruction, routine->ends);
   }
 
   void onSync(const device::Sync& sync, Site /*at*/) override {
@@ -110,11 +116,12 @@ class CoreChecker final : public device::CoreObserver {
   }
 
   // These are apart so that the usual case needs no stack frame.
-  [[gnu::noinline]] void settleBefore(const Instruction& instruction) {
+  [[gnu::cold, gnu::noinline]] void settleBefore(const Instruction& instruction) {
     settle();
     onInstruction(instruction);
   }
-  [[gnu::noinline]] void settleBefore(void (CoreChecker::*step)(Flag, Site), Flag flag, Site at) {
+  [[gnu::cold, gnu::noinline]] void settleBefore(void (CoreChecker::*step)(Flag, Site), Flag flag,
+                                                 Site at) {
     settle();
     (this->*step)(flag, at);
   }
@@ -128,12 +135,38 @@ class CoreChecker final : public device::CoreObserver {
     check(instruction, {&operand, 1});
   }
 
+  /// A routine's copy, which mostly just continues its sweep through global memory.
+  [[gnu::noinline]] void onNextTile(const Instruction& instruction, Routine& routine) {
+    Touch& touch = routine.global->touch;
+    const Range hull = hullOf(*routine.global->access);
+    const Epoch epoch = *routine.issuing;
+    if (routine.mayMeetInGlobal(hull) || cache_.mayHold(hull) ||
+        routine.arrangement != routine.globalLog->arrangement() ||
+        (recorder_ && routine.sweep->first.phase != recorder_->phase()) ||
+        !routine.sweep->continuesAt(hull.begin, epoch)) [[unlikely]] {
+      return onQueued(instruction);
+    }
+    routine.globalLog->extend(*routine.sweep, hull, epoch);
+    routines_.repeat(routine, epoch);
+    touch.region.hull = hull;
+    touch.epoch = epoch;
+    if (recorder_) recorder_->observe(instruction, routine.ends);
+  }
+
   /// An instruction for any pipe but the scalar unit.
   [[gnu::noinline]] void onQueued(const Instruction& instruction) {
-    Routine* routine = routines_.repeat(instruction);
+    Routine* routine = routines_.find(instruction);
     if (routine == nullptr) return check(instruction);
-    if (Operand* global = routine->global) {
+    const Epoch epoch = *routine->issuing;
+    Operand* global = routine->global;
+    if (global != nullptr) {
+      global->touch.region.hull = hullOf(*global->access);
+      global->touch.epoch = epoch;
       stamp(global->touch);
+    }
+    if (!routines_.settle(*routine)) return check(instruction);
+    routines_.repeat(*routine, epoch);
+    if (global != nullptr) {
       cache_.bypass(global->touch);
       routine->recordGlobal();
     }
@@ -164,7 +197,7 @@ class CoreChecker final : public device::CoreObserver {
     }
     hazards_.record(operands);
     if (definedness_) definedness_->follow(instruction.flow, operands);
-    if (recorder_) recorder_->observe(instruction, TraceRecorder::endsOf(operands));
+    if (recorder_) recorder_->observe(instruction, TraceRecorder::endsOf(instruction, operands));
     routines_.learn(instruction, operands);
   }
 

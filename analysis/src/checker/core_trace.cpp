@@ -8,6 +8,7 @@ namespace {
 
 using device::Access;
 
+constexpr uint64_t kMostFlagBytes = 64;
 constexpr uint32_t kMostPolledCores = 72;
 constexpr size_t kMostPolledValues = 1024;
 
@@ -44,7 +45,15 @@ void TraceRecorder::flush(uint64_t line, bool wroteBack) {
   trace_->writeBacks.push_back({line, clocks_.release(Pipe::S)[Pipe::S]});
 }
 
-void TraceRecorder::forgetPolledValues() { polledValues_ = {}; }
+void TraceRecorder::noteWrite(const Operand& target, WriteSource source) {
+  const Touch& touch = target.touch;
+  trace_->values.add(*target.access, touch, source);
+  if (touch.region.hull.size() <= kMostFlagBytes) noteFlagWrite(target, source);
+  if (!polledValues_.empty()) polledValues_ = {};
+  if (touch.origin->cached) return;
+  lastOutput_ = touch.origin;
+  lastOutputEpoch_ = touch.epoch;
+}
 
 void TraceRecorder::noteFlagWrite(const Operand& target, const WriteSource& source) {
   const Origin& origin = *target.touch.origin;
@@ -67,9 +76,36 @@ void TraceRecorder::noteFlagWrite(const Operand& target, const WriteSource& sour
   }
 }
 
-void TraceRecorder::dropFetches(Range local) {
-  const auto isReplaced = [&](const Fetch& fetch) { return fetch.local.overlaps(local); };
+[[gnu::always_inline]] inline void TraceRecorder::addFetch(const Access& target,
+                                                           const Access& source) {
+  const uint64_t bytes = target.footprint.extent();
+  if (bytes > kMostFlagBytes * mostPolls_ || target.space != device::Space::Ub ||
+      !source.footprint.isContiguous() || !target.footprint.isContiguous()) {
+    return;
+  }
+  if (fetchCount_ == kMostFetches) [[unlikely]] {
+    for (size_t index = 1; index < kMostFetches; ++index) fetches_[index - 1] = fetches_[index];
+    --fetchCount_;
+  }
+  // Field by field: GCC would build a whole one on the stack, and stall as it copies it.
+  Fetch& fetch = fetches_[fetchCount_++];
+  fetch.local.begin = target.address;
+  fetch.local.end = target.address + bytes;
+  fetch.global = source.address;
+  fetch.pollsLeft = mostPolls_;
+}
+
+void TraceRecorder::noteFetch(const Access& target, const Access& source) {
+  for (size_t index = 0; index < fetchCount_; ++index) {
+    if (fetches_[index].local.overlaps(hullOf(target))) return replaceFetches(target, source);
+  }
+  addFetch(target, source);
+}
+
+[[gnu::noinline]] void TraceRecorder::replaceFetches(const Access& target, const Access& source) {
+  const auto isReplaced = [&](const Fetch& fetch) { return fetch.local.overlaps(hullOf(target)); };
   fetchCount_ -= std::ranges::remove_if(fetches(), isReplaced).size();
+  addFetch(target, source);
 }
 
 void TraceRecorder::noteLocalRead(const Access& access) {

@@ -61,38 +61,51 @@ class TraceRecorder {
   /// `line` is as in `WriteBack`.
   void flush(uint64_t line, bool wroteBack);
 
-  /// The operands that the trace follows. Either may be null.
+  /// What an instruction is to the trace, and the operands that it follows.
   struct Ends {
+    enum class Kind : uint8_t { None, LocalRead, LocalWork, Fetch, Write };
+
+    Kind kind = Kind::None;
     const Operand* target = nullptr;
     const Operand* source = nullptr;
   };
-  [[gnu::always_inline]] static Ends endsOf(std::span<const Operand> operands) {
-    Ends ends;
+  [[gnu::always_inline]] static Ends endsOf(const device::Instruction& instruction,
+                                            std::span<const Operand> operands) {
+    using device::Space;
+    const Operand* target = nullptr;
+    const Operand* source = nullptr;
     for (const Operand& operand : operands) {
       if (operand.touch.origin->use == Use::Read) {
-        if (ends.source == nullptr) ends.source = &operand;
-      } else if (ends.target == nullptr || operand.access->space == device::Space::Global) {
-        ends.target = &operand;
+        if (source == nullptr) source = &operand;
+      } else if (target == nullptr || operand.access->space == Space::Global) {
+        target = &operand;
       }
+    }
+    const auto isIn = [](const Operand* operand, Space space) {
+      return operand != nullptr && operand->access->space == space;
+    };
+    Ends ends{Ends::Kind::None, target, source};
+    if (target == nullptr) {
+      if (isIn(source, Space::Ub)) ends.kind = Ends::Kind::LocalRead;
+    } else if (isIn(target, Space::Global)) {
+      if (source != nullptr || instruction.storedValue != nullptr) ends.kind = Ends::Kind::Write;
+    } else if (isIn(source, Space::Global)) {
+      ends.kind = Ends::Kind::Fetch;
+    } else if (instruction.pipe != Pipe::S) {
+      ends.kind = Ends::Kind::LocalWork;
     }
     return ends;
   }
 
-  [[gnu::always_inline]] void observe(const device::Instruction& instruction, Ends ends) {
-    using device::Space;
-    const device::Access* source = ends.source == nullptr ? nullptr : ends.source->access;
-    if (ends.target == nullptr) {
-      if (source != nullptr && source->space == Space::Ub && fetchCount_ != 0)
-        noteLocalRead(*source);
-    } else if (ends.target->access->space == Space::Global) {
-      if (source != nullptr || instruction.storedValue != nullptr) {
-        noteWrite(*ends.target, {source, instruction.storedValue});
-      }
-    } else if (source != nullptr && source->space == Space::Global) {
-      noteFetch(*ends.target->access, *source);
-    } else if (instruction.pipe != Pipe::S) {
-      fetchCount_ = 0;
+  [[gnu::always_inline]] void observe(const device::Instruction& instruction, const Ends& ends) {
+    if (ends.kind == Ends::Kind::Fetch)
+      return noteFetch(*ends.target->access, *ends.source->access);
+    if (ends.kind == Ends::Kind::Write) {
+      return noteWrite(*ends.target, {ends.source == nullptr ? nullptr : ends.source->access,
+                                      instruction.storedValue});
     }
+    if (ends.kind == Ends::Kind::LocalWork) fetchCount_ = 0;
+    if (ends.kind == Ends::Kind::LocalRead && fetchCount_ != 0) noteLocalRead(*ends.source->access);
   }
 
   /// Whether a scalar read of global memory could be the test of a semaphore.
@@ -103,7 +116,6 @@ class TraceRecorder {
   std::unique_ptr<CoreTrace> finish(PipeHazards& hazards);
 
  private:
-  static constexpr uint64_t kMostFlagBytes = 64;
   static constexpr size_t kMostFetches = 4;
 
   /// A small copy out of global memory, which the scalar unit may be about to test.
@@ -113,39 +125,12 @@ class TraceRecorder {
     uint32_t pollsLeft;
   };
 
-  [[gnu::always_inline]] void noteWrite(const Operand& target, const WriteSource& source) {
-    const Touch& touch = target.touch;
-    trace_->values.add(*target.access, touch, source);
-    if (touch.region.hull.size() <= kMostFlagBytes) noteFlagWrite(target, source);
-    if (!polledValues_.empty()) forgetPolledValues();
-    if (touch.origin->cached) return;
-    lastOutput_ = touch.origin;
-    lastOutputEpoch_ = touch.epoch;
-  }
-  void forgetPolledValues();
+  void noteWrite(const Operand& target, WriteSource source);
   void noteFlagWrite(const Operand& target, const WriteSource& source);
-  [[gnu::always_inline]] void noteFetch(const device::Access& target,
-                                        const device::Access& source) {
-    const Range local = hullOf(target);
-    for (const Fetch& fetch : fetches()) {
-      if (!fetch.local.overlaps(local)) continue;
-      dropFetches(local);
-      break;
-    }
-    if (local.size() > kMostFlagBytes * mostPolls_ || target.space != device::Space::Ub ||
-        !source.footprint.isContiguous() || !target.footprint.isContiguous()) {
-      return;
-    }
-    if (fetchCount_ == kMostFetches) dropFetches(fetches_.front().local);
-    // Field by field: GCC would build a whole one on the stack, and stall as it copies it.
-    Fetch& fetch = fetches_[fetchCount_++];
-    fetch.local.begin = local.begin;
-    fetch.local.end = local.end;
-    fetch.global = source.address;
-    fetch.pollsLeft = mostPolls_;
-  }
+  void noteFetch(const device::Access& target, const device::Access& source);
+  void replaceFetches(const device::Access& target, const device::Access& source);
+  void addFetch(const device::Access& target, const device::Access& source);
   std::span<Fetch> fetches() { return {fetches_.data(), fetchCount_}; }
-  void dropFetches(Range local);
   void noteLocalRead(const device::Access& access);
   void addPoll(uint64_t address, const device::Access& seen, bool fresh);
   void learn(Step step);

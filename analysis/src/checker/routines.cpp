@@ -30,6 +30,7 @@ bool fits(const Routine::Form& form, const device::Access& access) {
 
 /// Whether the instruction is a round of `routine`, whose operands then describe it.
 [[gnu::always_inline]] inline bool bind(Routine& routine, const Instruction& instruction) {
+  if (routine.serial == instruction.serial) return true;
   if (routine.site.line != instruction.site.line || routine.operation != &instruction.operation ||
       routine.site.file != instruction.site.file || routine.pipe != instruction.pipe ||
       routine.count != instruction.accesses.size()) {
@@ -47,19 +48,24 @@ bool fits(const Routine::Form& form, const device::Access& access) {
 
 }  // namespace
 
-void Routine::recordGlobalAnew() {
+void Routine::recordGlobal() {
   sweep = &globalLog->add(global->touch);
   arrangement = sweep->count > 1 ? globalLog->arrangement() : UINT64_MAX;
 }
 
-Routine* Routines::find(const Instruction& instruction) {
+Routine* Routines::search(const Instruction& instruction) {
   if (bind(*last_->next, instruction)) return last_->next;
   const auto entry = table_.find(keyOf(instruction));
   if (entry == table_.end() || !bind(entry->second, instruction)) return nullptr;
   return last_->next = &entry->second;
 }
 
-bool Routines::awaitRivals(const Routine& routine) {
+bool Routines::settle(const Routine& routine) {
+  const Operand* global = routine.global;
+  if (global != nullptr && routine.mayMeetInGlobal(global->touch.region.hull) &&
+      hazards_.conflicts(routine.pipe, *global)) {
+    return false;
+  }
   uint32_t awaitedPipes = 0;
   for (const Routine::Rival& rival : routine.rivals) {
     if (*rival.epoch > *rival.complete) awaitedPipes |= rival.pipeBit;
@@ -83,7 +89,7 @@ void Routines::add(const Instruction& instruction, std::span<const Operand> oper
   routine.count = operands.size();
   const std::span<Operand> own(routine.operands.data(), routine.count);
   std::ranges::copy(operands, own.begin());
-  routine.ends = TraceRecorder::endsOf(own);
+  routine.ends = TraceRecorder::endsOf(instruction, own);
   // One that cannot be planned stays in the table with no operation, so that it is tried only once.
   if (!std::ranges::all_of(own, [&](Operand& operand) { return plan(routine, operand); })) return;
   routine.operation = &instruction.operation;

@@ -62,12 +62,22 @@ struct Routine {
   TraceRecorder::Ends ends;
   Routine* next = this;  ///< what followed it last time
 
-  /// Adds the touch of `global` to its log.
-  [[gnu::always_inline]] void recordGlobal() {
-    if (arrangement == globalLog->arrangement() && globalLog->extend(*sweep, global->touch)) return;
-    recordGlobalAnew();
+  /// A quick test, which is false only if nothing that conflicts may still be running.
+  [[gnu::always_inline]] bool mayMeetOnChip() const {
+    for (const Rival& rival : rivals) {
+      if (*rival.epoch > *rival.complete) return true;
+    }
+    return false;
   }
-  void recordGlobalAnew();
+  [[gnu::always_inline]] bool mayMeetInGlobal(Range hull) const {
+    for (const AccessLog* log : globalRivals) {
+      if (log->hull().overlaps(hull)) return true;
+    }
+    return false;
+  }
+
+  /// Adds the touch of `global` to its log.
+  void recordGlobal();
 };
 
 class Routines {
@@ -76,34 +86,23 @@ class Routines {
   Routines(PipeClocks& clocks, PipeHazards& hazards, Definedness* definedness)
       : clocks_(clocks), hazards_(hazards), definedness_(definedness) {}
 
-  /// Does for the on-chip operands what a full check would, if they belong to a routine and there
-  /// is nothing to report. The caller then records the global one. Otherwise returns null.
-  [[gnu::always_inline]] Routine* repeat(const device::Instruction& instruction) {
-    Routine* routine = last_->next;
-    if (routine->serial != instruction.serial) {
-      routine = table_.empty() ? nullptr : find(instruction);
-      if (routine == nullptr) return nullptr;
-    }
-    last_ = routine;
+  /// The routine that the instruction is a round of, or null.
+  Routine* find(const device::Instruction& instruction) {
+    return table_.empty() ? nullptr : search(instruction);
+  }
+  /// The same, but only for an instruction that has a serial and comes in its usual turn.
+  Routine* expected(const device::Instruction& instruction) const {
+    return last_->next->serial == instruction.serial ? last_->next : nullptr;
+  }
 
-    const Epoch epoch = *routine->issuing;
-    if (Operand* global = routine->global) {
-      const Range hull = global->touch.region.hull = hullOf(*global->access);
-      global->touch.epoch = epoch;
-      for (const AccessLog* log : routine->globalRivals) {
-        if (log->mayHoldAfter(0, hull) && hazards_.conflicts(routine->pipe, *global)) {
-          return nullptr;
-        }
-      }
-    }
-    for (const Routine::Rival& rival : routine->rivals) {
-      if (*rival.epoch <= *rival.complete) continue;
-      if (!awaitRivals(*routine)) return nullptr;
-      break;
-    }
-    for (const auto& [log, touch, origin] : routine->renewals) log->renew(*touch, *origin, epoch);
+  /// Adds the edges that automatic synchronisation would. False if that leaves a conflict.
+  bool settle(const Routine& routine);
+
+  /// Records the on-chip operands of a round in `epoch`.
+  [[gnu::always_inline]] void repeat(Routine& routine, Epoch epoch) {
+    last_ = &routine;
     ++repeats_;
-    return routine;
+    for (const auto& [log, touch, origin] : routine.renewals) log->renew(*touch, *origin, epoch);
   }
 
   /// Call this after every full check.
@@ -121,10 +120,9 @@ class Routines {
   }
 
  private:
-  Routine* find(const device::Instruction& instruction);
+  Routine* search(const device::Instruction& instruction);
   void add(const device::Instruction& instruction, std::span<const Operand> operands);
   bool plan(Routine& routine, Operand& operand);
-  bool awaitRivals(const Routine& routine);
   void forget();
 
   PipeClocks& clocks_;

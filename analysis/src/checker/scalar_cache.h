@@ -34,8 +34,9 @@ class ScalarCache {
   Phase access(const Touch& touch);
   /// An access that goes straight to memory.
   void bypass(const Touch& touch) {
-    if (touch.region.hull.overlaps(hull_)) checkBypass(touch);
+    if (mayHold(touch.region.hull)) checkBypass(touch);
   }
+  bool mayHold(Range bytes) const { return bytes.overlaps(hull_); }
   /// Returns whether there was anything to write back.
   bool flush(Range lines);
 

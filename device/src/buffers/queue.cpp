@@ -227,7 +227,9 @@ void allocateTensor(Handle handle, LocalAddress& tensor, Site at) {
   for (size_t tries = count; tries != 0; --tries) {
     Buffer& buffer = *queue.buffers[queue.nextBuffer];
     queue.nextBuffer = queue.nextBuffer + 1 == count ? 0 : queue.nextBuffer + 1;
-    if (buffer.state != Buffer::State::Free) continue;
+    if (buffer.state != Buffer::State::Free) [[unlikely]] {
+      continue;
+    }
     buffer.allocatedAt = Site(at.file, at.line);
     tensor = buffer.address;
     return step.takeOver(buffer, Buffer::State::Held);
@@ -257,8 +259,10 @@ void dequeueTensor(Handle handle, LocalAddress& tensor, Site at) {
   Buffer** link = &step.queue().firstQueued;
   // The in-place form names its tensor.
   const bool inPlace = step.queue().depth == 0;
-  while (inPlace && *link != nullptr && (*link)->address.bufferHandle != tensor.bufferHandle) {
-    link = &(*link)->nextQueued;
+  if (inPlace) [[unlikely]] {
+    while (*link != nullptr && (*link)->address.bufferHandle != tensor.bufferHandle) {
+      link = &(*link)->nextQueued;
+    }
   }
   if (*link == nullptr) {
     misuse(kDeQue, at, "finds no tensor in the queue", "each DeQue needs an earlier EnQue");

@@ -90,10 +90,13 @@ Footprint footprintOf(const Call& call, std::span<const Slice> slices, uint64_t 
 /// A loop over small tiles spends too long between two for the CPU to see that it streams.
 [[gnu::always_inline]] inline void prefetchAfter(uintptr_t address, uint64_t bytes) {
   constexpr uint64_t kAhead = 1024;
-  constexpr uint64_t kLineBytes = 64;
   if (bytes > kAhead) return;
-  for (uint64_t offset = 0; offset < bytes; offset += kLineBytes) {
-    __builtin_prefetch(reinterpret_cast<const void*>(address + kAhead + offset));
+  const auto* next = reinterpret_cast<const char*>(address + kAhead);
+  for (uint64_t offset = 0; offset < bytes; offset += 256) {
+    __builtin_prefetch(next + offset);
+    __builtin_prefetch(next + offset + 64);
+    __builtin_prefetch(next + offset + 128);
+    __builtin_prefetch(next + offset + 192);
   }
 }
 
@@ -163,7 +166,7 @@ struct PlainCopy {
     const auto address = reinterpret_cast<uintptr_t>(globalOf(transfer));
     if (kept == nullptr || !kept->tensors[0].standsFor(tensor) || isAtomic(*core) ||
         kept->generation != kept->memory->generation() ||
-        !kept->allocation.holds(address, kept->accesses[kGlobal].footprint.bytes())) {
+        !kept->allocation.holds(address, kept->accesses[kGlobal].footprint.bytes())) [[unlikely]] {
       return runFirst(transfer, count, at);
     }
     kept->accesses[kGlobal].address = address;
@@ -176,12 +179,12 @@ struct PlainCopy {
 
 }  // namespace
 
-void copyElements(const Transfer& transfer, uint64_t count, Site at) {
+[[gnu::flatten]] void copyElements(const Transfer& transfer, uint64_t count, Site at) {
   const bool toChip = transfer.target.local != nullptr;
   const bool fromChip = transfer.source.local != nullptr;
-  if (toChip == fromChip) return copyOnAnyPath(transfer, count, at);
-  if (toChip) return PlainCopy<Pipe::Mte2>::run(transfer, count, at);
-  PlainCopy<Pipe::Mte3>::run(transfer, count, at);
+  if (toChip && !fromChip) return PlainCopy<Pipe::Mte2>::run(transfer, count, at);
+  if (fromChip && !toChip) return PlainCopy<Pipe::Mte3>::run(transfer, count, at);
+  copyOnAnyPath(transfer, count, at);
 }
 
 void copyBlocks(const Transfer& transfer, const CopyRows& rows, Site at) {

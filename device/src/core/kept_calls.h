@@ -57,7 +57,10 @@ class KeptCalls : public CoreState {
     const auto* calls = core.stateOrNull<KeptCalls>();
     if (calls == nullptr) return nullptr;
     KeptCall* kept = calls->slots_[slotOf(key, first)];
-    return kept != nullptr && kept->key == key ? kept : nullptr;
+    if (kept != nullptr && kept->key == key) [[likely]] {
+      return kept;
+    }
+    return nullptr;
   }
 
   /// Room for a call that is about to be validated. It is found again only after `keep`.

@@ -19,6 +19,12 @@ Registry& registry() {
 
 }  // namespace
 
+void CoreObserver::onFlagSet(Flag flag, Site at) { onSync(FlagSet{flag.event(), flag.id()}, at); }
+
+void CoreObserver::onFlagWaited(Flag flag, Site at) {
+  onSync(FlagWaited{flag.event(), flag.id()}, at);
+}
+
 std::string_view nameOf(Pipe pipe) {
   constexpr std::string_view kNames[] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX", "ALL"};
   return kNames[static_cast<size_t>(pipe)];

@@ -26,7 +26,7 @@ class EventIds : public CoreState {
 
   uint8_t takeForKernel(const Call& call, Event event) {
     const uint8_t id = offer(call, event);
-    of(event).taken |= 1U << id;
+    of(event).heldByKernel |= 1U << id;
     return id;
   }
 
@@ -42,16 +42,20 @@ class EventIds : public CoreState {
   /// The same where there is nothing to report, or else `kNoFlag`. The chip has `count` ids.
   Flag takeQuietly(uint32_t eventIndex, uint32_t count) {
     const Ids& ids = ids_[eventIndex];
-    const uint32_t id = std::countr_one(uint32_t{ids.taken});
-    return id >= count || has(ids.raisedByKernel, id) ? kNoFlag : hold(eventIndex, id);
+    const uint32_t id = ids.lowestFree();
+    if (id >= count || has(ids.raisedByKernel, id)) [[unlikely]] {
+      return kNoFlag;
+    }
+    return hold(eventIndex, id);
   }
 
-  void release(Event event, uint8_t id) { release(Flag::of(event, kFirstInternalFlag + id)); }
+  void release(Event event, uint8_t id) {
+    of(event).heldByKernel &= ~(1U << id);
+    of(event).heldByPipe &= ~(1U << id);
+  }
+  /// For a flag from `takeForPipe` or `takeQuietly`.
   void release(Flag flag) {
-    Ids& ids = ids_[flag.number % kEventCount];
-    const uint32_t others = ~(1U << ((flag.number / kEventCount) - kFirstInternalFlag));
-    ids.taken &= others;
-    ids.heldByPipe &= others;
+    ids_[flag.number % kEventCount].heldByPipe &= ~(1U << (flag.id() - kFirstInternalFlag));
   }
   void releaseAll();
 
@@ -62,24 +66,25 @@ class EventIds : public CoreState {
  private:
   /// Each has a bit for each id.
   struct alignas(8) Ids {
-    uint8_t taken;
+    uint8_t heldByKernel;
     uint8_t heldByPipe;
     uint8_t offered;
     uint8_t raisedByKernel;
     uint8_t warned;
+
+    uint32_t lowestFree() const { return std::countr_one(uint32_t{heldByKernel} | heldByPipe); }
   };
 
   static bool has(uint32_t ids, uint32_t id) { return ((ids >> id) & 1) != 0; }
   Ids& of(Event event) { return ids_[indexOf(event)]; }
 
   Flag hold(uint32_t eventIndex, uint32_t id) {
-    ids_[eventIndex].taken |= 1U << id;
     ids_[eventIndex].heldByPipe |= 1U << id;
     return {((kFirstInternalFlag + id) * kEventCount) + eventIndex};
   }
 
   uint8_t lowestFree(const Call& call, Event event) {
-    const auto id = static_cast<uint8_t>(std::countr_one(of(event).taken));
+    const auto id = static_cast<uint8_t>(of(event).lowestFree());
     if (id >= call.core().chip().family.eventIds) failExhausted(call, event);
     return id;
   }

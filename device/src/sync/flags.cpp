@@ -10,7 +10,7 @@ std::string nameOf(Event event) {
 }
 
 void EventIds::releaseAll() {
-  for (Ids& ids : ids_) ids.taken = ids.heldByPipe = 0;
+  for (Ids& ids : ids_) ids.heldByKernel = ids.heldByPipe = 0;
 }
 
 void EventIds::noteRaised(const Call& call, Event event, uint8_t id) {

@@ -143,7 +143,7 @@ struct PlainCall {
     const KeptCall* kept =
         core == nullptr ? nullptr : KeptCalls::find(*core, keyOf(request, row, at), target);
     if (kept == nullptr || !kept->tensors[0].standsFor(target) ||
-        !(kept->tensors[source].standsFor(tensorOf(request, source)) && ...)) {
+        !(kept->tensors[source].standsFor(tensorOf(request, source)) && ...)) [[unlikely]] {
       return runFirst(request, row, at);
     }
     issue(*core, *kept, request);
@@ -152,7 +152,7 @@ struct PlainCall {
 
 }  // namespace
 
-void runElementwise(const ElementwiseCall& request, Site at) {
+[[gnu::flatten]] void runElementwise(const ElementwiseCall& request, Site at) {
   if (request.lanes.form != Lanes::Form::Count) return runInAnyForm(request, at);
   const Row& row = kRows[static_cast<size_t>(request.opcode)];
   if (row.form == ElementwiseForm::Binary) return PlainCall<1, 2>::run(request, row, at);

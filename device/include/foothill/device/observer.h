@@ -34,8 +34,8 @@ class CoreObserver {
   virtual void onInstruction(const Instruction& instruction) = 0;
   virtual void onSync(const Sync& sync, Site at) = 0;
   /// Most events are flags, so an observer may take them before they become a `Sync`.
-  virtual void onFlagSet(Flag flag, Site at) { onSync(FlagSet{flag.event(), flag.id()}, at); }
-  virtual void onFlagWaited(Flag flag, Site at) { onSync(FlagWaited{flag.event(), flag.id()}, at); }
+  virtual void onFlagSet(Flag flag, Site at);
+  virtual void onFlagWaited(Flag flag, Site at);
   /// The kernel function returned. A core that was stopped gets no such call.
   virtual void onKernelEnd() {}
 };
