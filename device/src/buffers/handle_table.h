@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -16,33 +18,36 @@ class HandleTable {
  public:
   isa::Handle add(Item item) {
     uint32_t index = 0;
-    while (index < slotCount_ && slots_[index].item != nullptr) ++index;
-    if (index == slotCount_) slots_.push_back({kNone, ++slotCount_});
-    Slot& slot = slots_[index];
-    slot.item = std::make_unique<Item>(std::move(item));
+    while (index < used_ && slotAt(index).item) ++index;
+    if (index == used_) {
+      if (index >= kNearSlots) far_.push_back(std::make_unique<Slot>());
+      slotAt(index).nextHandle = ++used_;
+    }
+    Slot& slot = slotAt(index);
+    slot.item.emplace(std::move(item));
     slot.handle = std::exchange(slot.nextHandle, slot.nextHandle + kGenerationStep);
     return slot.handle;
   }
 
-  [[gnu::always_inline]] Item* find(isa::Handle handle) const {
+  [[gnu::always_inline]] Item* find(isa::Handle handle) {
     const uint32_t index = (handle % kGenerationStep) - 1;
-    if (index >= slotCount_ || slots_[index].handle != handle) return nullptr;
-    Item* item = slots_[index].item.get();
-    if (item == nullptr) __builtin_unreachable();  // so that callers need no second test
-    return item;
+    if (index >= kNearSlots && index >= used_) return nullptr;
+    Slot& slot = slotAt(index);
+    return slot.handle == handle ? &*slot.item : nullptr;
   }
 
   template <class Visit>
   void forEach(Visit&& visit) {
-    for (Slot& slot : slots_) {
-      if (slot.item != nullptr) visit(*slot.item);
+    for (uint32_t index = 0; index < used_; ++index) {
+      if (std::optional<Item>& item = slotAt(index).item) visit(*item);
     }
   }
 
   template <class Test>
   void retireIf(Test&& test) {
-    for (Slot& slot : slots_) {
-      if (slot.item == nullptr || !test(*slot.item)) continue;
+    for (uint32_t index = 0; index < used_; ++index) {
+      Slot& slot = slotAt(index);
+      if (!slot.item || !test(*slot.item)) continue;
       slot.item.reset();
       slot.handle = kNone;
     }
@@ -51,15 +56,25 @@ class HandleTable {
  private:
   static constexpr isa::Handle kNone = 0;
   static constexpr isa::Handle kGenerationStep = 0x10000;
+  static constexpr uint32_t kNearSlots = 16;
 
   struct Slot {
-    isa::Handle handle;
-    isa::Handle nextHandle;
-    std::unique_ptr<Item> item;
+    isa::Handle handle = kNone;
+    isa::Handle nextHandle = kNone;
+    std::optional<Item> item;
   };
 
-  std::vector<Slot> slots_;
-  uint32_t slotCount_ = 0;  ///< saves `find` a subtraction and a shift
+  [[gnu::always_inline]] Slot& slotAt(uint32_t index) {
+    if (index < kNearSlots) [[likely]] {
+      return near_[index];
+    }
+    return *far_[index - kNearSlots];
+  }
+
+  /// Most kernels need no more. A queue's step waits for each pointer that it must follow.
+  std::array<Slot, kNearSlots> near_;
+  std::vector<std::unique_ptr<Slot>> far_;
+  uint32_t used_ = 0;
 };
 
 }  // namespace foothill::device

@@ -18,7 +18,7 @@ constexpr uint32_t kAlignments[kLocalSpaceCount] = {32, 32, 512, 512, 64, 64, 64
 /// Null for a tensor outside the TPipe's buffers.
 [[gnu::always_inline]] inline const Buffer* findBuffer(const Core& core,
                                                        const LocalAddress& tensor) {
-  const auto* table = core.stateOrNull<BufferTable>();
+  auto* table = core.stateOrNull<BufferTable>();
   return table == nullptr ? nullptr : table->buffers.find(tensor.bufferHandle);
 }
 
