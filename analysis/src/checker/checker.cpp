@@ -138,7 +138,7 @@ class CoreChecker final : public device::CoreObserver {
   /// A routine's copy, which mostly just continues its sweep through global memory.
   [[gnu::noinline]] void onNextTile(const Instruction& instruction, Routine& routine) {
     Touch& touch = routine.global->touch;
-    const Range hull = hullOf(*routine.global->access);
+    const Range hull = hullOf(*routine.globalAccess);
     const Epoch epoch = *routine.issuing;
     if (routine.mayMeetInGlobal(hull) || cache_.mayHold(hull) ||
         routine.arrangement != routine.globalLog->arrangement() ||

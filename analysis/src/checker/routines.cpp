@@ -42,6 +42,7 @@ bool fits(const Routine::Form& form, const device::Access& access) {
     if (!fits(routine.forms[index], access)) return false;
     routine.operands[index].access = &access;
   }
+  if (routine.global != nullptr) routine.globalAccess = routine.global->access;
   if (instruction.serial != 0) routine.serial = instruction.serial;
   return true;
 }
@@ -112,7 +113,9 @@ bool Routines::plan(Routine& routine, Operand& operand) {
   if (access.space == Space::Global) {
     routine.globalLog = &ownLog;
     for (const AccessLog& log : hazards_.logsOf(Space::Global)) {
-      if (hazards_.isRival(log, routine.pipe, origin.use)) routine.globalRivals.push_back(&log);
+      if (!hazards_.isRival(log, routine.pipe, origin.use)) continue;
+      if (routine.globalRivals.size() == routine.globalRivals.capacity()) return false;
+      routine.globalRivals.push_back(&log);
     }
     // The kind of an atomic copy is in a register, and may differ next time.
     return std::exchange(routine.global, &operand) == nullptr && !isAtomic(origin.use);
@@ -124,6 +127,7 @@ bool Routines::plan(Routine& routine, Operand& operand) {
     const Epoch& complete = clocks_.completeFor(routine.pipe)[log.pipe()];
     touches.clear();
     if (!log.listRenewable(complete, region, touches)) return false;
+    if (routine.rivals.size() + touches.size() > routine.rivals.capacity()) return false;
     const uint32_t pipeBit = 1U << static_cast<uint32_t>(log.pipe());
     if (hazards_.ordersAutomatically(log.pipe(), routine.pipe)) routine.orderedPipes |= pipeBit;
     for (const Touch* touch : touches)
@@ -138,7 +142,7 @@ void Routines::forget() {
   // To learn a routine costs about as much as a few full checks.
   if (repeats_ < 4 * table_.size()) patience_ = (2 * patience_) + 8;
   table_ = {};
-  last_ = none_.next = &none_;
+  last_ = expected_ = none_.next = &none_;
   repeats_ = 0;
 }
 

@@ -4,9 +4,9 @@
 #pragma once
 
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <span>
 #include <unordered_map>
-#include <vector>
 
 #include "checker/core_trace.h"
 #include "checker/definedness.h"
@@ -17,6 +17,10 @@ namespace foothill::checker {
 struct Routine {
   static constexpr size_t kMostOperands = 4;
   static constexpr uint64_t kNoSerial = UINT64_MAX;
+
+  /// In place, since a round waits for each pointer that it must follow.
+  template <class T, size_t kCapacity>
+  using List = boost::container::static_vector<T, kCapacity>;
 
   /// What an access must be like. A footprint with no pattern follows from these three sizes.
   struct Form {
@@ -49,13 +53,14 @@ struct Routine {
   std::array<Form, kMostOperands> forms{};
   std::array<Operand, kMostOperands> operands{};  ///< of the latest round
 
-  std::vector<Rival> rivals;
+  List<Rival, 16> rivals;
   const Epoch* issuing = nullptr;
   uint32_t orderedPipes = 0;  ///< those that automatic synchronisation waits for
-  std::vector<Renewal> renewals;
+  List<Renewal, kMostOperands> renewals;
 
-  Operand* global = nullptr;  ///< null if all are on chip
-  std::vector<const AccessLog*> globalRivals;
+  Operand* global = nullptr;                     ///< null if all are on chip
+  const device::Access* globalAccess = nullptr;  ///< the same as in `global`
+  List<const AccessLog*, 8> globalRivals;
   AccessLog* globalLog = nullptr;
   Sweep* sweep = nullptr;             ///< that the last round extended
   uint64_t arrangement = UINT64_MAX;  ///< of the log, at that time
@@ -92,7 +97,7 @@ class Routines {
   }
   /// The same, but only for an instruction that has a serial and comes in its usual turn.
   Routine* expected(const device::Instruction& instruction) const {
-    return last_->next->serial == instruction.serial ? last_->next : nullptr;
+    return expected_->serial == instruction.serial ? expected_ : nullptr;
   }
 
   /// Adds the edges that automatic synchronisation would. False if that leaves a conflict.
@@ -101,6 +106,7 @@ class Routines {
   /// Records the on-chip operands of a round in `epoch`.
   [[gnu::always_inline]] void repeat(Routine& routine, Epoch epoch) {
     last_ = &routine;
+    expected_ = routine.next;
     ++repeats_;
     for (const auto& [log, touch, origin] : routine.renewals) log->renew(*touch, *origin, epoch);
   }
@@ -131,6 +137,7 @@ class Routines {
   std::unordered_map<uint64_t, Routine> table_;  ///< by a hash of the line and the addresses
   Routine none_;  ///< matches nothing, and so stands before the first
   Routine* last_ = &none_;
+  Routine* expected_ = &none_;
   uint64_t changes_ = 0;
   uint64_t calmChecks_ = 0;  ///< since the last change
   uint64_t patience_ = 0;    ///< how many of those to let pass before learning

@@ -33,6 +33,7 @@ struct Buffer {
   Site lastChange;
   Flag flag = kNoFlag;  ///< from EnQue while queued, from FreeTensor while free
   Buffer* nextQueued = nullptr;
+  Buffer* nextInTurn = nullptr;  ///< a ring of its queue's buffers
 };
 
 struct Queue {
@@ -43,7 +44,7 @@ struct Queue {
   uint32_t idCount;
   EventIds& ids;
   std::vector<Buffer*> buffers;
-  size_t nextBuffer = 0;          ///< buffers are handed out in turn
+  Buffer* nextInTurn = nullptr;   ///< buffers are handed out in turn
   Buffer* firstQueued = nullptr;  ///< a list, the oldest first
 };
 

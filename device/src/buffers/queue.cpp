@@ -216,25 +216,30 @@ void addQueueBuffers(Handle handle, uint32_t count, const Placement& place, Site
     buffer.state = Buffer::State::Free;
     buffer.queue = handle;
     // To reserve from a pool can retire queues.
-    Step(kInitQueue, handle, at).queue().buffers.push_back(&buffer);
+    Queue& queue = Step(kInitQueue, handle, at).queue();
+    if (queue.buffers.empty()) {
+      queue.nextInTurn = &buffer;
+    } else {
+      queue.buffers.back()->nextInTurn = &buffer;
+    }
+    queue.buffers.push_back(&buffer);
+    buffer.nextInTurn = queue.buffers.front();
   }
 }
 
 void allocateTensor(Handle handle, LocalAddress& tensor, Site at) {
   const Step step(kAllocTensor, handle, at);
   Queue& queue = step.queue();
-  const size_t count = queue.buffers.size();
-  for (size_t tries = count; tries != 0; --tries) {
-    Buffer& buffer = *queue.buffers[queue.nextBuffer];
-    queue.nextBuffer = queue.nextBuffer + 1 == count ? 0 : queue.nextBuffer + 1;
-    if (buffer.state != Buffer::State::Free) [[unlikely]] {
-      continue;
-    }
-    buffer.allocatedAt = Site(at.file, at.line);
-    tensor = buffer.address;
-    return step.takeOver(buffer, Buffer::State::Held);
+  Buffer* buffer = queue.nextInTurn;
+  if (buffer == nullptr) failAllTaken(queue, at);
+  while (buffer->state != Buffer::State::Free) [[unlikely]] {
+    buffer = buffer->nextInTurn;
+    if (buffer == queue.nextInTurn) failAllTaken(queue, at);
   }
-  failAllTaken(queue, at);
+  queue.nextInTurn = buffer->nextInTurn;
+  buffer->allocatedAt = Site(at.file, at.line);
+  tensor = buffer->address;
+  step.takeOver(*buffer, Buffer::State::Held);
 }
 
 void freeTensor(Handle handle, const LocalAddress& tensor, Site at) {
