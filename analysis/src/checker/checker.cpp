@@ -240,6 +240,7 @@ class CoreChecker final : public device::CoreObserver {
   void defer(const Instruction& instruction) {
     deferred_.emplace(Deferred{instruction, instruction.accesses.front(), {}});
     deferred_->instruction.accesses = {&deferred_->access, 1};
+    if (deferred_->access.kind != AccessKind::Reference) return;
     std::memcpy(deferred_->before.data(), deferred_->access.data, deferred_->comparedBytes());
   }
 

@@ -1,6 +1,7 @@
 #include "checker/core_trace.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 namespace foothill::checker {
@@ -125,7 +126,11 @@ void TraceRecorder::addPoll(uint64_t address, const Access& seen, bool fresh) {
   // A core may spin for a long time, and learns nothing until the value changes.
   if (fresh) {
     uint64_t value = 0;
-    std::memcpy(&value, seen.data, std::min<uint64_t>(sizeof(value), seen.footprint.bytes()));
+    // Another core may be storing it just now.
+    for (size_t at = 0; at < std::min<uint64_t>(sizeof(value), seen.footprint.bytes()); ++at) {
+      const std::byte byte = std::atomic_ref(seen.data[at]).load(std::memory_order_relaxed);
+      value |= std::to_integer<uint64_t>(byte) << (8 * at);
+    }
     if (polledValues_.size() == kMostPolledValues) polledValues_.clear();
     const auto [entry, isNew] = polledValues_.try_emplace(address, value);
     if (!isNew && std::exchange(entry->second, value) == value) return;

@@ -31,6 +31,18 @@ void announce(const Call& call, const Access& access, const void* stored) {
       call.operation(), Pipe::S, Flow::InOrder, call.site(), {&access, 1}, stored, true});
 }
 
+/// Cores signal to each other through these elements. False if this one is not aligned.
+template <class Use>
+bool atomically(const Access& access, Use use) {
+  const auto as = [&]<class Word>(Word /*type*/) {
+    if (access.footprint.bytes() != sizeof(Word) || access.address % sizeof(Word) != 0)
+      return false;
+    use(std::atomic_ref(*reinterpret_cast<Word*>(access.data)));
+    return true;
+  };
+  return as(uint8_t{}) || as(uint16_t{}) || as(uint32_t{}) || as(uint64_t{});
+}
+
 void order(const Call& call) {
   call.requireSupport();
   call.core().notePoll(kPollWeight, call.site());
@@ -55,7 +67,8 @@ uint64_t readPastCache(const void* address, ElementType type, Site at) {
   const Access access = element(call, address, type, AccessKind::Read);
   // Loading first means that observers have seen the store of whatever value this returns.
   uint64_t value = 0;
-  std::memcpy(&value, access.data, access.footprint.bytes());
+  if (!atomically(access, [&](auto word) { value = word.load(); }))
+    std::memcpy(&value, access.data, access.footprint.bytes());
   announce(call, access, nullptr);
   return value;
 }
@@ -64,7 +77,8 @@ void writePastCache(void* address, ElementType type, uint64_t value, Site at) {
   const Call call(kWrite, at);
   const Access access = element(call, address, type, AccessKind::Write);
   announce(call, access, &value);
-  std::memcpy(access.data, &value, access.footprint.bytes());
+  if (!atomically(access, [&](auto word) { word.store(value); }))
+    std::memcpy(access.data, &value, access.footprint.bytes());
 }
 
 }  // namespace foothill::isa
