@@ -30,6 +30,8 @@ void onCrash(int signal, siginfo_t* info, void* context) {
   CoreRunner* runner = CoreRunner::running();
   // FOOTHILL_BREAK raises SIGTRAP for a debugger.
   if (runner != nullptr && (isFault || (isFromThisProcess(*info) && signal != SIGTRAP))) {
+    // This handler is left for good, and ThreadSanitizer runs it with every signal blocked.
+    pthread_sigmask(SIG_SETMASK, &static_cast<const ucontext_t*>(context)->uc_sigmask, nullptr);
     runner->crash(signal, *info, *static_cast<const ucontext_t*>(context));
   }
   if (callHandler(previousActions[signal], signal, info, context)) return;

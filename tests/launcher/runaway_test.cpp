@@ -21,7 +21,7 @@ const LocalTensor<int32_t> kTile(TPosition::VECCALC, 0, 64);
   static_cast<volatile char*>(base)[offset] = 1;
 }
 
-int descend(int depth) { return depth < 0 ? 0 : descend(depth + 1) + 1; }
+[[maybe_unused]] int descend(int depth) { return depth < 0 ? 0 : descend(depth + 1) + 1; }
 
 TEST(Crash, BecomesAFindingThatSaysWhatTheAddressWas) {
   static void* const live = allocateShared(100, {});
@@ -36,7 +36,9 @@ TEST(Crash, BecomesAFindingThatSaysWhatTheAddressWas) {
       {"gm-out-of-bounds", "[300, 301) of a 100-byte allocation", [] { touch(live, 300); }},
       {"use-after-free", "has been freed", [] { touch(freed, 0); }},
       {"local-out-of-bounds", "UB byte 0x30000", [] { touch(elementsOf(kTile), 0x30000); }},
+#ifndef __SANITIZE_THREAD__  // its own record of the calls overflows first
       {"crash", "overflows its stack", [] { descend(0); }},
+#endif
       {"assertion", "aborts", [] { std::abort(); }},
       {"crash", "unreachable", [] { __builtin_trap(); }},
 #ifdef __x86_64__
@@ -89,6 +91,7 @@ TEST_F(Watchdog, NamesACoreThatPollsForEver) {
             {"block 1 waits in a loop that polls", "block 0 and 1 more wait in 'SyncAll'"}));
 }
 
+#ifndef __SANITIZE_THREAD__  // under which no core is interrupted
 TEST_F(Watchdog, NamesACoreThatSpinsOnARawPointer) {
   const auto spin = [&] {
     if (GetBlockIdx() != 1) return;
@@ -110,6 +113,7 @@ TEST_F(Watchdog, ASpinningCoreMakesWayForTheWriterOnItsThread) {
   runKernel(kernel, {.blocks = 4, .threads = 1});
   EXPECT_EQ(words_[0], 1);
 }
+#endif
 
 TEST_F(Watchdog, LeavesLongWorkAloneWhileOthersPollForIt) {
   for (const uint32_t threads : {1, 2}) {
