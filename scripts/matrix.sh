@@ -131,7 +131,7 @@ check_no-clang() {
   compile "$folder" prefix
   grep -q "$lack" "$folder/configure.log" || fail "CMake did not name what is missing"
   fails_with "$lack" run_main_job
-  fails_with "$lack" "$bin/foothill" run cli/doctor.asc
+  fails_with "$lack" "$bin/foothill" run tests/cli/scale.asc
   fails_with "built without" "$bin/foothill" doctor
   # CPU debug mode needs no rewriter.
   FOOTHILL_TEST_PREFIX=$folder/prefix bash scripts/venv.sh scripts/requirements-dev.txt \
