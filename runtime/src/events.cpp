@@ -53,10 +53,11 @@ void createEvent(aclrtEvent* event, uint32_t flags, bool resettable) {
   *event = tables().events.add(std::make_shared<Event>(Event{timed, resettable}));
 }
 
-bool isComplete(aclrtEvent event) {
+/// Empty for an event that holds no record.
+std::optional<bool> isComplete(aclrtEvent event) {
   const Lock lock;
   const std::shared_ptr<Record> record = tables().events.get(event)->latest;
-  if (!record) return true;
+  if (!record) return std::nullopt;
   if (record->point.hasEnded()) noteAwaited(record->point);
   return record->point.hasEnded();
 }
@@ -173,15 +174,16 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
   return apiCall([&] {
-    *required(status, "status") = isComplete(event) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
-                                                    : ACL_EVENT_RECORDED_STATUS_NOT_READY;
+    *required(status, "status") = isComplete(event).value_or(false)
+                                      ? ACL_EVENT_RECORDED_STATUS_COMPLETE
+                                      : ACL_EVENT_RECORDED_STATUS_NOT_READY;
   });
 }
 
 aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
   return apiCall([&] {
     *required(status, "status") =
-        isComplete(event) ? ACL_EVENT_STATUS_COMPLETE : ACL_EVENT_STATUS_NOT_READY;
+        isComplete(event).value_or(true) ? ACL_EVENT_STATUS_COMPLETE : ACL_EVENT_STATUS_NOT_READY;
   });
 }
 

@@ -49,6 +49,19 @@ TEST_F(Streams, AWaitThatRunsOutFailsItsStream) {
   gate.open();
 }
 
+TEST_F(Streams, AnEventIsNotReadyBeforeItsFirstRecord) {
+  aclrtEvent event = nullptr;
+  EXPECT_OK(aclrtCreateEvent(&event));
+  aclrtEventRecordedStatus status = ACL_EVENT_RECORDED_STATUS_COMPLETE;
+  EXPECT_OK(aclrtQueryEventStatus(event, &status));
+  EXPECT_EQ(status, ACL_EVENT_RECORDED_STATUS_NOT_READY);
+  EXPECT_OK(aclrtRecordEvent(event, stream));
+  EXPECT_OK(aclrtSynchronizeEvent(event));
+  EXPECT_OK(aclrtQueryEventStatus(event, &status));
+  EXPECT_EQ(status, ACL_EVENT_RECORDED_STATUS_COMPLETE);
+  EXPECT_OK(aclrtDestroyEvent(event));
+}
+
 TEST_F(Streams, AWaitKeepsTheRecordThatWasLatest) {
   int32_t* word = buffer();
   const Gate gate(stream);
