@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 
 const LocalTensor<int32_t> kTile(TPosition::VECCALC, 0, 64);
 
-[[gnu::no_sanitize("address", "undefined")]] void touch(void* base, size_t offset) {
+__attribute__((no_sanitize("address", "undefined"))) void touch(void* base, size_t offset) {
   static_cast<volatile char*>(base)[offset] = 1;
 }
 
