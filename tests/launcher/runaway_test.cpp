@@ -21,6 +21,10 @@ __attribute__((no_sanitize("address", "undefined"))) void touch(void* base, size
   static_cast<volatile char*>(base)[offset] = 1;
 }
 
+[[maybe_unused]] __attribute__((no_sanitize("undefined"))) int divide(int top, int bottom) {
+  return top / bottom;
+}
+
 [[maybe_unused]] int descend(int depth) { return depth < 0 ? 0 : descend(depth + 1) + 1; }
 
 TEST(Crash, BecomesAFindingThatSaysWhatTheAddressWas) {
@@ -42,7 +46,7 @@ TEST(Crash, BecomesAFindingThatSaysWhatTheAddressWas) {
       {"assertion", "aborts", [] { std::abort(); }},
       {"crash", "unreachable", [] { __builtin_trap(); }},
 #ifdef __x86_64__
-      {"crash", "by zero", [] { kTile.SetValue(0, 7 / (block_idx - 2)); }},
+      {"crash", "by zero", [] { kTile.SetValue(0, divide(7, static_cast<int>(block_idx) - 2)); }},
 #endif
   };
   for (const auto& each : cases) {

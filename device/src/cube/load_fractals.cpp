@@ -35,7 +35,9 @@ Access readUnits(const Call& call, CopyEnd source, ElementType type, const Fract
   }
   const Role role = roleOf("src", AccessKind::Read, type);
   if (source.local == nullptr) {
-    return call.global(static_cast<const std::byte*>(source.global) + lowest, role, footprint);
+    // As a number, since the pointer has not been checked yet.
+    const uintptr_t address = reinterpret_cast<uintptr_t>(source.global) + lowest;
+    return call.global(reinterpret_cast<const void*>(address), role, footprint);
   }
   call.requireSpace(*source.local, "src", Space::L1);
   return call.local(advanced(*source.local, lowest), role, footprint);
