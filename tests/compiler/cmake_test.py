@@ -51,7 +51,8 @@ def test_kernel_libraries(run, project, tmp_path, generator, mode):
     assert "offset 14" in run(folder / "program").stdout
 
     edit(project / "workspace.asc", "GM_ADDR)", "GM_ADDR, int extra)")
-    assert "too few arguments" in build(check=False)
+    # In GCC's words, or Clang's.
+    assert re.search(r"too few arguments|requires \d+ arguments", build(check=False))
     edit(project / "workspace.asc", "void reserved", "void renamed")
     build("--target", "with_workspace")
     assert not (folder / "include/with_workspace/aclrtlaunch_reserved.h").exists()
