@@ -38,19 +38,23 @@ fails_with() {
 
 check_asan() {
   # Every program that loads the library must load the sanitizer first. The tests' own programs get
-  # it from this compiler, and Python from LD_PRELOAD. Both then leak what they never free.
+  # it from these compilers, and Python from LD_PRELOAD. Both then leak what they never free.
   mkdir -p "$folder/bin"
-  local name
-  for name in c++ g++; do
-    printf '#!/bin/sh\nexec %s -Wl,--push-state,--no-as-needed,-lasan,--pop-state "$@"\n' \
-      "$(command -v g++)" >"$folder/bin/$name"
+  local name first
+  first=-Wl,--push-state,--no-as-needed,$(g++ -print-file-name=libasan.so),--pop-state
+  for name in c++ g++ clang++-19; do
+    printf '#!/bin/sh\nexec %s -Wno-unused-command-line-argument %s "$@"\n' \
+      "$(command -v "$name")" "$first" >"$folder/bin/$name"
     chmod +x "$folder/bin/$name"
   done
   export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
   run_suites -E _scripts
   export ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0
   # Those builds of a user's own need an ordinary install: Clang's sanitizer cannot join GCC's.
-  export PYTEST_ADDOPTS=--ignore=tests/stress/sanitizer_test.py
+  # An instrumented library is also large, and names its sources.
+  export PYTEST_ADDOPTS='--ignore=tests/stress/sanitizer_test.py
+    --deselect=tests/install/package_test.py::test_the_archive_is_small_and_brings_its_libraries
+    --deselect=tests/install/generations_test.py::test_the_install_does_not_name_the_checkout'
   PATH=$folder/bin:$PATH suites='*_scripts' run_suites -E aclnn_scripts
   LD_PRELOAD="$(g++ -print-file-name=libasan.so) libstdc++.so.6" suites=aclnn_scripts run_suites
 }
