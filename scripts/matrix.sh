@@ -51,11 +51,15 @@ check_asan() {
   run_suites -E _scripts
   export ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0
   # Those builds of a user's own need an ordinary install: Clang's sanitizer cannot join GCC's.
-  # An instrumented library is also large and names its sources, and glibc cannot tell its heap.
-  export PYTEST_ADDOPTS='--ignore=tests/stress/sanitizer_test.py
-    --deselect=tests/stress/wrong_kernels_test.py::test_the_heap_limit_stops_a_loop_that_fills_the_checkers_records
-    --deselect=tests/install/package_test.py::test_the_archive_is_small_and_brings_its_libraries
-    --deselect=tests/install/generations_test.py::test_the_install_does_not_name_the_checkout'
+  # An instrumented library is also large and names its sources, and its memory cannot be measured.
+  local left_out=(
+    install/package_test.py::test_the_archive_is_small
+    install/generations_test.py::test_the_install_does_not_name_the_checkout
+    stress/wrong_kernels_test.py::test_the_heap_limit
+    stress/large_jobs_test.py::test_{blocks_that_each_know,launches_take_no_more_memory}
+    stress/large_jobs_test.py::test_{many_streams_run_kernels,a_host_with_no_room}
+  )
+  export PYTEST_ADDOPTS="--ignore=tests/stress/sanitizer_test.py ${left_out[*]/#/--deselect=tests/}"
   PATH=$folder/bin:$PATH suites='*_scripts' run_suites -E aclnn_scripts
   LD_PRELOAD="$(g++ -print-file-name=libasan.so) libstdc++.so.6" suites=aclnn_scripts run_suites
 }
