@@ -35,6 +35,8 @@ packages_wanted() {
   if grep -qs '^UBUNTU_CODENAME=jammy' /etc/os-release; then llvm=14; fi
   while read -r group package program; do
     [[ " $* " == *" $group "* ]] || continue
+    # Ubuntu 22.04 keeps the sanitizers' libraries in libclang-common.
+    [[ $llvm != 14 || $package != libclang-rt-@LLVM@-dev ]] || continue
     command -v "$program" >/dev/null || echo "${package//@LLVM@/$llvm}"
   done <"$foothill_root/scripts/packages.txt"
 }
