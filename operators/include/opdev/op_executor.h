@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>  // hand-written functions rely on getting it here
 #include <type_traits>
 
 #include "opdev/common_types.h"
