@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "foothill/ascendc/basic/reduce.h"
 #include "foothill/ascendc/highlevel/axis_reduction.h"
 #include "norm/tensors.h"
 #include "tiling/reduction_tiling.h"
@@ -116,6 +117,20 @@ TEST(AxisReduction, PatternFormsReduceEitherAxis) {
   checkPattern(CASE(ReduceMin, half, smallest, -4, 4, 0), ge::DT_FLOAT16);
   checkPattern(CASE(ReduceAny, uint8_t, anyOf, 0, 1.1, 0), ge::DT_UINT8);
   checkPattern(CASE(ReduceAll, uint8_t, productOf, 0.9, 2, 0), ge::DT_UINT8);
+}
+
+TEST(AxisReduction, PatternRSizesTheScratchOfAFlatSum) {
+  runKernel([] {
+    constexpr uint32_t kCount = 1000;
+    Ub ub;
+    const auto x = ub.random<float>(flat(kCount), 1, 1), sum = ub.blank<float>(flat(1));
+    uint32_t most = 0, least = 0;
+    GetReduceSumMaxMinTmpSize(TensorShape({kCount}), ge::DT_FLOAT, ReducePattern::R, true, false,
+                              most, least);
+    EXPECT_GE(least, 16 * sizeof(float));  // one partial sum for each repeat of 64
+    ReduceSum<float>(sum, x, ub.scratch(least).ReinterpretCast<float>(), kCount);
+    EXPECT_EQ(sum.row()[0], kCount);
+  });
 }
 
 TEST(AxisReduction, HandlesSpecialValuesAndSpoilsAReusedSource) {

@@ -10,13 +10,17 @@ using foothill::device::rowSumScratch;
 
 void sizePattern(const char* function, const TensorShape& shape, TensorDataType type,
                  ReducePattern pattern, bool reusesSource, uint32_t& maxValue, uint32_t& minValue) {
-  if (!foothill::tiling::hasRank(function, shape, 2)) return;
-  if (pattern != ReducePattern::AR && pattern != ReducePattern::RA) {
-    foothill::tiling::refuse(function, "the pattern must be AR or RA");
+  // The reference leaves R out, but operators size the scratch space of a flat reduction with it.
+  const bool isFlat = pattern == ReducePattern::R;
+  if (!isFlat && pattern != ReducePattern::AR && pattern != ReducePattern::RA) {
+    foothill::tiling::refuse(function, "the pattern must be AR, RA or R");
     return;
   }
+  if (!foothill::tiling::hasRank(function, shape, isFlat ? 1 : 2)) return;
   const uint64_t size = type == ge::DT_UINT8 ? 1 : type == ge::DT_FLOAT16 ? 2 : 4;
   foldingScratch(shape.GetShapeSize() * size, reusesSource).copyTo(maxValue, minValue);
+  // The low estimate suits the pattern forms alone, and not the basic calls that reduce a flat row.
+  if (isFlat) minValue = maxValue;
 }
 
 }  // namespace
