@@ -83,20 +83,22 @@ aclnnStatus plan(Combine combine, const aclTensor* self, const Other* other, con
     return CommonOpExecutorRun(workspace, workspaceSize, executor, stream);         \
   }
 
-#define FOOTHILL_SUM(Name, Other)                                                                  \
-  aclnnStatus aclnn##Name##GetWorkspaceSize(const aclTensor* self, const Other* other,             \
-                                            const aclScalar* alpha, aclTensor* out,                \
-                                            uint64_t* workspaceSize, aclOpExecutor** executor) {   \
-    L2_DFX_PHASE_1(aclnn##Name, DFX_IN(self, other, alpha), DFX_OUT(out));                         \
-    OP_CHECK_NULL(alpha, return ACLNN_ERR_PARAM_NULLPTR);                                          \
-    return plan(l0op::Add, self, other, alpha, out, workspaceSize, executor);                      \
-  }                                                                                                \
-  aclnnStatus aclnnInplace##Name##GetWorkspaceSize(                                                \
-      aclTensor* selfRef, const Other* other, const aclScalar* alpha, uint64_t* workspaceSize,     \
-      aclOpExecutor** executor) {                                                                  \
-    return aclnn##Name##GetWorkspaceSize(selfRef, other, alpha, selfRef, workspaceSize, executor); \
-  }                                                                                                \
-  FOOTHILL_SECOND_PHASE(aclnn##Name)                                                               \
+#define FOOTHILL_SUM(Name, Other)                                                                \
+  aclnnStatus aclnn##Name##GetWorkspaceSize(const aclTensor* self, const Other* other,           \
+                                            const aclScalar* alpha, aclTensor* out,              \
+                                            uint64_t* workspaceSize, aclOpExecutor** executor) { \
+    L2_DFX_PHASE_1(aclnn##Name, DFX_IN(self, other, alpha), DFX_OUT(out));                       \
+    OP_CHECK_NULL(alpha, return ACLNN_ERR_PARAM_NULLPTR);                                        \
+    return plan(l0op::Add, self, other, alpha, out, workspaceSize, executor);                    \
+  }                                                                                              \
+  aclnnStatus aclnnInplace##Name##GetWorkspaceSize(                                              \
+      aclTensor* selfRef, const Other* other, const aclScalar* alpha, uint64_t* workspaceSize,   \
+      aclOpExecutor** executor) {                                                                \
+    L2_DFX_PHASE_1(aclnnInplace##Name, DFX_IN(selfRef, other, alpha), DFX_OUT(selfRef));         \
+    OP_CHECK_NULL(alpha, return ACLNN_ERR_PARAM_NULLPTR);                                        \
+    return plan(l0op::Add, selfRef, other, alpha, selfRef, workspaceSize, executor);             \
+  }                                                                                              \
+  FOOTHILL_SECOND_PHASE(aclnn##Name)                                                             \
   FOOTHILL_SECOND_PHASE(aclnnInplace##Name)
 
 #define FOOTHILL_PRODUCT(Name, Other)                                                              \
@@ -108,7 +110,8 @@ aclnnStatus plan(Combine combine, const aclTensor* self, const Other* other, con
   }                                                                                                \
   aclnnStatus aclnnInplace##Name##GetWorkspaceSize(                                                \
       aclTensor* selfRef, const Other* other, uint64_t* workspaceSize, aclOpExecutor** executor) { \
-    return aclnn##Name##GetWorkspaceSize(selfRef, other, selfRef, workspaceSize, executor);        \
+    L2_DFX_PHASE_1(aclnnInplace##Name, DFX_IN(selfRef, other), DFX_OUT(selfRef));                  \
+    return plan(l0op::Mul, selfRef, other, nullptr, selfRef, workspaceSize, executor);             \
   }                                                                                                \
   FOOTHILL_SECOND_PHASE(aclnn##Name)                                                               \
   FOOTHILL_SECOND_PHASE(aclnnInplace##Name)

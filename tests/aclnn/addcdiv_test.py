@@ -146,6 +146,7 @@ def test_a_real_scalar_makes_integers_float(acl):
     acl.check(acl.call("aclnnMuls", self, tenth, out))
     out.expect(np.float32([1, 3]) * np.float32(0.1))
     assert acl.call("aclnnInplaceAdds", self, tenth, acl.scalar(1, "s32")) == INVALID
+    assert "aclnnInplaceAddsGetWorkspaceSize" in acl.reason()
 
 
 @pytest.mark.parametrize("kind", [[], ["cust", "--vendor_name=custom", "--soc=ascend310b"]])
