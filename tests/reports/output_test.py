@@ -13,7 +13,7 @@ void kernel(GM_ADDR out, int count, int offset) {
   GlobalTensor<float> y;
   y.SetGlobalBuffer((float*)out + 16 * GetBlockIdx());
   LocalTensor<float> tile(TPosition::VECCALC, 0, 64);
-  Duplicate(tile[offset], 1.0f, 32);
+	/* 填充 */ Duplicate(tile[offset], 1.0f, 32);
   PipeBarrier<PIPE_ALL>();
   DataCopy(y, tile, count);
 }
@@ -46,6 +46,11 @@ def test_a_report_points_at_the_call_and_repeats_fold(run, program):
     assert "1 error and 0 warnings, with 4 repeats not shown" in lines[-1]
     assert "\033" not in result.stdout
     assert result.returncode == 1
+
+
+def test_the_caret_allows_for_tabs_and_wide_characters(run, program):
+    lines = run(program, *FAULT, check=False).stdout.splitlines()
+    assert lines[2] == "      | \t" + " " * len("/* 1234 */ ") + "^~~~~~~~~"
 
 
 def test_a_terminal_gets_colour(run, env, program):

@@ -48,6 +48,15 @@ std::string_view findCall(std::string_view message, std::string_view source) {
   return {};
 }
 
+/// As wide as `text` is on a terminal, where a Chinese character has three bytes and two columns.
+std::string blanksUnder(std::string_view text) {
+  const size_t tab = text.rfind('\t');
+  const std::string_view last = text.substr(tab + 1);
+  const size_t padding = fmt::formatted_size("{:{}}", last, last.size()) - last.size();
+  const std::string blanks(last.size() - padding, ' ');
+  return tab == std::string_view::npos ? blanks : blanksUnder(text.substr(0, tab)) + '\t' + blanks;
+}
+
 /// `fallback` gives the place of a note that has none of its own.
 std::string renderLine(const Report::Line& line, const Report::Line& fallback,
                        std::string_view label, std::string_view suffix, const Palette& palette) {
@@ -58,11 +67,10 @@ std::string renderLine(const Report::Line& line, const Report::Line& fallback,
       place.file.empty() ? "foothill" : fmt::format("{}:{}", place.file, place.number);
   std::string excerpt = source.empty() ? "" : fmt::format("{:5} | {}\n", line.number, source);
   if (!call.empty()) {
-    std::string indent = source.substr(0, call.begin() - std::string_view(source).begin());
-    where += fmt::format(":{}", indent.size() + 1);
-    std::ranges::replace_if(indent, [](char letter) { return letter != '\t'; }, ' ');
-    excerpt += fmt::format("      | {}{}{:~<{}}{}\n", indent, palette.caret, "^", call.size(),
-                           palette.plain);
+    const std::string_view before(source.data(), call.data());
+    where += fmt::format(":{}", before.size() + 1);
+    excerpt += fmt::format("      | {}{}{:~<{}}{}\n", blanksUnder(before), palette.caret, "^",
+                           call.size(), palette.plain);
   }
   return fmt::format("{}{}:{} {}:{} {}{}\n{}", palette.bold, where, palette.plain, label,
                      palette.plain, line.message, suffix, excerpt);
