@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "foothill/device/core.h"
+#include "foothill/device/settings.h"
 
 namespace foothill::runtime {
 namespace {
@@ -55,6 +56,14 @@ bool canRunKernels() {
 
 bool isWorking(const StreamPointer& stream) {
   return stream->phase == Phase::Ready || stream->phase == Phase::Running;
+}
+
+const char* causeOfWait(const Task& task) {
+  switch (task.kind) {
+    case Task::Kind::HostCall: return "a thread to run its callback in aclrtProcessReport";
+    case Task::Kind::MemoryWait: return "a value in memory to change";
+    default: return "an event or a notify to be recorded";
+  }
 }
 
 bool isInsideTask() {
@@ -103,7 +112,7 @@ class Scheduler {
       if (point.hasEnded()) break;
       stream.wakeHostAt = std::min(stream.wakeHostAt, point.task);
       if (!deadline) {
-        stream.progress.wait(lock);
+        waitForProgress(lock, stream);
       } else if (stream.progress.wait_until(lock, *deadline) == std::cv_status::timeout) {
         break;
       }
@@ -146,6 +155,21 @@ class Scheduler {
   bool isAnyThreadWorking() const {
     return std::ranges::any_of(
         busy_, [](const StreamPointer& stream) { return isWorking(stream) || stream->inCallback; });
+  }
+
+  /// Another thread of the host may yet release the stream, so a standstill is only told of.
+  void waitForProgress(Lock& lock, Stream& stream) {
+    const std::chrono::milliseconds patience(device::settings().watchdogMilliseconds);
+    const uint64_t endedBefore = tasksEnded_;
+    if (patience == 0s || toldOfStandstillAt_ == endedBefore) return stream.progress.wait(lock);
+    if (stream.progress.wait_for(lock, patience) == std::cv_status::no_timeout) return;
+    if (tasksEnded_ != endedBefore || isAnyThreadWorking()) return;
+    if (std::exchange(toldOfStandstillAt_, endedBefore) == endedBefore) return;
+    fmt::print(stderr,
+               "foothill: the host has waited {:g} s for stream {} while nothing ran, and goes on "
+               "(FOOTHILL_WATCHDOG)\nfoothill: note: that stream waits for {}\n",
+               std::chrono::duration<double>(patience).count(), stream.id,
+               causeOfWait(stream.tasks.front()));
   }
 
   bool skipsFirstTask(const Stream& stream) const {
@@ -328,6 +352,7 @@ class Scheduler {
   std::deque<const void*> signals_;  ///< topics whose streams are to look again
   std::deque<StreamPointer> ready_;
   uint64_t tasksEnded_ = 0;
+  std::optional<uint64_t> toldOfStandstillAt_;  ///< a value of `tasksEnded_`
   bool polling_ = false;
   bool exiting_ = false;
 

@@ -14,13 +14,14 @@ NOTICE = "kernel 'wrongKernel' has run for 1 s without ending a block, and goes 
 
 @pytest.fixture
 def start(env, program):
-    """Starts a case, and returns once the watchdog has noticed its endless kernel."""
+    """Starts a case, and returns once the watchdog has noticed that it does not end."""
     processes = []
 
-    def start_case(*case):
+    def start_case(*case, notice=NOTICE):
         process = subprocess.Popen(
             [program, *case],
             env=env | {"FOOTHILL_WATCHDOG": "1", "FOOTHILL_TIMEOUT": "60"},
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -28,13 +29,13 @@ def start(env, program):
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         processes.append(process)
-        assert NOTICE in process.stdout.readline()
+        assert notice in process.stdout.readline()
         return process
 
     yield start_case
     for process in processes:
-        process.kill()
-        process.communicate()
+        with process:
+            process.kill()
 
 
 def assert_places(report, line_of, loop):
@@ -124,6 +125,13 @@ def test_each_core_has_its_own_exceptions(run, env, program):
     env["FOOTHILL_THREADS"] = "1"
     assert "catches: status 0" in run(program, "mistakes", "catches").stdout
     assert f"status {FAULT}\ngrew" in run(program, "mistakes", "faults", check=False).stdout
+
+
+def test_a_wait_for_a_stream_that_stands_still_is_told_of_and_goes_on(start):
+    process = start("standstill", notice="the host has waited 1 s for stream")
+    assert "waits for an event or a notify" in process.stdout.readline()
+    assert process.communicate("release\n", timeout=30)[0] == ""
+    assert process.returncode == 0
 
 
 @pytest.mark.parametrize("profile", ["off", "."])

@@ -7,6 +7,7 @@
 #include <memory>
 #include <numeric>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "acl/acl.h"
@@ -197,6 +198,21 @@ void leaveEndlessKernels() {
   for (int index = 0; index < 4; ++index) misbehave("sleeps", {4, newStream(), allocate(kTile)});
 }
 
+/// Another thread releases the stream, once it has read a line.
+void waitForNotify() {
+  const aclrtStream waiter = newStream();
+  aclrtNotify gate = nullptr;
+  check(aclrtCreateNotify(&gate, 0));
+  check(aclrtWaitAndResetNotify(gate, waiter, 0));
+  std::thread releaser([gate] {
+    std::getchar();
+    check(aclrtSetDevice(0));
+    check(aclrtRecordNotify(gate, nullptr));
+  });
+  check(aclrtSynchronizeStream(waiter));
+  releaser.join();
+}
+
 void useDeviceInDestructor() {
   runLaunches(100);
   static const struct Late {
@@ -238,6 +254,7 @@ const std::map<std::string, void (*)(const Arguments&)> kCases = {
     {"with-handler", runWithHandler},
     {"leave", [](const Arguments& size) { leaveWorkQueued(number(size)); }},
     {"leave-endless", [](const Arguments&) { leaveEndlessKernels(); }},
+    {"standstill", [](const Arguments&) { waitForNotify(); }},
     {"destructor", [](const Arguments&) { useDeviceInDestructor(); }},
     {"host-overrun", [](const Arguments&) { overrunHostBuffer(); }},
     {"host-null", [](const Arguments&) { readNullOnHost(); }},
