@@ -16,9 +16,7 @@
 namespace foothill::runtime {
 namespace {
 
-struct alignas(64) ArgumentLine {
-  std::array<std::byte, 64> bytes;
-};
+constexpr size_t kArgumentAlignment = 64;
 
 /// An argument that points into an allocation.
 struct Pointer {
@@ -50,10 +48,9 @@ class QueuedTask {
  public:
   explicit QueuedTask(DeviceTask task)
       : task_(std::move(task)),
-        lines_(device::divideUp(task_.arguments.size(), sizeof(ArgumentLine))) {
-    const std::span<std::byte> copy = std::as_writable_bytes(std::span(lines_));
-    std::ranges::copy(task_.arguments, copy.begin());
-    task_.arguments = copy.first(task_.arguments.size());
+        storage_(device::alignUp(task_.arguments.size(), kArgumentAlignment) + kArgumentAlignment) {
+    std::ranges::copy(task_.arguments, arguments());
+    task_.arguments = {arguments(), task_.arguments.size()};
   }
 
   void holdAllocations() {
@@ -78,7 +75,7 @@ class QueuedTask {
     const std::vector<Watch> watches = watching ? beginWatching() : std::vector<Watch>{};
     std::optional<Error> failure;
     try {
-      task_.run(lines_.data());
+      task_.run(arguments());
     } catch (const Error& error) {
       failure = error;
     }
@@ -86,7 +83,7 @@ class QueuedTask {
     if (!failure) return;
     reportException({static_cast<uint32_t>(self.task), static_cast<uint32_t>(self.stream->id),
                      thread_, static_cast<uint32_t>(self.stream->device),
-                     static_cast<uint32_t>(failure->code), lines_.data(),
+                     static_cast<uint32_t>(failure->code), arguments(),
                      static_cast<uint32_t>(task_.arguments.size()), task_.function});
     throw Error(*failure);
   }
@@ -102,6 +99,11 @@ class QueuedTask {
   static uint32_t thisThread() {
     thread_local const auto id = static_cast<uint32_t>(gettid());
     return id;
+  }
+
+  /// Aligned here, since the C library's aligned allocations fragment the heap of a long queue.
+  std::byte* arguments() {
+    return storage_.data() + (-reinterpret_cast<uintptr_t>(storage_.data()) % kArgumentAlignment);
   }
 
   Use useAt(const Point& self) const { return {self, task_.name, task_.site}; }
@@ -133,7 +135,7 @@ class QueuedTask {
   }
 
   DeviceTask task_;
-  std::vector<ArgumentLine> lines_;
+  std::vector<std::byte> storage_;
   std::vector<Pointer> pointers_;  ///< by address
   uint32_t thread_ = thisThread();
 };
