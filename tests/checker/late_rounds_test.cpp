@@ -141,5 +141,41 @@ TEST_F(LateRounds, RaceWithAnotherCore) {
   EXPECT_TRUE(found(outcome, "core-race"));
 }
 
+// After a large store, arithmetic runs in slices, of which the count need be no multiple.
+TEST(LargeRounds, ComputeEveryElementOnceAndNoOther) {
+  constexpr uint32_t kLarge = 1000;
+  for (const uint32_t stored : {264U, kLarge}) {
+    for (const uint32_t count : {257U, 384U, 999U}) {
+      std::vector<int32_t> values(size_t{kLarge} * kRounds);
+      std::iota(values.begin(), values.end(), 0);
+      std::vector<int32_t> expected = values;
+      for (size_t at = 0; at < expected.size(); ++at) {
+        if (at % kLarge < std::min(count, stored)) expected[at] *= 2;
+      }
+      void* memory = nullptr;
+      const size_t bytes = values.size() * sizeof(int32_t);
+      ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
+      ASSERT_EQ(aclrtMalloc(&memory, bytes, ACL_MEM_MALLOC_HUGE_FIRST), ACL_SUCCESS);
+      std::ranges::copy(values, static_cast<int32_t*>(memory));
+      runKernel([&] {
+        GlobalTensor<int32_t> global;
+        global.SetGlobalBuffer(static_cast<int32_t*>(memory));
+        const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, kLarge);
+        for (size_t at = 0; at < values.size(); at += kLarge) {
+          DataCopy(tile, global[at], kLarge);
+          PipeBarrier<PIPE_ALL>();
+          Add(tile, tile, tile, static_cast<int32_t>(count));
+          PipeBarrier<PIPE_ALL>();
+          DataCopy(global[at], tile, stored);
+          PipeBarrier<PIPE_ALL>();
+        }
+      });
+      std::copy_n(static_cast<int32_t*>(memory), values.size(), values.begin());
+      aclrtFree(memory);
+      EXPECT_EQ(values, expected) << count << " computed, " << stored << " stored";
+    }
+  }
+}
+
 }  // namespace
 }  // namespace foothill::test

@@ -87,19 +87,6 @@ Footprint footprintOf(const Call& call, std::span<const Slice> slices, uint64_t 
   runTransfer(call, path->pipe, transfer, moved, moved);
 }
 
-/// A loop over small tiles spends too long between two for the CPU to see that it streams.
-[[gnu::always_inline]] inline void prefetchAfter(uintptr_t address, uint64_t bytes) {
-  constexpr uint64_t kAhead = 1024;
-  if (bytes > kAhead) return;
-  const auto* next = reinterpret_cast<const char*>(address + kAhead);
-  for (uint64_t offset = 0; offset < bytes; offset += 256) {
-    __builtin_prefetch(next + offset);
-    __builtin_prefetch(next + offset + 64);
-    __builtin_prefetch(next + offset + 128);
-    __builtin_prefetch(next + offset + 192);
-  }
-}
-
 /// Nearly every copy loads or stores whole blocks of UB, which any chip can do for any type.
 template <Pipe pipe>
 struct PlainCopy {
@@ -171,7 +158,12 @@ struct PlainCopy {
     }
     kept->accesses[kGlobal].address = address;
     kept->accesses[kGlobal].data = reinterpret_cast<std::byte*>(address);
-    prefetchAfter(address, kept->accesses[kGlobal].footprint.bytes());
+    if (const uint64_t bytes = kept->accesses[kGlobal].footprint.bytes();
+        bytes <= Lookahead::kSmallBytes) {
+      Lookahead::afterSmallCopy(address, bytes);
+    } else if (!kLoads) {
+      core->state<KeptCalls>().lookahead.afterLargeStore(address, bytes);
+    }
     countGlobalAccess(*core, kLoads ? AccessKind::Read : AccessKind::Write, at);
     issue(*core, *kept);
   }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/lookahead.h"
 #include "memory/global_access.h"
 #include "memory/local_access.h"
 #include "simd/elementwise.h"
@@ -92,6 +93,8 @@ class KeptCalls : public CoreState {
     if (calls == nullptr) return;
     for (const auto& kept : calls->owned_) kept->key.operation = nullptr;
   }
+
+  Lookahead lookahead;
 
  private:
   static constexpr int kSlotBits = 8;

@@ -99,13 +99,29 @@ struct PlainCall {
            !(meetsTarget(source) || ...);
   }
 
+  [[gnu::always_inline]] static void compute(const KeptCall& kept, const ElementwiseCall& request,
+                                             uint64_t offset, uint64_t bytes) {
+    const std::byte* sources[2] = {kept.accesses[source].data + offset...};
+    kept.kernel.run(kept.accesses[0].data + offset, sources[0], sources[1], request.scalar, bytes);
+  }
+
+  [[gnu::noinline]] static void computeAndLookAhead(Core& core, const KeptCall& kept,
+                                                    const ElementwiseCall& request) {
+    core.state<KeptCalls>().lookahead.during(
+        kept.accesses[0].footprint.bytes(),
+        [&](uint64_t offset, uint64_t bytes) { compute(kept, request, offset, bytes); });
+  }
+
   [[gnu::always_inline]] static void issue(Core& core, const KeptCall& kept,
                                            const ElementwiseCall& request) {
     core.state<VectorRegisters>().mask = {};
     core.emit(*kept.instruction);
-    const std::byte* sources[2] = {kept.accesses[source].data...};
     const Access& target = kept.accesses[0];
-    kept.kernel.run(target.data, sources[0], sources[1], request.scalar, target.footprint.bytes());
+    if (target.footprint.bytes() <= Lookahead::kSmallBytes) {
+      compute(kept, request, 0, target.footprint.bytes());
+    } else {
+      computeAndLookAhead(core, kept, request);
+    }
     const auto* control = core.stateOrNull<ControlRegister>();
     if (control != nullptr && control->saturatesReals() && request.opcode != Duplicate) {
       saturateReals(request.type, target.data, request.lanes.low);
