@@ -81,6 +81,9 @@ headers(op_kernel/platform_util.h op_kernel/math_util.h)
 # What hand-written aclnn functions include, from the toolkit and from the vendor's operator tree.
 headers(aclnn/acl_meta.h aclnn/aclnn_base.h)
 headers(aclnn_util.h aclnnop/aclnn_util.h)
+foreach(name add addcdiv mul)
+  headers(aclnnop/aclnn_${name}.h aclnnop/level2/aclnn_${name}.h)
+endforeach()
 headers(opdev/data_type_utils.h opdev/format_utils.h opdev/fp16_t.h opdev/bfloat16.h)
 headers(opdev/make_op_executor.h opdev/op_def.h opdev/op_dfx.h opdev/aicpu/aicpu_task.h
         opdev/tensor_view_utils.h opdev/framework_op.h)

@@ -33,9 +33,10 @@ def make_package(
     for folder, path in files:
         (tree / folder).mkdir(parents=True, exist_ok=True)
         shutil.copy(path, tree / folder)
-    # Programs include the headers both with and without this folder.
+    # Programs include the headers as NAME, aclnnop/NAME or aclnnop/level2/NAME.
     (tree / "op_api/include").mkdir(parents=True, exist_ok=True)
-    (tree / "op_api/include/aclnnop").symlink_to(".")
+    for alias in "aclnnop", "level2":
+        (tree / "op_api/include" / alias).symlink_to(".")
     manifest = {"version": MANIFEST_VERSION, "vendor": vendor, "chip": chip}
     (tree / "foothill_package.json").write_text(json.dumps(manifest, indent=2) + "\n")
     if pack:

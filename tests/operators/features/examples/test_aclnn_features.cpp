@@ -4,6 +4,8 @@
 #include "acl/acl_op_compiler.h"
 #include "aclnn_echo.h"
 #include "aclnnop/aclnn_pick.h"
+#include "aclnnop/level2/aclnn_add.h"
+#include "aclnnop/level2/aclnn_echo.h"
 
 static aclTensor* tensorOf(const std::vector<float>& values, void** data) {
   const int64_t length = values.size();
