@@ -67,7 +67,7 @@ std::string renderLine(const Report::Line& line, const Report::Line& fallback,
       place.file.empty() ? "foothill" : fmt::format("{}:{}", place.file, place.number);
   std::string excerpt = source.empty() ? "" : fmt::format("{:5} | {}\n", line.number, source);
   if (!call.empty()) {
-    const std::string_view before(source.data(), call.data());
+    const std::string_view before(std::string_view(source).begin(), call.begin());
     where += fmt::format(":{}", before.size() + 1);
     excerpt += fmt::format("      | {}{}{:~<{}}{}\n", blanksUnder(before), palette.caret, "^",
                            call.size(), palette.plain);
