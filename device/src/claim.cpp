@@ -42,7 +42,7 @@ std::optional<Severity> chosenSeverity(const Finding& finding) {
   const Settings& chosen = settings();
   // A finding that stops the kernel is never hidden, or nothing would say why it stopped.
   if (!finding.stopsKernel && chosen.suppressed.contains(finding)) return std::nullopt;
-  return chosen.promoted.contains(finding) ? Severity::Error : severityOf(finding.kind);
+  return chosen.promoted.contains(finding) ? Severity::Error : severityOf(finding);
 }
 
 Claim::Claim(FindingSelection selection, Options options)
@@ -77,7 +77,7 @@ bool Claim::offer(const Finding& finding, Result& result) const {
   const std::optional<Severity> severity = chosenSeverity(finding);
   const bool isNamed = selection_.namesKindOf(finding);
   if (!isNamed && !(severity && selection_.contains(finding))) return false;
-  const Report report(finding, severity.value_or(severityOf(finding.kind)));
+  const Report report(finding, severity.value_or(severityOf(finding)));
   result.findings.push_back({report, reporter().render(report)});
   // A forked worker inherits its parent's claim of everything, but the parent never sees that copy.
   return !options_.onlyCopies && (isNamed || process_ == getpid());

@@ -4,17 +4,18 @@
 
 #include "foothill/device/claim.h"
 #include "foothill/device/core.h"
+#include "foothill/device/settings.h"
 
 namespace foothill::device {
 namespace {
 
 struct KindRow {
   std::string_view id;
-  Severity severity;
+  Verdict verdict;
 };
 
 constexpr KindRow kKinds[] = {
-#define FINDING_KIND(name, id, severity) {id, Severity::severity},
+#define FINDING_KIND(name, id, verdict) {id, Verdict::verdict},
 #include "foothill/device/finding_kinds.def"
 #undef FINDING_KIND
 };
@@ -27,7 +28,15 @@ Report::Line lineOf(Site site, const std::string& message) {
 
 std::string_view nameOf(Kind kind) { return kKinds[static_cast<size_t>(kind)].id; }
 
-Severity severityOf(Kind kind) { return kKinds[static_cast<size_t>(kind)].severity; }
+Verdict verdictOf(const Finding& finding) {
+  return finding.isTolerated ? Verdict::BrokenRule
+                             : kKinds[static_cast<size_t>(finding.kind)].verdict;
+}
+
+Severity severityOf(const Finding& finding) {
+  const Verdict leastError = settings().strict ? Verdict::BrokenRule : Verdict::Wrong;
+  return verdictOf(finding) >= leastError ? Severity::Error : Severity::Warning;
+}
 
 std::optional<Kind> findKind(std::string_view id) {
   for (size_t index = 0; index < std::size(kKinds); ++index) {
@@ -37,12 +46,13 @@ std::optional<Kind> findKind(std::string_view id) {
 }
 
 std::string foldKey(const Finding& finding) {
-  // Padded, so that keys sort by line.
   const auto place = [](Site site) {
-    return fmt::format("{}:{:010}", site.file == nullptr ? "" : site.file, site.line);
+    return fmt::format("{}:{}", site.file == nullptr ? "" : site.file, site.line);
   };
   // The first note is the other line that a finding is about, such as the earlier access of a race.
-  return fmt::format("{} {} {} {}", place(finding.site), nameOf(finding.kind),
+  // A graver finding must not hide behind a milder one.
+  return fmt::format("{} {} {} {} {} {}", place(finding.site), nameOf(finding.kind),
+                     finding.isTolerated, finding.stopsKernel,
                      place(finding.notes.empty() ? Site() : finding.notes.front().site),
                      finding.site.file == nullptr ? finding.message : "");
 }

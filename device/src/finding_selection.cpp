@@ -4,7 +4,9 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
+#include <utility>
 
 #include "foothill/base/settings.h"
 
@@ -12,7 +14,7 @@ namespace foothill::device {
 namespace {
 
 constexpr std::string_view kAllKinds =
-#define FINDING_KIND(name, id, severity) " " id
+#define FINDING_KIND(name, id, verdict) " " id
 #include "foothill/device/finding_kinds.def"
 #undef FINDING_KIND
     ;
@@ -45,20 +47,33 @@ FindingSelection::FindingSelection(std::string_view user, std::string_view list)
     const std::string id = trimmed(entry.substr(0, colon));
     std::optional<Kind> kind;
     if (id != "all") kind = requireKind(user, id, "'all' or ");
-    rules_.push_back({kind, colon == std::string::npos ? "" : trimmed(entry.substr(colon + 1))});
+    Rule rule{kind, colon == std::string::npos ? "" : trimmed(entry.substr(colon + 1))};
+    const size_t last = rule.files.find_last_not_of("0123456789");
+    if (last != std::string::npos && rule.files[last] == ':' && last + 1 < rule.files.size()) {
+      const std::string number = rule.files.substr(last + 1);
+      std::from_chars(number.data(), number.data() + number.size(), rule.line);
+      if (rule.line == 0) {
+        throw base::BadSetting(user, fmt::format("'{}' is no line number", number));
+      }
+      rule.files = trimmed(rule.files.substr(0, last));
+    }
+    rules_.push_back(std::move(rule));
   }
+}
+
+bool FindingSelection::Rule::covers(Site site) const {
+  return matchesFile(files, site.file) && (line == 0 || line == site.line);
 }
 
 bool FindingSelection::contains(const Finding& finding) const {
   return std::ranges::any_of(rules_, [&](const Rule& rule) {
-    return rule.kind.value_or(finding.kind) == finding.kind &&
-           matchesFile(rule.files, finding.site.file);
+    return rule.kind.value_or(finding.kind) == finding.kind && rule.covers(finding.site);
   });
 }
 
 bool FindingSelection::namesKindOf(const Finding& finding) const {
   return std::ranges::any_of(rules_, [&](const Rule& rule) {
-    return rule.kind == finding.kind && matchesFile(rule.files, finding.site.file);
+    return rule.kind == finding.kind && rule.covers(finding.site);
   });
 }
 

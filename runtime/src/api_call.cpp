@@ -2,11 +2,22 @@
 
 #include <cstdio>
 
+#include "foothill/device/claim.h"
 #include "foothill/device/settings.h"
 #include "library_holds.h"
 #include "scheduler.h"
 
 namespace foothill::runtime {
+
+void rejectIfStrict(const char* call, aclError code, std::string_view reason) {
+  const device::Finding finding{
+      device::Kind::RefusedCall,
+      {},
+      fmt::format("'{}' goes on here, but a card may refuse it: {}", call, reason)};
+  if (!device::settings().check) return;
+  if (device::settings().strict && device::chosenSeverity(finding)) reject(code, "{}", reason);
+  device::publish(finding);
+}
 
 void warn(const char* call, std::string_view text) {
   std::fputs(fmt::format("foothill: warning: {}: {}\n", call, text).c_str(), stderr);

@@ -50,6 +50,7 @@ std::span<std::byte> memoryOf(Space space) {
 
 Outcome tryKernel(const std::function<void()>& kernel, const Launching& how) {
   const ScopedSettings settings(how.chip, how.threads);
+  device::settings().strict = how.strict;
   const device::ObserverRegistration recorder(
       [](device::Launch&) { return std::make_unique<WriteRecorder>(); });
   const FindingClaim claim;
@@ -62,7 +63,7 @@ Outcome tryKernel(const std::function<void()>& kernel, const Launching& how) {
           .has_value();
 
   Outcome outcome{{}, claim.text(), stopped};
-#define FINDING_KIND(name, id, severity) \
+#define FINDING_KIND(name, id, verdict) \
   if (claim.count(id) != 0) outcome.kinds.emplace_back(id);
 #include "foothill/device/finding_kinds.def"
 #undef FINDING_KIND
@@ -87,6 +88,14 @@ testing::AssertionResult found(const Outcome& outcome, const std::string& kind,
     }
   }
   return testing::AssertionSuccess();
+}
+
+testing::AssertionResult warned(const Outcome& outcome, const std::string& kind,
+                                const std::vector<std::string>& phrases) {
+  if (outcome.stopped || outcome.text.find("error: ") != std::string::npos) {
+    return testing::AssertionFailure() << "expected only a warning, and got:\n" << outcome.text;
+  }
+  return found(outcome, kind, phrases);
 }
 
 std::span<std::byte> onChip(Space space) {

@@ -22,6 +22,7 @@ struct Launching {
   const char* chip = "Ascend910B1";
   uint32_t threads = 2;
   bool autoSync = true;
+  bool strict = false;
 };
 
 struct Outcome {
@@ -38,6 +39,10 @@ void runKernel(const std::function<void()>& kernel, const Launching& how = {});
 /// For EXPECT_TRUE: `kind` is the only kind found, and the report holds each of `phrases`.
 testing::AssertionResult found(const Outcome& outcome, const std::string& kind,
                                const std::vector<std::string>& phrases = {});
+
+/// The same for a warning, after which the kernel went on.
+testing::AssertionResult warned(const Outcome& outcome, const std::string& kind,
+                                const std::vector<std::string>& phrases = {});
 
 /// Inside a kernel: all of one on-chip memory, to fill and inspect without instructions.
 std::span<std::byte> onChip(device::Space space);

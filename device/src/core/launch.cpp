@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <tuple>
 #include <utility>
 
 #include "foothill/base/interned.h"
@@ -73,6 +75,7 @@ void Launch::report(const CoreId& core, Finding finding, uint64_t occurrences) {
   if (isNew || core.index < folded.first.index) {
     folded.finding = std::move(finding);
     folded.first = core;
+    folded.order = ++reports_;
   } else {
     folded.finding.occurrences = finding.occurrences;
   }
@@ -94,9 +97,18 @@ bool Launch::flush() {
   if (!output_.empty()) std::fflush(stdout);
   output_.clear();
 
-  std::vector<Finding> fresh;
+  std::vector<const Folded*> unpublished;
   for (auto& [key, folded] : findings_) {
-    if (std::exchange(folded.published, true)) continue;
+    if (!std::exchange(folded.published, true)) unpublished.push_back(&folded);
+  }
+  // In the order in which they happened, so that a cause comes before what follows from it.
+  std::ranges::sort(unpublished, {}, [](const Folded* each) {
+    return std::tuple(each->finding.stopsKernel, each->first.index, each->order);
+  });
+
+  std::vector<Finding> fresh;
+  for (const Folded* each : unpublished) {
+    const Folded& folded = *each;
     std::string where =
         info_.entry == Entry::Direct
             ? "in a device function called from the host"

@@ -68,12 +68,14 @@ Fault reportRunaway(Launch& launch, device::Finding finding, std::vector<CoreSta
   return reportStop(launch, busiest.core, std::move(finding));
 }
 
-/// A forked worker often leaves by `_exit`, and its parent may not have this library loaded. The
+/// An error after which the kernel went on fails the launch when strict. So it does in a forked
+/// worker, which often leaves by `_exit`, and whose parent may not have this library loaded: the
 /// result of its synchronise call is then the only way in which an error can fail the job.
-std::optional<Fault> faultOfForkedWorker(const LaunchInfo& info,
-                                         const device::LaunchOutcome& outcome) {
+std::optional<Fault> faultOfError(const LaunchInfo& info, const device::LaunchOutcome& outcome) {
   const std::optional<device::Report>& error = outcome.firstUnclaimedError;
-  if (!error || !base::setsExitStatus() || !base::isForkedProcess()) return std::nullopt;
+  if (!error) return std::nullopt;
+  const bool isForkedWorker = base::setsExitStatus() && base::isForkedProcess();
+  if (!device::settings().strict && !isForkedWorker) return std::nullopt;
   return Fault{error->kind, info.core(0).type == isa::AIV, error->headline.message, false};
 }
 
@@ -111,8 +113,7 @@ std::optional<Fault> execute(const Job& job) {
   }
   if (!fault && device::settings().check) device::reportUntakenFlags(launch);
   launch.finish();
-  if (!fault && job.entry == device::Entry::Stream)
-    return faultOfForkedWorker(launch.info(), outcome);
+  if (!fault && job.entry == device::Entry::Stream) return faultOfError(launch.info(), outcome);
   return fault;
 }
 

@@ -74,9 +74,11 @@ void launcher::queue(const QueuedLaunch& launch) {
         execute({launch.kernel, launch.config, arguments, device::Entry::Stream, chip,
                  runtime::currentTask()});
     if (!fault) return;
+    const char* hasError = device::settings().strict ? "has an error, with FOOTHILL_STRICT=on"
+                                                     : "has an error, in a forked process";
     runtime::reject(codeOf(*fault), "kernel '{}' {}: {} [{}]", launch.kernel.name,
-                    fault->stoppedKernel ? "stopped" : "has an error, in a forked process",
-                    fault->message, nameOf(fault->kind));
+                    fault->stoppedKernel ? "stopped" : hasError, fault->message,
+                    nameOf(fault->kind));
   };
   const isa::Site site = config.site.file != nullptr ? config.site : launch.kernel.site;
   runtime::submit(config.stream,

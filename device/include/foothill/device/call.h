@@ -29,8 +29,8 @@ struct Role {
   uint16_t alignment = 0;  ///< of an on-chip operand, in bytes; zero for its memory's usual rule
 };
 
-/// One call of the device API, on the current core. Its checks stop the kernel when they fail,
-/// and their messages begin with the call's name.
+/// One call of the device API, on the current core. The messages of its checks begin with the
+/// call's name.
 class Call {
  public:
   Call(const Operation& operation, Site at)
@@ -99,12 +99,25 @@ class Call {
   /// The operand's elements side by side: in place if they are so already, or else in scratch.
   const std::byte* packed(const Access& access) const;
 
+  /// A device faults, or there is no way to go on. The kernel stops.
   template <class... Args>
   [[noreturn]] void fault(Kind kind, fmt::format_string<Args...> what, Args&&... args) const {
     core_.fault(finding(kind, what, std::forward<Args>(args)...));
   }
 
-  /// For a report with notes, or for a hazard. `what` continues a sentence that the name begins.
+  /// A device may compute something else, and goes on.
+  template <class... Args>
+  void report(Kind kind, fmt::format_string<Args...> what, Args&&... args) const {
+    core_.report(finding(kind, what, std::forward<Args>(args)...));
+  }
+
+  /// The call breaks a documented rule, and is not known to do harm.
+  template <class... Args>
+  void warn(Kind kind, fmt::format_string<Args...> what, Args&&... args) const {
+    core_.report(tolerated(finding(kind, what, std::forward<Args>(args)...)));
+  }
+
+  /// For a finding with notes. `what` continues a sentence that the name begins.
   template <class... Args>
   Finding finding(Kind kind, fmt::format_string<Args...> what, Args&&... args) const {
     return formatFinding(kind, what, fmt::make_format_args(args...));

@@ -15,14 +15,20 @@ using isa::Site;
 
 enum class Severity : uint8_t { Warning, Error };
 
+/// What a card makes of the program.
+enum class Verdict : uint8_t {
+  Remark,      ///< it works: always a warning
+  BrokenRule,  ///< it is not known to do harm: a warning, and an error with FOOTHILL_STRICT
+  Wrong,       ///< it may compute something else, fault or hang: an error
+};
+
 enum class Kind : uint8_t {
-#define FINDING_KIND(name, id, severity) name,
+#define FINDING_KIND(name, id, verdict) name,
 #include "foothill/device/finding_kinds.def"
 #undef FINDING_KIND
 };
 
 std::string_view nameOf(Kind kind);
-Severity severityOf(Kind kind);
 std::optional<Kind> findKind(std::string_view id);
 
 struct Note {
@@ -37,7 +43,18 @@ struct Finding {
   std::vector<Note> notes;
   bool stopsKernel = false;
   uint64_t occurrences = 1;
+  bool isTolerated = false;  ///< a `BrokenRule`, though its kind is usually `Wrong`
 };
+
+/// Marks a finding as a broken rule that is not known to do harm.
+inline Finding tolerated(Finding finding) {
+  finding.isTolerated = true;
+  return finding;
+}
+
+Verdict verdictOf(const Finding& finding);
+/// Before FOOTHILL_WERROR and FOOTHILL_SUPPRESS apply.
+Severity severityOf(const Finding& finding);
 
 /// Equal for findings that are repeats of each other: of one kind, and about the same lines.
 std::string foldKey(const Finding& finding);

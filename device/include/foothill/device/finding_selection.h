@@ -12,8 +12,8 @@ namespace foothill::device {
 /// Throws a `base::BadSetting` that names `user` if there is no such kind.
 Kind requireKind(std::string_view user, std::string_view id, std::string_view otherChoice = "");
 
-/// The findings that a list selects: `KIND[:FILE],...`, where KIND may be `all` and FILE is a shell
-/// pattern for the path or for any tail of it.
+/// The findings that a list selects: `KIND[:FILE[:LINE]],...`, where KIND may be `all` and FILE is
+/// a shell pattern for the path or for any tail of it.
 class FindingSelection {
  public:
   FindingSelection() = default;
@@ -28,6 +28,9 @@ class FindingSelection {
   struct Rule {
     std::optional<Kind> kind;  ///< empty for `all`
     std::string files;
+    uint64_t line = 0;  ///< zero for all
+
+    bool covers(Site site) const;
   };
 
   std::vector<Rule> rules_;

@@ -90,6 +90,7 @@ class Launch {
   struct Folded {
     Finding finding;
     CoreId first;
+    uint64_t order;  ///< rises with each report, so it orders those of one core
     bool published;
   };
 
@@ -97,6 +98,7 @@ class Launch {
   std::mutex mutex_;
   StateSet<SharedState> shared_;
   std::map<std::string, Folded> findings_;  ///< by `foldKey`, since threads report in any order
+  uint64_t reports_ = 0;
   std::map<uint32_t, std::string> output_;
   std::vector<std::unique_ptr<LaunchObserver>> observers_;
 };

@@ -36,6 +36,10 @@ T* required(T* pointer, const char* name) {
 /// Sets what aclGetRecentErrMsg and aclrtGetLastError tell this thread. Returns `code`.
 aclError noteError(const char* call, aclError code, const char* reason);
 
+/// For a call that the documents refuse, but that can go on. It draws a `refused-call` warning, or
+/// is rejected with `code` under FOOTHILL_STRICT.
+void rejectIfStrict(const char* call, aclError code, std::string_view reason);
+
 /// For a mistake in a call that goes on all the same.
 void warn(const char* call, std::string_view text);
 
