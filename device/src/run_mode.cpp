@@ -2,10 +2,13 @@
 
 #include <atomic>
 
+#include "foothill/isa/cpu_debug.h"
+
 namespace foothill::isa {
 namespace {
 
 std::atomic<RunMode> processMode = RunMode::Cpu;
+std::atomic<bool> hasCpuDebugCode = false;
 
 }  // namespace
 
@@ -16,5 +19,9 @@ bool noteRunMode(RunMode mode) {
 }
 
 RunMode runMode() { return processMode; }
+
+bool noteCpuDebugBuild() { return hasCpuDebugCode = true; }
+
+bool isCpuDebugBuild() { return hasCpuDebugCode; }
 
 }  // namespace foothill::isa

@@ -1,62 +1,55 @@
 // Finds `missing-stream-sync` on one allocation. The caller of each function holds the `Lock`.
 //
-// A launch's arguments say which allocations it may touch, but not whether it writes them, and
-// copying out an input early is correct. So a read is reported only if the kernel is seen to
-// change a byte that the host read. It does not matter which of the two happens first.
+// A task tells which bytes it has used when it ends, and a host call as it is made. Each is held
+// against the earlier ones, so it does not matter which of two comes first.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
+#include "foothill/device/global_use.h"
 #include "foothill/isa/site.h"
 #include "stream.h"
 
 namespace foothill::runtime {
 
-/// A task that was given the allocation.
-struct Use {
-  Point point;
+/// A task, or else a call that the host makes itself.
+struct Actor {
+  Point point;  ///< with no stream for the host
   const char* name;
-  isa::Site site;
+  isa::Site site{};
 };
 
 class BlockHistory {
  public:
-  /// A stretch of time in which one task or host call may write the allocation.
-  struct Access {
-    uint64_t number;
-    bool beganAlone;
-  };
-
-  void noteQueued(const Use& use);
-
-  Access beginAccess() { return {++accesses_, openAccesses_++ == 0}; }
-  /// Whether no other access overlapped it, so that whatever changed is its doing.
-  bool endAccess(Access access);
-  void noteOutsideWrite() { endAccess(beginAccess()); }
-
-  void noteChanged(uintptr_t address, const Use& writer);
-  void noteHostRead(uintptr_t begin, uint64_t bytes);
+  /// The task was given the allocation.
+  void noteQueued(const Actor& task);
+  /// A task must be the first of its stream.
+  void noteUses(const Actor& actor, device::GlobalUses uses);
   void noteFreed();
 
+  /// Whether an unordered task may be the reason that `reader` finds bytes unwritten.
+  bool mayBeEarly(const Actor& reader) const;
+  const std::optional<Actor>& lastWriter() const { return lastWriter_; }
+
  private:
-  /// A read that came before the tasks in (`after`, `last`] had all ended.
-  struct EarlyRead {
-    uintptr_t begin;
-    uint64_t bytes;
-    TaskNumber after;
-    Point last;
+  struct Entry {
+    Actor actor;
+    Moment queuedAt;
+    Moment endedAt;
+    device::GlobalUses uses;
   };
 
-  void prune();
-  void report(const char* action, const char* verb, const Use& use);
+  static bool areOrdered(const Entry& earlier, const Entry& later);
+  void keep(Entry entry);
+  void report(const Entry& one, const Entry& other, const device::GlobalUse& use,
+              const device::GlobalUse& otherUse, uintptr_t address);
 
-  std::map<int32_t, Use> lastUses_;  ///< by stream
-  std::map<uintptr_t, Use> changes_;
+  std::map<int32_t, Actor> lastQueued_;  ///< by stream
   size_t sizeAfterPruning_ = 0;
-  std::vector<EarlyRead> earlyReads_;
-  uint64_t accesses_ = 0;
-  uint32_t openAccesses_ = 0;
+  std::vector<Entry> entries_;
+  std::optional<Actor> lastWriter_;  ///< of those that have a line in the source
   bool reported_ = false;
 };
 

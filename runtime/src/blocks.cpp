@@ -62,13 +62,15 @@ void noteFreed(const std::shared_ptr<Block>& block) {
 }
 
 void* addBlock(uint64_t requested, uint64_t usable, MemoryKind kind, int32_t deviceId) {
-  void* address = GlobalMemory::instance().allocate(requested, usable, kind, deviceId);
+  GlobalMemory& memory = GlobalMemory::instance();
+  const auto contents =
+      kind == MemoryKind::Device ? device::Contents::Undefined : device::Contents::Zeros;
+  void* address = memory.allocate(requested, usable, kind, deviceId, contents);
   if (address == nullptr) {
     reject(ACL_ERROR_RT_MEMORY_ALLOCATION, "the host has no room for {} bytes", requested);
   }
   const auto begin = reinterpret_cast<uintptr_t>(address);
-  tables().live[begin] =
-      std::make_shared<Block>(Allocation{begin, requested, usable, kind, deviceId});
+  tables().live[begin] = std::make_shared<Block>(memory.find(begin).value_or(Allocation{}));
   return address;
 }
 

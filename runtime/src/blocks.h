@@ -18,6 +18,7 @@ struct Block {
   const device::Allocation allocation;
   BlockHistory history;
   bool leakReported = false;
+  bool unwrittenReported = false;
 };
 
 /// Bytes that an argument of a call refers to.

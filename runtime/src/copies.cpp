@@ -1,64 +1,13 @@
 // Copies and fills, at once or as tasks of a stream.
-#include <cstring>
-
 #include "acl/acl_rt_memory.h"
 #include "blocks.h"
 #include "registry.h"
 #include "scheduler.h"
+#include "transfer.h"
 
 using namespace foothill::runtime;
 
 namespace {
-
-struct Rows {
-  uint64_t width;
-  uint64_t height = 1;
-  uint64_t targetPitch = 0;
-  uint64_t sourcePitch = 0;
-
-  /// From the first byte to the last, with rows `pitch` apart.
-  uint64_t extent(uint64_t pitch) const {
-    uint64_t bytes = 0;
-    const bool overflows = __builtin_mul_overflow(height - 1, pitch, &bytes) ||
-                           __builtin_add_overflow(bytes, width, &bytes);
-    return overflows ? UINT64_MAX : bytes;
-  }
-};
-
-/// A checked copy or fill.
-struct Transfer {
-  Rows rows;
-  Range target;
-  std::optional<Range> source;  ///< none for a fill
-  int32_t fill = 0;
-
-  bool touchesOrdinaryMemory() const {
-    constexpr auto kOrdinary = Range::Memory::OrdinaryHost;
-    return target.memory == kOrdinary || (source && source->memory == kOrdinary);
-  }
-
-  void moveBytes() const {
-    for (uint64_t row = 0; row < rows.height; ++row) {
-      void* to = reinterpret_cast<void*>(target.begin + row * rows.targetPitch);
-      if (source) {
-        std::memmove(to, reinterpret_cast<void*>(source->begin + row * rows.sourcePitch),
-                     rows.width);
-      } else {
-        std::memset(to, fill, rows.width);
-      }
-    }
-  }
-
-  void run(Lock& lock) const {
-    BlockHistory* history = target.block ? &target.block->history : nullptr;
-    const auto access = history != nullptr ? history->beginAccess() : BlockHistory::Access{};
-    {
-      const Unlocked unlocked(lock);
-      moveBytes();
-    }
-    if (history != nullptr) history->endAccess(access);
-  }
-};
 
 void requireRoom(const char* name, uint64_t room, uint64_t count) {
   if (room < count) {
@@ -113,19 +62,10 @@ Transfer planFill(void* devPtr, size_t maxCount, int32_t value, size_t count) {
   return {{count}, requireRange(devPtr, count, "devPtr"), std::nullopt, value};
 }
 
-void copyNow(Lock& lock, const Transfer& copy) {
-  const Range& source = *copy.source;
-  if (source.block && copy.target.memory != Range::Memory::Device) {
-    // The gaps between rows are not read, so a 2-D copy is judged by its first row.
-    source.block->history.noteHostRead(source.begin, copy.rows.width);
-  }
-  copy.run(lock);
-}
-
 void queue(Lock& lock, aclrtStream stream, const Transfer& transfer, const char* call) {
-  const auto run = [transfer](const Point&) {
+  const auto run = [transfer, call](const Point& self) {
     Lock workerLock;
-    transfer.run(workerLock);
+    transfer.run(workerLock, {self, call});
   };
   const Point point = enqueue(lock, requireOwnStream(stream), {Task::Kind::Device, nullptr, run});
   for (const auto& block :
@@ -148,7 +88,7 @@ aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
   return apiCall([&] {
     if (count == 0) return;
     Lock lock;
-    copyNow(lock, planCopy(dst, destMax, src, count, kind));
+    planCopy(dst, destMax, src, count, kind).run(lock, {{}, "aclrtMemcpy"});
   });
 }
 
@@ -157,7 +97,7 @@ aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch,
   return apiCall([&] {
     if (width == 0 || height == 0) return;
     Lock lock;
-    copyNow(lock, planCopy2d(dst, src, {width, height, dpitch, spitch}, kind));
+    planCopy2d(dst, src, {width, height, dpitch, spitch}, kind).run(lock, {{}, "aclrtMemcpy2d"});
   });
 }
 
@@ -165,7 +105,7 @@ aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count)
   return apiCall([&] {
     if (count == 0) return;
     Lock lock;
-    planFill(devPtr, maxCount, value, count).run(lock);
+    planFill(devPtr, maxCount, value, count).run(lock, {{}, "aclrtMemset"});
   });
 }
 

@@ -1,7 +1,6 @@
 #include "foothill/runtime/device_task.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "blocks.h"
@@ -9,7 +8,6 @@
 #include "foothill/base/fork.h"
 #include "foothill/base/interned.h"
 #include "foothill/device/align.h"
-#include "foothill/device/settings.h"
 #include "registry.h"
 #include "scheduler.h"
 
@@ -18,31 +16,8 @@ namespace {
 
 constexpr size_t kArgumentAlignment = 64;
 
-/// An argument that points into an allocation.
-struct Pointer {
-  uintptr_t address;
-  std::shared_ptr<Block> block;
-};
-
-/// The bytes behind a pointer before a kernel runs. They show cheaply whether it is an output.
-class Sample {
- public:
-  explicit Sample(const Pointer& pointer) {
-    const device::Allocation& allocation = pointer.block->allocation;
-    const uint64_t rest = allocation.begin + allocation.usable - pointer.address;
-    memory_ = {reinterpret_cast<const uint8_t*>(pointer.address), std::min(rest, before_.size())};
-    std::ranges::copy(memory_, before_.begin());
-  }
-
-  std::optional<uintptr_t> firstChange() const {
-    if (std::memcmp(memory_.data(), before_.data(), memory_.size()) == 0) return std::nullopt;
-    return reinterpret_cast<uintptr_t>(&*std::ranges::mismatch(memory_, before_).in1);
-  }
-
- private:
-  std::span<const uint8_t> memory_;
-  std::array<uint8_t, 256> before_;
-};
+/// Of the task that this thread is running.
+thread_local device::TaskUses* usesOfThisTask = nullptr;
 
 class QueuedTask {
  public:
@@ -60,30 +35,40 @@ class QueuedTask {
       uintptr_t word = 0;
       std::memcpy(&word, &bytes[at], sizeof word);
       if (!memory.isReserved(word)) continue;
-      if (std::shared_ptr<Block> block = findBlock(word))
-        pointers_.push_back({word, std::move(block)});
+      if (std::shared_ptr<Block> block = findBlock(word)) blocks_.push_back(std::move(block));
     }
-    if (pointers_.empty()) return;
-    std::ranges::sort(pointers_, {}, &Pointer::address);
+    if (blocks_.empty()) return;
     // An allocation's history outlives the task, and may outlive the library of these strings.
     task_.name = base::intern(task_.name);
     if (task_.site.file != nullptr) task_.site.file = base::intern(task_.site.file);
   }
 
   void noteQueued(const Point& self) const {
-    for (const Pointer& pointer : pointers_) pointer.block->history.noteQueued(useAt(self));
+    for (const auto& block : blocks_) block->history.noteQueued({self, task_.name, task_.site});
   }
 
   void run(const Point& self) {
-    const bool watching = !pointers_.empty() && device::settings().check;
-    const std::vector<Watch> watches = watching ? beginWatching() : std::vector<Watch>{};
+    device::TaskUses uses;
+    usesOfThisTask = &uses;
     std::optional<Error> failure;
     try {
       task_.run(arguments());
     } catch (const Error& error) {
       failure = error;
     }
-    if (watching) endWatching(watches, self);
+    for (const auto& block : blocks_) {
+      const device::Allocation& allocation = block->allocation;
+      const auto isInside = [&](const device::GlobalUse& use) {
+        return allocation.contains(use.begin);
+      };
+      // What a stopped kernel leaves unwritten says nothing new, and an argument with no use that
+      // was seen may be written through a raw pointer.
+      if (allocation.written &&
+          (failure || (!uses.areAll && std::ranges::none_of(uses.seen, isInside)))) {
+        allocation.written->giveUp();
+      }
+    }
+    if (!uses.seen.empty()) record(std::move(uses.seen), self);
     if (!failure) return;
     reportException({static_cast<uint32_t>(self.task), static_cast<uint32_t>(self.stream->id),
                      thread_, static_cast<uint32_t>(self.stream->device),
@@ -93,49 +78,30 @@ class QueuedTask {
   }
 
  private:
-  /// One allocation while the task runs.
-  struct Watch {
-    BlockHistory* history;
-    BlockHistory::Access access;
-    std::vector<Sample> samples;
-  };
-
   /// Aligned here, since the C library's aligned allocations fragment the heap of a long queue.
   std::byte* arguments() {
     return storage_.data() + (-reinterpret_cast<uintptr_t>(storage_.data()) % kArgumentAlignment);
   }
 
-  Use useAt(const Point& self) const { return {self, task_.name, task_.site}; }
-
-  // Samples are read under the lock, and only while nothing else may write the allocation.
-  std::vector<Watch> beginWatching() const {
-    std::vector<Watch> watches;
+  /// Hands each allocation its part of `uses`.
+  void record(device::GlobalUses uses, const Point& self) const {
+    std::ranges::stable_sort(uses, {}, &device::GlobalUse::begin);
     const Lock lock;
-    for (const Pointer& pointer : pointers_) {
-      if (pointer.block->allocation.kind != device::MemoryKind::Device) continue;
-      BlockHistory* history = &pointer.block->history;
-      if (watches.empty() || watches.back().history != history) {
-        watches.push_back({history, history->beginAccess()});
-      }
-      if (watches.back().access.beganAlone) watches.back().samples.emplace_back(pointer);
-    }
-    return watches;
-  }
-
-  void endWatching(const std::vector<Watch>& watches, const Point& self) const {
-    const Lock lock;
-    for (const Watch& watch : watches) {
-      if (!watch.history->endAccess(watch.access)) continue;
-      for (const Sample& sample : watch.samples) {
-        if (const auto changed = sample.firstChange())
-          watch.history->noteChanged(*changed, useAt(self));
-      }
+    const Actor actor =
+        blocks_.empty() ? Actor{self, "a kernel"} : Actor{self, task_.name, task_.site};
+    for (auto first = uses.begin(); first != uses.end();) {
+      const std::shared_ptr<Block> block = findBlock(first->begin);
+      const auto last = std::find_if(first + 1, uses.end(), [&](const device::GlobalUse& use) {
+        return !block || !block->allocation.contains(use.begin);
+      });
+      if (block) block->history.noteUses(actor, {first, last});
+      first = last;
     }
   }
 
   DeviceTask task_;
   std::vector<std::byte> storage_;
-  std::vector<Pointer> pointers_;  ///< by address
+  std::vector<std::shared_ptr<Block>> blocks_;  ///< that the arguments point into
   uint32_t thread_ = base::thisThreadId();
 };
 
@@ -155,6 +121,14 @@ void submit(aclrtStream stream, DeviceTask task) {
 device::StreamTask currentTask() {
   const Stream& stream = *streamOfThisTask();
   return {stream.device, stream.handle, stream.ended + 1};
+}
+
+void noteUses(device::TaskUses uses) { *usesOfThisTask = std::move(uses); }
+
+void noteWritten(const void* address, uint64_t bytes) {
+  const auto begin = reinterpret_cast<uintptr_t>(address);
+  const std::optional<device::Allocation> block = device::GlobalMemory::instance().find(begin);
+  if (block && block->written) block->written->add(begin, begin + bytes);
 }
 
 void requireDeviceMemory(const void* address, size_t bytes, const char* name) {

@@ -4,6 +4,7 @@
 
 #include "acl/acl_rt_event.h"
 #include "blocks.h"
+#include "foothill/runtime/device_task.h"
 #include "registry.h"
 #include "scheduler.h"
 
@@ -284,7 +285,7 @@ aclError aclrtValueWrite(void* devAddr, uint64_t value, uint32_t flag, aclrtStre
     if (flag != 0) reject(ACL_ERROR_RT_PARAM_INVALID, "flag is {}, not 0", flag);
     Lock lock;
     const auto write = [word = requireWord(devAddr), value](Stream&) {
-      if (word.block) word.block->history.noteOutsideWrite();
+      noteWritten(word.address, sizeof value);
       __atomic_store_n(word.address, value, __ATOMIC_RELEASE);
       return true;
     };

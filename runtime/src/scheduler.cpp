@@ -169,6 +169,10 @@ class Scheduler final : public TaskThreads::Queue {
   void endFirstTask(Stream& stream) {
     const Task& task = stream.tasks.front();
     if (task.kind == Task::Kind::Signal) signals_.insert(signals_.end(), {task.topic, nullptr});
+    // The host may have held the stream up until now.
+    if (task.kind == Task::Kind::HostCall || task.kind == Task::Kind::MemoryWait) {
+      stream.order->followHost(nextMoment());
+    }
     stream.tasks.pop_front();
     stream.waitEnd.reset();
     ++tasksEnded_;
@@ -198,6 +202,7 @@ class Scheduler final : public TaskThreads::Queue {
     for (; !stream->tasks.empty(); endFirstTask(*stream)) {
       if (skipsFirstTask(*stream)) continue;
       const Task& task = stream->tasks.front();
+      stream->order->followHost(task.queuedAt);
       if (task.step && !task.step(*stream)) {
         if (endsWaitEarly(*stream)) continue;
         stream->phase = Phase::Blocked;
@@ -283,6 +288,7 @@ Point enqueue(Lock& lock, const std::shared_ptr<Stream>& stream, Task task) {
   if (stream->closed) {
     reject(stream->failure->code, "stream {} has stopped: {}", stream->id, stream->failure->what());
   }
+  task.queuedAt = nextMoment();
   stream->tasks.push_back(std::move(task));
   lastQueuedTask = ++stream->queued;
   if (stream->phase == Phase::Idle) scheduler.start(stream);

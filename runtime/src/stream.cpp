@@ -29,8 +29,9 @@ void Stream::throwFailure() {
 }
 
 void Stream::dependOn(const Point& other) {
-  if (other.wasAwaited()) return;
   const TaskNumber waiter = ended + 1;
+  order->follow(waiter, other.stream->order, other.task);
+  if (other.wasAwaited()) return;
   if (waiter <= awaited) {
     noteAwaited(other);
   } else {
@@ -42,6 +43,7 @@ void noteAwaited(const Point& point) {
   std::vector<Point> pending;
   for (Point next = point;; pending.pop_back()) {
     Stream& stream = *next.stream;
+    if (next.task > stream.awaited) stream.order->noteAwaited(next.task);
     stream.awaited = std::max(stream.awaited, next.task);
     auto& dependencies = stream.dependencies;
     for (; !dependencies.empty() && dependencies.front().waiter <= stream.awaited;

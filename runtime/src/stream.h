@@ -13,14 +13,12 @@
 #include "acl/acl_base.h"
 #include "foothill/runtime/api_call.h"
 #include "lock.h"
+#include "task_order.h"
 
 namespace foothill::runtime {
 
 /// Takes the timeout of a host call: positive, or -1 for none.
 Deadline deadlineIn(int32_t milliseconds);
-
-/// Counts a stream's tasks from 1.
-using TaskNumber = uint64_t;
 
 /// By `aclrtDevResLimitType`.
 using CoreLimits = std::array<std::optional<uint32_t>, 2>;
@@ -53,6 +51,7 @@ struct Task {
   std::chrono::seconds timeout{0};  ///< how long `step` may return false; zero is for ever
   /// What a signal changes, or all that a wait looks at. A wait with none looks after every signal.
   const void* topic = nullptr;
+  Moment queuedAt = 0;
 };
 
 struct Stream {
@@ -97,6 +96,7 @@ struct Stream {
   /// follows from the program's order of calls alone.
   TaskNumber awaited = 0;
   std::deque<Dependency> dependencies;  ///< of tasks after `awaited`
+  const std::shared_ptr<TaskOrder> order = std::make_shared<TaskOrder>();
 
   bool isWorking() const { return phase == Phase::Ready || phase == Phase::Running; }
   void fail(TaskNumber task, const Error& error);

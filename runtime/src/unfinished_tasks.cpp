@@ -32,6 +32,7 @@ void dropParentsTasks(Stream& stream) {
                            "the parent runs those; synchronise before the fork",
                            stream.id)});
   stream.dropThrough = stream.awaited = stream.queued;
+  stream.order->noteAwaited(stream.queued);
   if (&stream == streamOfThisTask()) return;  // this thread forked in its first task, and ends it
   dropped->emplace_back().swap(stream.tasks);
   stream.ended = stream.queued;

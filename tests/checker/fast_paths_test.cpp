@@ -142,7 +142,7 @@ class FastPaths : public testing::Test {
 
   Result run(const std::vector<Step>& steps, const Launching& how, bool fastPaths) const {
     const bool before = std::exchange(device::settings().fastPaths, fastPaths);
-    std::fill_n(output_, kElements, 0);
+    aclrtMemset(output_, sizeof(int32_t) * kElements, 0, sizeof(int32_t) * kElements);
     Counter::all = Counter::fast = 0;
     const Outcome outcome = tryKernel(
         [&] {

@@ -9,7 +9,6 @@ namespace foothill::test {
 namespace {
 
 using Memory = Session;
-using MissingSync = Session;
 
 constexpr auto kIn = ACL_MEMCPY_HOST_TO_DEVICE;
 constexpr auto kOut = ACL_MEMCPY_DEVICE_TO_HOST;
@@ -140,102 +139,6 @@ TEST_F(Memory, LeaksFoldIntoOneReportAtTheLastReset) {
   EXPECT_EQ(claim.count(), 1U);
   EXPECT_TRUE(holds(claim, "120 bytes") && holds(claim, "2 allocations")) << claim.text();
   SetUp();
-}
-
-TEST_F(MissingSync, IsFoundWhetherTheKernelRunsBeforeOrAfterTheCopy) {
-  const FindingClaim claim("missing-stream-sync");
-  int32_t* late = buffer();
-  const Gate gate(stream);
-  launch(stream, [=] { *late = 1; });
-  EXPECT_EQ(read(late), 0);
-  gate.open();
-  EXPECT_OK(aclrtSynchronizeStream(stream));
-  EXPECT_EQ(claim.count(), 1U);
-
-  int32_t* early = buffer();
-  std::atomic<bool> ended = false;
-  launch(stream, [=] { *early = 1; });
-  launch(stream, [&] { ended = true; });
-  while (!ended) std::this_thread::yield();
-  EXPECT_OK(aclrtSynchronizeStream(other));
-  EXPECT_EQ(read(early) + read(early), 2);
-  EXPECT_EQ(claim.count(), 2U);
-  EXPECT_TRUE(holds(claim, "memory_test.cpp") && holds(claim, "'probe' writes")) << claim.text();
-}
-
-TEST_F(MissingSync, AnyWayOfWaitingIsEnough) {
-  aclrtNotify notify = nullptr;
-  EXPECT_OK(aclrtCreateNotify(&notify, 0));
-  int32_t* flag = buffer();
-  const std::function<void()> waits[] = {
-      [&] { aclrtSynchronizeStreamWithTimeout(stream, 60000); },
-      [&] { aclrtSynchronizeDevice(); },
-      [&] { aclrtSynchronizeEvent(record(stream)); },
-      [&] {
-        while (!isComplete(stream)) std::this_thread::yield();
-      },
-      [&] {
-        aclrtStreamWaitEvent(other, record(stream));
-        aclrtStreamWaitEvent(nullptr, record(other));
-        aclrtSynchronizeStream(nullptr);
-      },
-      [&] {
-        aclrtWaitAndResetNotify(notify, other, 0);
-        aclrtRecordNotify(notify, stream);
-        aclrtSynchronizeStream(other);
-      },
-      [&] {
-        aclrtValueWait(flag, 1, ACL_STREAM_WAIT_VALUE_EQ, other);
-        aclrtValueWrite(flag, 1, 0, stream);
-        aclrtSynchronizeStream(other);
-      },
-      [&] {
-        std::atomic<bool> called = false;
-        aclrtLaunchHostFunc(
-            stream, [](void* to) { *static_cast<std::atomic<bool>*>(to) = true; }, &called);
-        while (!called) std::this_thread::yield();
-      },
-      [&] {
-        int32_t ordinary = 0;
-        aclrtMemcpyAsync(&ordinary, 4, flag, 4, kOut, stream);
-      },
-      [&] { aclrtDestroyStream(stream); },
-  };
-  int32_t* count = buffer();
-  for (int32_t expected = 1; const auto& wait : waits) {
-    launch(stream, [=] { ++*count; });
-    wait();
-    EXPECT_EQ(read(count), expected++);
-  }
-}
-
-TEST_F(MissingSync, ReadingWhatTheKernelLeavesAloneIsCorrect) {
-  int32_t* input = buffer();
-  int32_t* chunks = buffer();
-  const auto fill = [&](int chunk) { launch(stream, [=] { chunks[chunk] = *input + 5; }); };
-  fill(0);
-  EXPECT_OK(aclrtSynchronizeStream(stream));
-  const Gate gate(stream);
-  fill(1);
-  EXPECT_EQ(read(input) + read(chunks), 5);
-  gate.open();
-  EXPECT_OK(aclrtSynchronizeStream(stream));
-}
-
-TEST_F(MissingSync, MemoryFreedEarlyLastsForItsKernel) {
-  const FindingClaim claim;
-  int32_t* input = allocate();
-  int32_t* output = buffer();
-  EXPECT_OK(aclrtMemset(input, 4, 9, 1));
-  const Gate gate(stream);
-  launch(stream, [=] { *output = *input; });
-  EXPECT_OK(aclrtFree(input));
-  EXPECT_EQ(claim.count("missing-stream-sync"), 1U);
-  EXPECT_EQ(aclrtFree(input), 107000);
-  EXPECT_EQ(claim.count("double-free"), 1U);
-  gate.open();
-  EXPECT_OK(aclrtSynchronizeStream(stream));
-  EXPECT_EQ(read(output), 9);
 }
 
 }  // namespace

@@ -80,7 +80,13 @@ class Session : public testing::Test {
   }
 
   /// Zeroed device memory that lasts for the test.
-  int32_t* buffer(size_t bytes = kBytes) { return owned_.emplace_back(allocate(bytes)); }
+  int32_t* buffer(size_t bytes = kBytes) {
+    int32_t* memory = fresh(bytes);
+    EXPECT_OK(aclrtMemset(memory, bytes, 0, bytes));
+    return memory;
+  }
+  /// The same, but nothing has written it.
+  int32_t* fresh(size_t bytes = kBytes) { return owned_.emplace_back(allocate(bytes)); }
 
   static int32_t read(const int32_t* word) {
     int32_t value = -1;

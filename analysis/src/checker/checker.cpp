@@ -8,8 +8,10 @@
 #include "checker/check.h"
 #include "checker/core_races.h"
 #include "checker/definedness.h"
+#include "checker/global_uses.h"
 #include "checker/routines.h"
 #include "checker/scalar_cache.h"
+#include "foothill/device/claim.h"
 #include "foothill/device/settings.h"
 
 namespace foothill::checker {
@@ -26,11 +28,15 @@ using device::Space;
 /// What the cores of a launch share.
 struct SharedByCores {
   alignas(64) std::atomic<uint64_t> time = 0;
-  alignas(64) std::vector<std::unique_ptr<CoreTrace>> traces;  ///< each core fills its own, if
-                                                               ///< there are several
+  alignas(64) std::vector<std::unique_ptr<CoreTrace>> traces;  ///< each core fills its own
   std::mutex signalsMutex;
   Signals signals;
+  UnwrittenReports unwritten;
 };
+
+std::unique_ptr<CoreTrace> emptyTrace(const device::LaunchInfo& launch, uint32_t core) {
+  return std::make_unique<CoreTrace>(CoreTrace{launch.core(core), WrittenValues(1)});
+}
 
 class CoreChecker final : public device::CoreObserver {
  public:
@@ -39,8 +45,9 @@ class CoreChecker final : public device::CoreObserver {
         shared_(shared),
         isDirect_(core.info().entry == device::Entry::Direct),
         // Unit tests expect fresh memory to read as zero.
-        definedness_(isDirect_ ? std::nullopt : std::optional<Definedness>(reports_)) {
-    if (!shared.traces.empty()) recorder_.emplace(core, clocks_, shared.time);
+        definedness_(isDirect_ ? std::nullopt
+                               : std::make_optional<Definedness>(reports_, shared.unwritten)) {
+    if (shared.traces.size() > 1) recorder_.emplace(core, clocks_, shared.time);
   }
 
   const PipeClocks& clocks() const { return clocks_; }
@@ -74,7 +81,9 @@ class CoreChecker final : public device::CoreObserver {
   void onKernelEnd() override {
     if (deferred_) checkDeferred();
     hazards_.finish();
-    if (recorder_) shared_.traces[core_.id().index] = recorder_->finish(hazards_);
+    std::unique_ptr<CoreTrace>& trace = shared_.traces[core_.id().index];
+    trace = recorder_ ? recorder_->finish() : emptyTrace(core_.info(), core_.id().index);
+    hazards_.takeGlobal(trace->sweeps, trace->shapes);
   }
 
  private:
@@ -146,7 +155,8 @@ class CoreChecker final : public device::CoreObserver {
     if (routine.mayConflictInGlobal(hull) || cache_.mayHold(hull) ||
         routine.arrangement != routine.globalLog->arrangement() ||
         (recorder_ && routine.sweep->first.phase != recorder_->phase()) ||
-        !routine.sweep->continuesAt(hull.begin, epoch)) [[unlikely]] {
+        !routine.sweep->continuesAt(hull.begin, epoch) || !admitsGlobal(routine, hull))
+        [[unlikely]] {
       return onQueued(instruction);
     }
     routine.globalLog->extend(*routine.sweep, hull, epoch);
@@ -154,6 +164,17 @@ class CoreChecker final : public device::CoreObserver {
     touch.region.hull = hull;
     touch.epoch = epoch;
     if (recorder_) recorder_->observe(instruction, routine.ends);
+  }
+
+  /// False if this round of the routine depends on global memory that nothing has written.
+  [[gnu::always_inline]] bool admitsGlobal(Routine& routine, Range hull) {
+    return routine.written.contains(hull) || admitsUnknownGlobal(routine, hull);
+  }
+  [[gnu::noinline]] bool admitsUnknownGlobal(Routine& routine, Range hull) {
+    if (!definedness_) return true;
+    UnwrittenGlobal& global = definedness_->global();
+    if (const auto& [range, written] = global.find(hull.begin); !written) routine.written = range;
+    return global.admit(*routine.globalAccess, {hull, routine.global->touch.region.shape});
   }
 
   /// An instruction for any pipe but the scalar unit.
@@ -166,6 +187,7 @@ class CoreChecker final : public device::CoreObserver {
       global->touch.region.hull = hullOf(*global->access);
       global->touch.epoch = epoch;
       stamp(global->touch);
+      if (!admitsGlobal(*routine, global->touch.region.hull)) return check(instruction);
     }
     if (!routines_.addAutomaticWaits(*routine)) return check(instruction);
     routines_.repeat(*routine, epoch);
@@ -199,7 +221,7 @@ class CoreChecker final : public device::CoreObserver {
       }
     }
     hazards_.record(operands);
-    if (definedness_) definedness_->follow(instruction.flow, operands);
+    if (definedness_) definedness_->follow(instruction, operands);
     if (recorder_) recorder_->observe(instruction, TraceRecorder::endsOf(instruction, operands));
     routines_.learn(instruction, operands);
   }
@@ -270,9 +292,7 @@ class CoreChecker final : public device::CoreObserver {
     if (written) reference.instruction.storedValue = access.data;
     lastReferenceRead_ = written ? decltype(place){} : place;
     // A store of the value that the bytes held already looks like a read.
-    if (definedness_ && access.space != Space::Global) {
-      definedness_->define(access.space, hullOf(access));
-    }
+    if (definedness_) definedness_->define(access.space, hullOf(access));
   }
 
   Core& core_;
@@ -295,8 +315,7 @@ class CoreChecker final : public device::CoreObserver {
 class LaunchChecker final : public device::LaunchObserver {
  public:
   explicit LaunchChecker(device::Launch& launch) : launch_(launch) {
-    const uint32_t cores = launch.info().blocks * launch.info().coresPerBlock();
-    if (cores > 1) shared_.traces.resize(cores);
+    shared_.traces.resize(size_t{launch.info().blocks} * launch.info().coresPerBlock());
   }
 
   std::unique_ptr<device::CoreObserver> observe(Core& core) override {
@@ -309,20 +328,25 @@ class LaunchChecker final : public device::LaunchObserver {
   void onIdleCore(Core& /*core*/) override { ++idleCores_; }
 
   void onLaunchEnd() override {
+    if (launch_.info().entry == device::Entry::Stream) {
+      launch_.shared<device::LaunchOutcome>().uses.seen = listGlobalUses(shared_.traces);
+    }
+    if (!findRaces()) shared_.unwritten.publish(launch_);
+  }
+
+ private:
+  bool findRaces() {
     auto& traces = shared_.traces;
     const auto cores = static_cast<uint32_t>(traces.size());
     const auto untraced = std::count(traces.begin(), traces.end(), nullptr);
     // Without the signals of a core that was stopped, the others would seem to race.
-    if (untraced != idleCores_ || untraced == cores) return;
+    if (cores == 1 || untraced != idleCores_ || untraced == cores) return false;
     for (uint32_t index = 0; index < cores; ++index) {
-      if (traces[index] != nullptr) continue;
-      traces[index] =
-          std::make_unique<CoreTrace>(CoreTrace{launch_.info().core(index), WrittenValues(cores)});
+      if (traces[index] == nullptr) traces[index] = emptyTrace(launch_.info(), index);
     }
-    findCoreRaces(launch_, traces);
+    return findCoreRaces(launch_, traces);
   }
 
- private:
   device::Launch& launch_;
   SharedByCores shared_;
   std::atomic<uint32_t> idleCores_ = 0;

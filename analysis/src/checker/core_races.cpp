@@ -29,7 +29,7 @@ class RaceSearch {
     }
   }
 
-  void run(device::Launch& launch) {
+  bool run(device::Launch& launch) {
     const auto phaseOf = [](const CoreSweep& each) {
       return std::pair(each.core, each.sweep->first.phase);
     };
@@ -39,7 +39,7 @@ class RaceSearch {
         forEachPiece(each, [this](const Piece& piece) { add(piece); });
       }
     }
-    reports_.publish(launch);
+    return reports_.publish(launch);
   }
 
  private:
@@ -147,9 +147,9 @@ class RaceSearch {
 
 }  // namespace
 
-void findCoreRaces(device::Launch& launch, Traces traces) {
+bool findCoreRaces(device::Launch& launch, Traces traces) {
   std::vector<CoreSweep> contested = contestedSweeps(traces);
-  if (!contested.empty()) RaceSearch(traces, std::move(contested)).run(launch);
+  return !contested.empty() && RaceSearch(traces, std::move(contested)).run(launch);
 }
 
 }  // namespace foothill::checker

@@ -5,6 +5,7 @@
 namespace foothill::checker {
 
 /// Compares the traces of all cores of a launch that has ended, and reports to it.
-void findCoreRaces(device::Launch& launch, Traces traces);
+/// Returns whether it has reported any.
+bool findCoreRaces(device::Launch& launch, Traces traces);
 
 }  // namespace foothill::checker

@@ -150,8 +150,7 @@ uint32_t TraceRecorder::indexOf(const Clock& clock) {
   return clocks.size() - 1;
 }
 
-std::unique_ptr<CoreTrace> TraceRecorder::finish(PipeHazards& hazards) {
-  hazards.takeGlobal(trace_->sweeps, trace_->shapes);
+std::unique_ptr<CoreTrace> TraceRecorder::finish() {
   trace_->values.close();
   std::ranges::sort(trace_->writeBacks);
   return std::move(trace_);

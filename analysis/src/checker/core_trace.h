@@ -101,8 +101,10 @@ class TraceRecorder {
     if (ends.kind == Ends::Kind::Fetch)
       return noteFetch(*ends.target->access, *ends.source->access);
     if (ends.kind == Ends::Kind::Write) {
-      return noteWrite(*ends.target, {ends.source == nullptr ? nullptr : ends.source->access,
-                                      instruction.storedValue});
+      const device::Access* source = ends.source == nullptr ? nullptr : ends.source->access;
+      const bool isInOrder = source != nullptr && instruction.flow == device::Flow::InOrder &&
+                             source->footprint.bytes() == ends.target->access->footprint.bytes();
+      return noteWrite(*ends.target, {source, instruction.storedValue, isInOrder});
     }
     if (ends.kind == Ends::Kind::LocalWork) fetchCount_ = 0;
     if (ends.kind == Ends::Kind::LocalRead && fetchCount_ != 0) noteLocalRead(*ends.source->access);
@@ -113,7 +115,8 @@ class TraceRecorder {
   /// Such a read has taken place.
   void poll(const device::Access& access, bool cached);
 
-  std::unique_ptr<CoreTrace> finish(PipeHazards& hazards);
+  /// The trace, but for its sweeps.
+  std::unique_ptr<CoreTrace> finish();
 
  private:
   static constexpr size_t kMostFetches = 4;

@@ -1,25 +1,34 @@
-// Follows on-chip data that nothing has written, until it reaches global memory or a scalar.
+// Follows data that nothing has written, until it reaches global memory or a scalar.
 #pragma once
 
 #include <array>
+#include <map>
+#include <set>
 #include <span>
 #include <vector>
 
 #include "checker/pipe_hazards.h"
+#include "checker/unwritten_global.h"
 
 namespace foothill::checker {
 
 class Definedness {
  public:
-  explicit Definedness(Reports& reports) : reports_(reports) {}
+  Definedness(Reports& reports, UnwrittenReports& globalReports)
+      : reports_(reports), globalReports_(globalReports) {}
 
-  [[gnu::always_inline]] void follow(device::Flow flow, std::span<const Operand> operands) {
-    if (!ignores(operands)) propagate(flow, operands);
+  [[gnu::always_inline]] void follow(const device::Instruction& instruction,
+                                     std::span<const Operand> operands) {
+    if (!ignores(operands)) propagate(instruction, operands);
   }
-  /// Whether an instruction neither meets undefined bytes nor leaves any.
+  /// Whether an instruction neither meets undefined bytes nor leaves any. If so, its writes to
+  /// global memory have been noted.
   [[gnu::always_inline]] bool ignores(std::span<const Operand> operands) {
     for (const auto& [access, touch] : operands) {
-      if (access->space == device::Space::Global) continue;
+      if (access->space == device::Space::Global) {
+        if (global_.admit(*access, touch.region)) continue;
+        return false;
+      }
       if (access->kind == device::AccessKind::Clobber) return false;
       const IntervalMap<Cause>& undefined = undefinedIn(access->space);
       const Range hull = touch.region.hull;
@@ -30,6 +39,7 @@ class Definedness {
   /// Grows whenever bytes may have become undefined.
   uint64_t losses() const { return losses_; }
 
+  UnwrittenGlobal& global() { return global_; }
   void define(device::Space space, Range range);
   /// The kernel may write these bytes unseen, now or at any later time.
   void expose(device::Space space, Range range);
@@ -47,12 +57,28 @@ class Definedness {
     return undefined;
   }
   [[gnu::cold]] static void undefine(IntervalMap<Cause>& memory);
-  void propagate(device::Flow flow, std::span<const Operand> operands);
-  void collect(const Operand& source, device::Flow flow, const device::Access& target);
+  void propagate(const device::Instruction& instruction, std::span<const Operand> operands);
+  /// Calls `visit(part, position, cause)`, with the part's place in element order.
+  template <class Visit>
+  void forEachUndefined(const Operand& source, Visit&& visit);
+  void collect(const device::Instruction& instruction, const Operand& source,
+               const device::Access& target);
   void store(const Operand& target);
-  void report(const Operand& operand, const Stretch& stretch);
+  void report(const Operand& operand, const Stretch& stretch, device::Flow flow);
+  void describe(device::Finding& finding, const Operand& operand, const Stretch& stretch,
+                device::Flow flow) const;
+
+  /// The first unwritten bytes of global memory that a cause has read.
+  struct GlobalCause {
+    Range bytes;
+    WrittenPointer memory;
+  };
 
   Reports& reports_;
+  UnwrittenReports& globalReports_;
+  UnwrittenGlobal global_;
+  std::map<Cause, GlobalCause> globalCauses_;
+  std::set<std::pair<const Origin*, Cause>> reportedFromGlobal_;
   std::array<IntervalMap<Cause>, device::kLocalSpaceCount> undefined_;
   std::array<IntervalSet, device::kLocalSpaceCount> exposed_;
   uint64_t losses_ = 0;

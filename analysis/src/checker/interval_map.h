@@ -18,6 +18,7 @@ struct Range {
   uint64_t size() const { return end - begin; }
   bool empty() const { return end <= begin; }
   bool overlaps(Range other) const { return begin < other.end && other.begin < end; }
+  bool contains(Range other) const { return begin <= other.begin && other.end <= end; }
   Range operator&(Range other) const {
     return {std::max(begin, other.begin), std::min(end, other.end)};
   }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "foothill/device/call.h"
 
@@ -24,7 +23,7 @@ auto rankOf(const Piece& piece) {
 
 void RaceReports::addRace(const Piece& one, const Piece& other, Range common) {
   if (rankOf(one) < rankOf(other)) return addRace(other, one, common);
-  const Race race{judge(one, other, common), {one.core, other.core, common}};
+  const Race race{values_.judge(one, other, common), {one.core, other.core, common}};
   Race& kept = races_.try_emplace({&one.origin(), &other.origin()}, race).first->second;
   if (race.verdict > kept.verdict) kept = race;
   if (race.verdict == kept.verdict) keepLowest(kept.example, race.example);
@@ -44,45 +43,14 @@ void RaceReports::keepLowest(Example& kept, const Example& example) {
   }
 }
 
-RaceReports::Verdict RaceReports::judge(const Piece& one, const Piece& other, Range common) const {
-  if (one.origin().use == Use::AtomicAdd) return compareWithZero(one, common);
-  if (other.origin().use == Use::AtomicAdd) return compareWithZero(other, common);
-  if (one.origin().use == Use::Read || other.origin().use == Use::Read) return Verdict::Harmful;
-  return compareValues(one, other, common);
-}
-
-RaceReports::Verdict RaceReports::compareValues(const Piece& one, const Piece& other,
-                                                Range common) const {
-  Verdict verdict = Verdict::Unknown;
-  traces_[one.core]->values.forEachKnown(
-      &one.origin(), one.epoch, common, [&](Range known, const std::byte* mine) {
-        traces_[other.core]->values.forEachKnown(
-            &other.origin(), other.epoch, known, [&](Range part, const std::byte* theirs) {
-              const bool equal =
-                  std::memcmp(mine + (part.begin - known.begin), theirs, part.size()) == 0;
-              verdict = std::max(verdict, equal ? Verdict::Harmless : Verdict::Harmful);
-            });
-      });
-  return verdict;
-}
-
-RaceReports::Verdict RaceReports::compareWithZero(const Piece& piece, Range common) const {
-  Verdict verdict = Verdict::Unknown;
-  traces_[piece.core]->values.forEachKnown(
-      &piece.origin(), piece.epoch, common, [&](Range part, const std::byte* bytes) {
-        const bool zero = std::all_of(bytes, bytes + part.size(),
-                                      [](std::byte byte) { return byte == std::byte{0}; });
-        verdict = std::max(verdict, zero ? Verdict::Harmless : Verdict::Harmful);
-      });
-  return verdict;
-}
-
-void RaceReports::publish(device::Launch& launch) const {
+bool RaceReports::publish(device::Launch& launch) const {
+  bool hasFindings = !cacheFaults_.empty();
   const device::LaunchInfo& info = launch.info();
   for (const auto& [origins, race] : races_) {
     const auto [origin, other] = origins;
     const bool plain = origin->use == Use::Write && other->use == Use::Write;
-    if (plain && race.verdict == Verdict::Harmless) continue;
+    if (plain && race.verdict == RaceVerdict::Harmless) continue;
+    hasFindings = true;
     launch.report(traces_[race.example.core]->id, describeRace(info, *origin, *other, race));
   }
   for (const auto& [key, example] : cacheFaults_) {
@@ -92,13 +60,14 @@ void RaceReports::publish(device::Launch& launch) const {
              " of " + info.describe(traces_[example.otherCore]->id), example.bytes);
     launch.report(traces_[example.core]->id, std::move(finding));
   }
+  return hasFindings;
 }
 
 Finding RaceReports::describeRace(const device::LaunchInfo& launch, const Origin& origin,
                                   const Origin& other, const Race& race) const {
   const auto& [core, otherCore, bytes] = race.example;
   const std::string otherName = launch.describe(traces_[otherCore]->id);
-  const bool harmless = race.verdict == Verdict::Harmless;
+  const bool harmless = race.verdict == RaceVerdict::Harmless;
   Finding finding{
       harmless ? Kind::BenignRace : Kind::CoreRace, origin.site,
       fmt::format("{} may {} '{}' on {} while {} {}s it", origin.name(), origin.verb(), origin.role,
@@ -111,6 +80,10 @@ Finding RaceReports::describeRace(const device::LaunchInfo& launch, const Origin
   const char* cure = "give each core its own bytes, or put SyncAll between the two";
   if (harmless) {
     outcome = "with these values, every order gives the same result";
+  } else if (race.verdict == RaceVerdict::Unproven) {
+    outcome =
+        "a sample of the values gives the same result in every order, but the others are unknown";
+    finding.isTolerated = true;
   } else if (origin.use == Use::Read) {
     outcome = "cores run in no order, so a device can read the old or the new contents";
     cure = "put SyncAll between the two, or a cross-core flag that is set on the first one's pipe";

@@ -6,6 +6,7 @@
 
 #include "checker/core_order.h"
 #include "checker/global_shadow.h"
+#include "checker/race_values.h"
 #include "checker/scalar_cache.h"
 
 namespace foothill::checker {
@@ -13,13 +14,14 @@ namespace foothill::checker {
 /// Findings about two cores: one for each pair of origins, whatever order the cores ran in.
 class RaceReports {
  public:
-  explicit RaceReports(Traces traces) : traces_(traces) {}
+  explicit RaceReports(Traces traces) : traces_(traces), values_(traces) {}
 
   /// Nothing orders the two. That may still be harmless, given the values written.
   void addRace(const Piece& one, const Piece& other, Range common);
   void addCacheFault(CacheFault fault, const Piece& piece, const Piece& other, Range otherBytes);
 
-  void publish(device::Launch& launch) const;
+  /// Returns whether there was anything to report.
+  bool publish(device::Launch& launch) const;
 
  private:
   struct Example {
@@ -27,21 +29,17 @@ class RaceReports {
     uint32_t otherCore;
     Range bytes;
   };
-  /// In rising order of weight: one verdict for a pair of origins overrides those before it.
-  enum class Verdict : uint8_t { Unknown, Harmless, Harmful };
   struct Race {
-    Verdict verdict;
+    RaceVerdict verdict;
     Example example;
   };
 
-  Verdict judge(const Piece& one, const Piece& other, Range common) const;
-  Verdict compareValues(const Piece& one, const Piece& other, Range common) const;
-  Verdict compareWithZero(const Piece& piece, Range common) const;
   static void keepLowest(Example& kept, const Example& example);
   device::Finding describeRace(const device::LaunchInfo& launch, const Origin& origin,
                                const Origin& other, const Race& race) const;
 
   Traces traces_;
+  RaceValues values_;
   std::map<std::pair<const Origin*, const Origin*>, Race> races_;
   std::map<std::tuple<CacheFault, const Origin*, const Origin*>, Example> cacheFaults_;
 };

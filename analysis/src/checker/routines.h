@@ -61,6 +61,7 @@ struct Routine {
   Operand* global = nullptr;                     ///< null if all are on chip
   const device::Access* globalAccess = nullptr;  ///< the same as in `global`
   List<const AccessLog*, 8> conflictingGlobalLogs;
+  Range written;  ///< of global memory, where a round has nothing to tell or ask `Definedness`
   AccessLog* globalLog = nullptr;
   Sweep* sweep = nullptr;             ///< that the last round extended
   uint64_t arrangement = UINT64_MAX;  ///< of the log, at that time

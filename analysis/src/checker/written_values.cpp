@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "foothill/device/call.h"
+#include "foothill/device/simd/checksum.h"
 
 namespace foothill::checker {
 
@@ -26,6 +27,47 @@ void WriteSource::gather(const device::Access& target, uint64_t skipped, uint64_
 
 WrittenValues::WrittenValues(uint32_t cores)
     : wholeBudget_(std::clamp((256U << 10) / cores, 256U, 32U << 10)) {}
+
+void WrittenValues::addToTotal(const device::Access& target, const Origin* origin,
+                               const WriteSource& source) {
+  using device::simd::checksum;
+  auto total = std::ranges::find(totals_, origin, &Total::origin);
+  if (total == totals_.end()) total = totals_.insert(total, {origin});
+  const device::Footprint& footprint = target.footprint;
+  const device::Access* operand = source.value != nullptr ? nullptr : source.operand;
+  const auto* data =
+      operand != nullptr ? operand->data : static_cast<const std::byte*>(source.value);
+  uint64_t sum = 0;
+  if (operand != nullptr && !source.isInOrder) {
+    total->isOfSources = true;
+    uint64_t place = target.address;
+    operand->footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
+      sum += checksum(std::exchange(place, place + bytes), data + offset, bytes);
+    });
+  } else if (operand == nullptr || operand->footprint.isContiguous()) {
+    footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
+      sum += checksum(target.address + offset, std::exchange(data, data + bytes), bytes);
+    });
+  } else {
+    // Both may have gaps, so each run of the source is cut along those of the target.
+    uint64_t position = 0;
+    operand->footprint.forEachRun([&](uint64_t sourceOffset, uint64_t length) {
+      const std::byte* next = data + sourceOffset;
+      footprint.forEachRun(position, length, [&](uint64_t offset, uint64_t bytes) {
+        sum += checksum(target.address + offset, std::exchange(next, next + bytes), bytes);
+      });
+      position += length;
+    });
+  }
+  total->checksum += sum;
+  total->bytes += footprint.bytes();
+  total->hasWriteOfZeros |= sum == 0;
+}
+
+const WrittenValues::Total* WrittenValues::totalOf(const Origin* origin) const {
+  const auto total = std::ranges::find(totals_, origin, &Total::origin);
+  return total == totals_.end() ? nullptr : &*total;
+}
 
 bool WrittenValues::keepParts(const device::Access& target, const Touch& touch,
                               const WriteSource& source) {

@@ -21,6 +21,7 @@ namespace foothill::checker {
 struct WriteSource {
   const device::Access* operand = nullptr;
   const void* value = nullptr;  ///< of a scalar store
+  bool isInOrder = true;        ///< the operand's bytes are written as they are, and in their order
 
   /// Copies bytes of the value, in element order. If the instruction converts its elements, their
   /// high source bytes stand in for the result: equal sources give equal results.
@@ -38,15 +39,25 @@ struct WriteSource {
 };
 
 /// Keeping everything would double the cost of a copy. So a core keeps its first writes whole, then
-/// a sample at addresses that all cores agree on, and always the end of its last write.
+/// a sample at addresses that all cores agree on, and always the end of its last write. It also
+/// keeps a checksum of all that each origin wrote.
 class WrittenValues {
  public:
+  struct Total {
+    const Origin* origin;
+    uint64_t checksum = 0;
+    uint64_t bytes = 0;
+    bool isOfSources = false;  ///< the writes convert, so the checksum is not that of the results
+    bool hasWriteOfZeros = false;
+  };
+
   explicit WrittenValues(uint32_t cores);
 
   [[gnu::always_inline]] void add(const device::Access& target, const Touch& touch,
                                   const WriteSource& source) {
     const device::Footprint& footprint = target.footprint;
     const Range range = touch.region.hull;
+    addToTotal(target, touch.origin, source);
     const bool sampled = device::alignUp(range.begin, kSampleSpacing) < range.end;
     if (wholeBudget_ != 0 || sampled || !footprint.isContiguous()) {
       if (!keepParts(target, touch, source)) return;
@@ -59,6 +70,9 @@ class WrittenValues {
   }
   /// No more writes follow, and this object stays where it is.
   void close();
+
+  /// Null if `origin` wrote nothing whose source is known.
+  const Total* totalOf(const Origin* origin) const;
 
   /// Calls `visit(part, bytes)` for what is known of `range`, as `origin` wrote it in `epoch`.
   template <class Visit>
@@ -82,6 +96,7 @@ class WrittenValues {
   /// For each address, what to add to it to get the place of its value.
   using Index = IntervalMap<uintptr_t>;
 
+  void addToTotal(const device::Access& target, const Origin* origin, const WriteSource& source);
   /// Returns whether the end of the write is still to be kept.
   bool keepParts(const device::Access& target, const Touch& touch, const WriteSource& source);
   void keepWhole(const device::Access& target, const Touch& touch, const WriteSource& source,
@@ -90,6 +105,7 @@ class WrittenValues {
   std::byte* allocate(size_t bytes);
   const Index& indexOf(const Origin* origin, Epoch epoch);
 
+  std::vector<Total> totals_;
   uint64_t wholeBudget_;
   std::vector<Piece> pieces_;
   std::vector<std::unique_ptr<std::byte[]>>

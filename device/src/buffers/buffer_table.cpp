@@ -23,6 +23,10 @@ void reportLeak(Core& core, const Buffer& buffer) {
   }
 }
 
+bool isAddressable(uint64_t offset, uint64_t bytes) {
+  return offset < LocalAddress::kFar && bytes < LocalAddress::kFar - offset;
+}
+
 uint32_t takeFromPool(const Call& call, Space space, const Placement& place) {
   BufferPool& pool = *place.pool;
   if (!pool.isReady) call.fault(Kind::QueueMisuse, "is called on a pool before its InitBufPool");
@@ -33,8 +37,11 @@ uint32_t takeFromPool(const Call& call, Space space, const Placement& place) {
   const bool isNext = place.offset == Placement::kNext;
   const int64_t offset = isNext ? pool.next : place.offset;
   if (offset < pool.begin || offset + place.bytes > pool.end) {
-    call.fault(Kind::BufferOverflow, "asks for {}, but the pool has only [{:#x}, {:#x})",
-               describeBytes(space, offset, offset + place.bytes), pool.begin, pool.end);
+    Finding finding =
+        call.finding(Kind::BufferOverflow, "asks for {}, but the pool has only [{:#x}, {:#x})",
+                     describeBytes(space, offset, offset + place.bytes), pool.begin, pool.end);
+    if (!isAddressable(offset, place.bytes)) call.core().fault(std::move(finding));
+    call.core().report(std::move(finding));
   }
   if (isNext) pool.next += alignUp(place.bytes, kBlockBytes);
   return static_cast<uint32_t>(offset);
@@ -54,10 +61,8 @@ uint32_t BufferTable::take(const Call& call, isa::Position position, const Place
   const uint32_t reserved = reservations.endOf(Reservations::User::Pipe, space);
   const uint32_t capacity = reservations.freeEnd(call.core().chip(), space);
   const int64_t offset = place.offset == Placement::kNext ? reserved : place.offset;
-  call.requireRange("addr", offset, 0, capacity);
-  if (place.bytes > static_cast<uint64_t>(capacity - offset)) {
-    failFull(call, space, place.bytes, offset);
-  }
+  if (place.offset != Placement::kNext) call.requireRange("addr", offset, 0, capacity);
+  checkFit(call, space, place.bytes, offset);
   reservations.extend(Reservations::User::Pipe, space, offset + alignUp(place.bytes, kBlockBytes));
   return static_cast<uint32_t>(offset);
 }
@@ -85,12 +90,25 @@ Buffer& BufferTable::reserve(const Call& call, isa::Position position, const Pla
   return buffer;
 }
 
-void BufferTable::failFull(const Call& call, Space space, uint64_t bytes, uint32_t from) {
+void BufferTable::checkFit(const Call& call, Space space, uint64_t bytes, uint32_t from) {
+  const uint32_t end = call.core().state<Reservations>().freeEnd(call.core().chip(), space);
+  if (!isAddressable(from, bytes)) call.core().fault(describeFull(call, space, bytes, from));
+  // Buffers after the first that does not fit say nothing new.
+  if (from + bytes <= end || from > end) return;
+  Finding finding = describeFull(call, space, bytes, from);
+  finding.notes.push_back({{}, "a device faults only if the part that does not fit is used"});
+  // The device's own code keeps data at the top of UB, and nowhere else.
+  finding.isTolerated = space != Space::Ub;
+  call.core().report(std::move(finding));
+}
+
+Finding BufferTable::describeFull(const Call& call, Space space, uint64_t bytes, uint32_t from) {
   const Chip& chip = call.core().chip();
   const auto& reservations = call.core().state<Reservations>();
   Finding finding = call.finding(
       Kind::BufferOverflow, "asks for {} bytes of {}, but only {} of its {} are left on {}", bytes,
-      nameOf(space), reservations.freeEnd(chip, space) - from, chip.capacity(space), chip.name);
+      nameOf(space), std::max(reservations.freeEnd(chip, space), from) - from, chip.capacity(space),
+      chip.name);
   buffers.forEach([&](const Buffer& buffer) {
     if (spaceOf(chip.family, positionOf(buffer)) != space) return;
     finding.notes.push_back(
@@ -103,7 +121,7 @@ void BufferTable::failFull(const Call& call, Space space, uint64_t bytes, uint32
         {{},
          fmt::format("__ubuf__ arrays take the top {} bytes", reservations.staticArrayBytes())});
   }
-  call.core().fault(std::move(finding));
+  return finding;
 }
 
 void BufferTable::onKernelEnd(Core& core) {
@@ -161,9 +179,10 @@ LocalAddress BufferTable::unreserved(const Call& call, isa::Position position,
     call.fault(Kind::BadParameter, "finds no on-chip memory at position {}", nameOf(position));
   }
   const auto& reservations = call.core().state<Reservations>();
-  const uint32_t begin = reservations.freeBegin(space);
-  const uint32_t bytes = reservations.freeEnd(call.core().chip(), space) - begin;
-  if (bytes < leastBytes) failFull(call, space, leastBytes, begin);
+  const uint32_t end = reservations.freeEnd(call.core().chip(), space);
+  const uint32_t begin = std::min(reservations.freeBegin(space), end);
+  const uint32_t bytes = end - begin;
+  if (bytes < leastBytes) call.core().fault(describeFull(call, space, leastBytes, begin));
   LocalAddress rest(position, begin, bytes);
   rest.boundAsOwnBuffer(bytes);
   return rest;

@@ -65,10 +65,11 @@ struct BufferTable : CoreState {
   void releaseAll(Core& core, Site at);
 
   void onKernelEnd(Core& core) override;
-  /// `bytes` do not fit above offset `from`.
-  [[noreturn]] void failFull(const Call& call, Space space, uint64_t bytes, uint32_t from);
+  /// Reports a new buffer of `bytes` at offset `from`, if it does not fit.
+  void checkFit(const Call& call, Space space, uint64_t bytes, uint32_t from);
 
  private:
+  Finding describeFull(const Call& call, Space space, uint64_t bytes, uint32_t from);
   void retirePool(Core& core, const BufferPool* pool, Site at);
 
   std::vector<const BufferPool*> rewoundPools_;

@@ -72,9 +72,7 @@ LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, ui
                nameOf(space));
   }
   auto& reservations = call.core().state<Reservations>();
-  if (next + bytes > reservations.freeEnd(chip, space) || bytes > UINT32_MAX) {
-    call.core().state<BufferTable>().failFull(call, space, bytes, next);
-  }
+  call.core().state<BufferTable>().checkFit(call, space, bytes, next);
   LocalAddress address(position, next, static_cast<uint32_t>(bytes));
   address.boundAsOwnBuffer(alignUp(bytes, kBlockBytes));
   next = address.bufferEnd;

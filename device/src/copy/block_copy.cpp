@@ -122,7 +122,7 @@ struct PlainCopy {
     const Call call(calls::kDataCopy, at);
     const CallKey key = keyOf(transfer, count, at);
     auto& calls = core.state<KeptCalls>();
-    KeptCall& kept = calls.makeRoom(key, tensor);
+    KeptCall& kept = calls.makeRoom(core, key, tensor);
     const Role roles[] = {{"dst", AccessKind::Write, bitsForObservers(transfer)},
                           {"src", AccessKind::Read, bitsForObservers(transfer)}};
     const Footprint moved = Footprint::contiguous(bits / 8);

@@ -72,6 +72,7 @@ void Core::addObserver(std::unique_ptr<CoreObserver> observer) {
 }
 
 void Core::report(Finding finding) {
+  ++reportCount;
   if (kAlwaysStops[static_cast<size_t>(finding.kind)]) fault(std::move(finding));
   // A direct call's fault unwinds the kernel, and what its destructors then find is only noise.
   const bool unwinding = info().entry == Entry::Direct && std::uncaught_exceptions() != 0;

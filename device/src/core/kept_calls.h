@@ -63,8 +63,10 @@ class KeptCalls : public CoreState {
     return nullptr;
   }
 
-  /// Room for a call that is about to be validated. It is found again only after `keep`.
-  KeptCall& makeRoom(const CallKey& key, const LocalAddress& first) {
+  /// Room for a call that is about to be validated. It is found again only after `keep`, and only
+  /// if it has drawn no finding by then.
+  KeptCall& makeRoom(const Core& core, const CallKey& key, const LocalAddress& first) {
+    reportsBefore_ = core.reportCount;
     KeptCall*& slot = slots_[slotOf(key, first)];
     if (slot == nullptr) slot = owned_.emplace_back(std::make_unique<KeptCall>()).get();
     slot->key.operation = nullptr;
@@ -75,7 +77,7 @@ class KeptCalls : public CoreState {
   template <class... Tensors>
   void keep(const Core& core, KeptCall& kept, const CallKey& key, size_t count,
             const Tensors&... tensors) {
-    kept.key = key;
+    if (core.reportCount == reportsBefore_) kept.key = key;
     KeptTensor* next = kept.tensors.data();
     ((*next++ = {tensors, stateOf(core, tensors)}), ...);
     kept.instruction.emplace(Instruction{.operation = *key.operation,
@@ -111,6 +113,7 @@ class KeptCalls : public CoreState {
   std::array<KeptCall*, size_t{1} << kSlotBits> slots_{};
   std::vector<std::unique_ptr<KeptCall>> owned_;
   uint64_t serial_ = 0;
+  uint64_t reportsBefore_ = 0;
 };
 
 }  // namespace foothill::device

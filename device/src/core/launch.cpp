@@ -11,6 +11,7 @@
 #include "foothill/base/modules.h"
 #include "foothill/device/claim.h"
 #include "foothill/device/debugger.h"
+#include "foothill/isa/cpu_debug.h"
 
 namespace foothill::device {
 namespace {
@@ -22,6 +23,12 @@ struct CoreCounts {
 
 // By KernelType.
 constexpr CoreCounts kCoresOfBlock[] = {{0, 1}, {1, 0}, {0, 1}, {1, 0}, {1, 1}, {1, 2}};
+
+bool isAboutOrder(Kind kind) {
+  constexpr Kind kKinds[] = {Kind::PipeHazard, Kind::CoreRace,      Kind::CacheLineRace,
+                             Kind::StaleCache, Kind::EventMismatch, Kind::Deadlock};
+  return std::ranges::count(kKinds, kind) != 0;
+}
 
 /// The core of direct calls outlives them, and so may remember lines of a library that has been
 /// unloaded since. A launch keeps its library loaded instead.
@@ -115,6 +122,12 @@ bool Launch::flush() {
             : fmt::format("in kernel '{}', {}", info_.kernelName, info_.describe(folded.first));
     Finding& finding = fresh.emplace_back(folded.finding);
     if (finding.occurrences > 1) where += fmt::format(" (first of {} times)", finding.occurrences);
+    if (isAboutOrder(finding.kind) && isa::isCpuDebugBuild()) {
+      finding.notes.push_back(
+          {{},
+           "this build defines ASCENDC_CPU_DEBUG, so code that tests that macro may synchronise "
+           "differently on a device; build for npu mode to check that code"});
+    }
     finding.notes.push_back({{}, std::move(where)});
   }
   if (info_.entry == Entry::Direct) return Claim::publishAll(fresh, nullptr, nullptr);

@@ -84,7 +84,7 @@ class Store {
     const Access& written = accesses_[0] = bindTarget();
     const Access& sums = accesses_[1] = bindSource();
     UnitFlags::pass(call_, Pipe::Fix, store_.unitFlag, sums);
-    call_.issue(Pipe::Fix, Flow::Mixed, {accesses_, accessCount_});
+    call_.issue(Pipe::Fix, Flow::Shuffled, {accesses_, accessCount_});
 
     std::byte* const packed = call_.scratch(written.footprint.bytes()).data();
     std::byte* const gathered = call_.scratch(store_.m * groupColumns_ * kSumBytes).data();

@@ -94,6 +94,51 @@ Operand rightOperand(ElementType type, uint64_t n, uint64_t depth) {
   return {type, n, depth, 1, divideUp(n, kFractalRows)};
 }
 
+/// A line of an operand goes into one row or one column of the sums, and so does a bias.
+class ProductReach final : public Reach {
+ public:
+  /// `m` and `n` are those of the sums that are written.
+  ProductReach(const Operand& a, uint64_t m, uint64_t n, uint64_t sumBytes)
+      : leftLineStride_(a.lineStride), m_(m), n_(n), sumBytes_(sumBytes) {}
+
+  std::vector<Run> of(const Access& source, std::span<const Run> parts) const override {
+    const bool areRows = source.space == Space::L0A;
+    const uint64_t step = source.space == Space::BiasTable ? kSumBytes : kBlockBytes;
+    std::vector<bool> lines(areRows ? m_ : n_);
+    for (const auto& [offset, bytes] : parts) {
+      for (uint64_t at = alignDown(offset, step); at < offset + bytes; at += step) {
+        lines[lineAt(source.space, at)] = true;
+      }
+    }
+    std::vector<Run> sums;
+    for (uint64_t index = 0; index < m_ * n_; ++index) {
+      const uint64_t row = index / kFractalRows % m_;
+      const uint64_t column = (index / kFractalRows / m_ * kFractalRows) + (index % kFractalRows);
+      if (!lines[areRows ? row : column]) continue;
+      if (sums.empty() || sums.back().offset + sums.back().bytes != index * sumBytes_) {
+        sums.push_back({index * sumBytes_, 0});
+      }
+      sums.back().bytes += sumBytes_;
+    }
+    return sums;
+  }
+
+ private:
+  uint64_t lineAt(Space space, uint64_t offset) const {
+    if (space == Space::BiasTable) return offset / kSumBytes;
+    if (space == Space::L0A && m_ == 1) return 0;
+    const uint64_t fractal = offset / kFractalBytes;
+    const uint64_t group =
+        space == Space::L0A ? fractal / leftLineStride_ : fractal % (n_ / kFractalRows);
+    return (group * kFractalRows) + (offset % kFractalBytes / kBlockBytes);
+  }
+
+  uint64_t leftLineStride_;
+  uint64_t m_;
+  uint64_t n_;
+  uint64_t sumBytes_;
+};
+
 /// Whether there is anything to do.
 bool requireShape(const Call& call, const CubeProduct& product) {
   call.requireRange("m", product.m, 0, kMostSize);
@@ -161,13 +206,14 @@ void run(const Call& call, TypedAddress target, const Access& left, const InputM
 
   Core& core = call.core();
   UnitFlags::pass(call, Pipe::M, product.unitFlag, accesses[0]);
-  core.emit(
-      Instruction{.operation = call.operation(),
-                  .pipe = Pipe::M,
-                  .flow = Flow::Mixed,
-                  .site = call.site(),
-                  .accesses = {accesses, start == SumStart::Bias ? 4U : 3U},
-                  .multiplyAdds = paddedRows * n * alignUp(product.k, fractalColumns(a.type))});
+  const ProductReach reach(leftOperand(a.type, product), m, n, bitsOf(target.type) / 8);
+  core.emit(Instruction{.operation = call.operation(),
+                        .pipe = Pipe::M,
+                        .flow = Flow::Mixed,
+                        .site = call.site(),
+                        .accesses = {accesses, start == SumStart::Bias ? 4U : 3U},
+                        .multiplyAdds = paddedRows * n * alignUp(product.k, fractalColumns(a.type)),
+                        .reach = &reach});
   if ((product.m / kFractalRows) * (product.n / kFractalRows) >= kSelfOrderingFractals) {
     core.emit(PipeDrained{Pipe::M}, call.site());
   }

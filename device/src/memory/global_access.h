@@ -25,6 +25,14 @@ struct GlobalView : CoreState {
   std::array<Range, 16> known{};
   uint32_t knownCount = 0;
 
+  /// An offset has taken a tensor out of its allocation. That is wrong only if it is then used.
+  struct Stray {
+    uintptr_t address;
+    uintptr_t tensor;
+  };
+  std::array<Stray, 4> strays{};
+  uint32_t strayCount = 0;
+
   /// The known range that holds these bytes, or null.
   [[gnu::always_inline]] const Range* find(uintptr_t address, uint64_t bytes) const {
     if (generation != memory.generation()) return nullptr;
@@ -35,6 +43,9 @@ struct GlobalView : CoreState {
   }
 
   void remember(Range range, uint64_t asOf) {
+    for (const Stray& stray : strays) {
+      if (range.holds(stray.address, 1)) return;
+    }
     if (std::exchange(generation, asOf) != asOf) {
       known = {};
       knownCount = 0;

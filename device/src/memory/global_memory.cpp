@@ -7,6 +7,9 @@
 #include <mutex>
 
 #include "foothill/device/align.h"
+#include "foothill/device/settings.h"
+#include "foothill/isa/memory.h"
+#include "memory/poison.h"
 
 namespace foothill::device {
 namespace {
@@ -17,6 +20,9 @@ constexpr uint64_t kHugePageBytes = uint64_t{2} << 20;
 constexpr size_t kRememberedFrees = 4096;
 // Each guard page splits a mapping, and Linux allows a process about 65,000 of those.
 constexpr size_t kMostGuardedAllocations = 16384;
+constexpr size_t kMostSpacedAllocations = 4096;
+// A card maps memory in large pages, so that a read so far past a tensor nearly never faults.
+constexpr uint64_t kMostBytesReadPast = uint64_t{64} << 10;
 constexpr int kReserveFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 uint64_t pageBytes() {
@@ -55,39 +61,79 @@ GlobalMemory::GlobalMemory() {
     arenaBytes_ = bytes;
     break;
   }
-  cursor_ = arenaBegin_ + kHugePageBytes;
 }
 
-std::optional<uintptr_t> GlobalMemory::findGap(uintptr_t from, uint64_t bytes) const {
+std::optional<uintptr_t> GlobalMemory::findGap(uintptr_t from, uintptr_t limit, uint64_t bytes,
+                                               uint64_t spacing) const {
   const uint64_t alignment = bytes > kHugePageBytes ? kHugePageBytes : pageBytes();
   from = alignUp(from, alignment);
   auto next = live_.lower_bound(from);
   if (next != live_.begin()) --next;
-  for (; next != live_.end() && firstPage(next->second) < from + bytes; ++next) {
-    from = std::max(from, alignUp(endOfGuard(next->second), alignment));
+  for (; next != live_.end() && firstPage(next->second) < from + bytes + spacing; ++next) {
+    from = std::max(from, alignUp(endOfGuard(next->second) + spacing, alignment));
   }
-  if (from + bytes > arenaBegin_ + arenaBytes_) return std::nullopt;
+  if (from + bytes > limit) return std::nullopt;
   return from;
 }
 
-void* GlobalMemory::allocate(uint64_t requested, uint64_t usable, MemoryKind kind, int32_t device) {
+/// With room around it, an allocation's stray offsets seldom land in another. Small allocations
+/// keep to the first eighth of the range, so that they do not break it up for large ones.
+std::optional<uintptr_t> GlobalMemory::place(uint64_t bytes) {
+  const bool isSpaced = arenaBytes_ == kLargestArena && live_.size() < kMostSpacedAllocations;
+  const uint64_t spacing = isSpaced ? isa::kFarOffset : 0;
+  const bool isSmall = bytes <= kHugePageBytes;
+  const uintptr_t first = arenaBegin_ + kHugePageBytes;
+  const uintptr_t border = first + (arenaBytes_ / 8);
+  const uintptr_t end = arenaBegin_ + arenaBytes_;
+  const auto [low, high] = isSmall ? std::pair(first, border) : std::pair(border, end);
+  uintptr_t& cursor = isSmall ? smallCursor_ : largeCursor_;
+  for (const uintptr_t from : {std::max(cursor, low), low}) {
+    if (const std::optional<uintptr_t> start = findGap(from, high, bytes, spacing)) {
+      cursor = *start + bytes + spacing;
+      return start;
+    }
+  }
+  return findGap(first, end, bytes, 0);
+}
+
+void* GlobalMemory::allocate(uint64_t requested, uint64_t usable, MemoryKind kind, int32_t device,
+                             Contents contents) {
   if (requested > usable || usable > arenaBytes_) return nullptr;
   usable = std::max<uint64_t>(usable, 1);
   const uint64_t pages = alignUp(usable, pageBytes());
   const uint64_t withGuard = pages + pageBytes();
+  const bool isPoisoned = contents == Contents::Undefined && settings().strict;
+  const bool isFollowed = contents == Contents::Undefined && settings().check;
 
   const std::unique_lock lock(mutex_);
-  std::optional<uintptr_t> start = findGap(cursor_, withGuard);
-  if (!start) start = findGap(arenaBegin_ + kHugePageBytes, withGuard);
+  const std::optional<uintptr_t> start = place(withGuard);
   if (!start) return nullptr;
   const uint64_t opened = live_.size() < kMostGuardedAllocations ? pages : withGuard;
   if (mprotect(toPointer(*start), opened, PROT_READ | PROT_WRITE) != 0) return nullptr;
   if (pages >= kHugePageBytes) madvise(toPointer(*start), pages, MADV_HUGEPAGE);
+  if (isPoisoned) poisonPages(static_cast<std::byte*>(toPointer(*start)), pages);
 
-  cursor_ = *start + withGuard;
   const uintptr_t begin = *start + pages - alignUp(usable, kAlignment);
-  live_[begin] = {begin, requested, usable, kind, device};
+  Allocation block{begin, requested, usable, kind, device};
+  if (isFollowed) {
+    block.written = std::make_shared<WrittenBytes>(begin, requested, isPoisoned ? kPoison : 0);
+  }
+  live_[begin] = std::move(block);
   return toPointer(begin);
+}
+
+uintptr_t GlobalMemory::endOfReadablePages(const Allocation& block) const {
+  const auto next = live_.upper_bound(block.begin);
+  return std::min(endOfGuard(block) + alignUp(kMostBytesReadPast, pageBytes()) - pageBytes(),
+                  next == live_.end() ? arenaBegin_ + arenaBytes_ : firstPage(next->second));
+}
+
+bool GlobalMemory::allowReadingPast(const Allocation& block, uintptr_t end) {
+  const std::shared_lock lock(mutex_);
+  if (!live_.contains(block.begin)) return false;
+  const uintptr_t guard = endOfGuard(block) - pageBytes();
+  const uintptr_t limit = endOfReadablePages(block);
+  return end <= limit && mprotect(toPointer(guard), limit - guard, PROT_READ) == 0;
 }
 
 bool GlobalMemory::release(void* address, MemoryKind kind) {
@@ -99,11 +145,12 @@ bool GlobalMemory::release(void* address, MemoryKind kind) {
   ++generation_;
 
   void* pages = toPointer(firstPage(block));
-  const uint64_t bytes = endOfGuard(block) - firstPage(block);
+  const uint64_t bytes = endOfReadablePages(block) - firstPage(block);
   if (mmap(pages, bytes, PROT_NONE, kReserveFlags | MAP_FIXED, -1, 0) == MAP_FAILED) {
     madvise(pages, bytes, MADV_DONTNEED);  // out of mappings: at least give the pages back
   }
   block.freed = true;
+  block.written = nullptr;
   recentlyFreed_.push_front(block);
   if (recentlyFreed_.size() > kRememberedFrees) recentlyFreed_.pop_back();
   return true;

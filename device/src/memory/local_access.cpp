@@ -9,40 +9,55 @@ std::string describeUse(const Access& access) {
       describeBytes(access.space, access.address, access.address + access.footprint.extent()));
 }
 
-[[noreturn, gnu::cold]] void fail(const Call& call, const Access& access, Finding finding) {
+Finding withBuffer(const Call& call, const Access& access, Finding finding) {
   if (auto note = describeBuffer(call.core(), access.buffer, access.role)) {
     finding.notes.push_back(std::move(*note));
   }
-  call.core().fault(std::move(finding));
+  return finding;
+}
+
+void reportOutside(const Call& call, const Access& access, Finding finding) {
+  finding = withBuffer(call, access, std::move(finding));
+  const uint32_t capacity = call.core().chip().capacity(access.space);
+  if (access.address > capacity || access.footprint.extent() > capacity - access.address) {
+    call.core().fault(std::move(finding));
+  }
+  finding.notes.push_back({{}, "a device goes on, with whatever lies beside the buffer"});
+  call.core().report(std::move(finding));
 }
 
 }  // namespace
 
 void failAlignment(const Call& call, const Access& access, uint32_t alignment) {
-  fail(call, access,
-       call.finding(Kind::Misaligned,
-                    "needs '{}' to start on a {}-byte boundary, but it starts at {} byte {:#x}",
-                    access.role, alignment, nameOf(access.space), access.address));
+  call.core().fault(withBuffer(
+      call, access,
+      call.finding(Kind::Misaligned,
+                   "needs '{}' to start on a {}-byte boundary, but it starts at {} byte {:#x}",
+                   access.role, alignment, nameOf(access.space), access.address)));
 }
 
-void failBounds(const Call& call, const Access& access, uint32_t limit, bool ofBuffer) {
+void reportPastEnd(const Call& call, const Access& access, uint32_t bufferEnd) {
   if (access.address == LocalAddress::kFar) {
-    fail(call, access,
-         call.finding(Kind::LocalOutOfBounds, "{} '{}' at an offset of 1 GiB or more in {}",
-                      writes(access.kind) ? "writes" : "reads", access.role, nameOf(access.space)));
+    return reportOutside(
+        call, access,
+        call.finding(Kind::LocalOutOfBounds, "{} '{}' at an offset of 1 GiB or more in {}",
+                     writes(access.kind) ? "writes" : "reads", access.role, nameOf(access.space)));
   }
-  fail(call, access,
-       call.finding(Kind::LocalOutOfBounds, "{}, {} bytes past the end of {}", describeUse(access),
-                    access.address + access.footprint.extent() - limit,
-                    ofBuffer ? "its buffer" : "that memory"));
+  const uint32_t limit = std::min(bufferEnd, call.core().chip().capacity(access.space));
+  reportOutside(
+      call, access,
+      call.finding(Kind::LocalOutOfBounds, "{}, {} bytes past the end of {}", describeUse(access),
+                   access.address + access.footprint.extent() - limit,
+                   limit == bufferEnd ? "its buffer" : "that memory"));
 }
 
-void failBeforeStart(const Call& call, const Access& access, int64_t bytes, bool ofBuffer) {
+void reportBeforeStart(const Call& call, const Access& access, int64_t bytes, bool ofBuffer) {
   const bool isFar = static_cast<int64_t>(access.address) == -LocalAddress::kFar;
-  fail(call, access,
-       call.finding(Kind::LocalOutOfBounds, "{} '{}' in {}, {}{} bytes before the start of {}",
-                    writes(access.kind) ? "writes" : "reads", access.role, nameOf(access.space),
-                    isFar ? "at least " : "", bytes, ofBuffer ? "its buffer" : "that memory"));
+  reportOutside(
+      call, access,
+      call.finding(Kind::LocalOutOfBounds, "{} '{}' in {}, {}{} bytes before the start of {}",
+                   writes(access.kind) ? "writes" : "reads", access.role, nameOf(access.space),
+                   isFar ? "at least " : "", bytes, ofBuffer ? "its buffer" : "that memory"));
 }
 
 void reportFreed(const Call& call, const Access& access, const Buffer& buffer) {

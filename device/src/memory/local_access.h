@@ -8,10 +8,10 @@ namespace foothill::device {
 
 [[noreturn, gnu::cold]] void failAlignment(const Call& call, const Access& access,
                                            uint32_t alignment);
-[[noreturn, gnu::cold]] void failBounds(const Call& call, const Access& access, uint32_t limit,
-                                        bool ofBuffer);
-[[noreturn, gnu::cold]] void failBeforeStart(const Call& call, const Access& access, int64_t bytes,
-                                             bool ofBuffer);
+/// These two stop the kernel only if the access leaves the memory itself.
+[[gnu::cold]] void reportPastEnd(const Call& call, const Access& access, uint32_t bufferEnd);
+[[gnu::cold]] void reportBeforeStart(const Call& call, const Access& access, int64_t bytes,
+                                     bool ofBuffer);
 [[gnu::cold]] void reportFreed(const Call& call, const Access& access, const Buffer& buffer);
 
 // By Space.
@@ -50,15 +50,14 @@ constexpr uint32_t kAlignments[kLocalSpaceCount] = {32, 32, 512, 512, 64, 64, 64
   const Buffer* buffer = findBuffer(call.core(), tensor);
   const int64_t begin = beginOfBuffer(buffer, tensor);
   if (offset < begin) {
-    failBeforeStart(call, access, begin - offset, tensor.bufferEnd != LocalAddress::kUnbounded);
+    reportBeforeStart(call, access, begin - offset, tensor.bufferEnd != LocalAddress::kUnbounded);
   }
   const uint32_t alignment =
       role.alignment != 0 ? role.alignment : kAlignments[static_cast<size_t>(space)];
   if ((offset & (alignment - 1)) != 0) failAlignment(call, access, alignment);
   const uint32_t limit = std::min(tensor.bufferEnd, capacityOf(memory.family(), space));
-  if (extent > limit || access.address > limit - extent) {
-    failBounds(call, access, limit, limit == tensor.bufferEnd);
-  }
+  if (extent > limit || access.address > limit - extent)
+    reportPastEnd(call, access, tensor.bufferEnd);
   if (writes(role.kind)) memory.markUsed(space, offset + extent);
   if (buffer != nullptr && buffer->state == Buffer::State::Free) reportFreed(call, access, *buffer);
   return access;

@@ -1,6 +1,7 @@
 // Loads and stores through raw pointers, which are checked as the tensors' accessors are.
 #include "foothill/isa/raw_access.h"
 
+#include "foothill/device/claim.h"
 #include "foothill/device/copy_element.h"
 #include "foothill/device/settings.h"
 #include "memory/global_access.h"
@@ -128,6 +129,7 @@ void foothill_check_raw_accesses() {
   // A kernel that the host calls as a function works on the host's own arrays.
   Core* core = Core::currentOrNull();
   if (core == nullptr || core->info().entry == Entry::Direct) return;
+  if (core->id().index == 0) core->launch().shared<LaunchOutcome>().uses.areAll = true;
   auto& pointers = core->state<RawPointers>();
   pointers.globalView = &core->state<GlobalView>();
   pointers.allowsShortcuts = settings().fastPaths;

@@ -8,8 +8,9 @@ namespace foothill::device {
 
 void RawPointers::noteBuffer(const Core& core, const LocalAddress& tensor) {
   const Space space = core.memory().spaceOf(tensor.logicPos);
-  const Taken taken{space, beginOfBuffer(findBuffer(core, tensor), tensor),
-                    std::min(tensor.bufferEnd, core.chip().capacity(space)), tensor};
+  const int64_t end = std::min(tensor.bufferEnd, core.chip().capacity(space));
+  const Taken taken{space, std::min(beginOfBuffer(findBuffer(core, tensor), tensor), end), end,
+                    tensor};
   core.memory().markUsed(space, taken.end);
   const auto isSame = [&](const Taken& other) {
     return other.begin == taken.begin && other.end == taken.end && other.space == space;

@@ -20,7 +20,7 @@ class Reservations : public CoreState {
   enum class User : uint8_t { Pipe, Allocator, DynamicArray };
 
   uint32_t endOf(User user, Space space) const { return endsIn(space)[static_cast<size_t>(user)]; }
-  /// `user` now has at least the bytes below `end`, which is at most `freeEnd`.
+  /// `user` now has at least the bytes below `end`, which may not all exist.
   void extend(User user, Space space, uint32_t end);
   void release(User user);
 

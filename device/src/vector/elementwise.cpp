@@ -164,7 +164,7 @@ struct PlainCall {
 
     const CallKey key = keyOf(request, row, at);
     auto& calls = call.core().state<KeptCalls>();
-    KeptCall& kept = calls.makeRoom(key, tensorOf(request, 0));
+    KeptCall& kept = calls.makeRoom(call.core(), key, tensorOf(request, 0));
     const auto bind = [&](size_t index, Role role) {
       call.requireSpace(tensorOf(request, index), role.name, Space::Ub);
       kept.accesses[index] =

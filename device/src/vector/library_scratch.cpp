@@ -14,7 +14,9 @@ Access claimLibraryScratch(const Call& call) {
                end);
   }
   const uint32_t start = end - bytes;
-  if (const uint32_t reserved = reservations.freeBegin(Space::Ub); reserved > start) {
+  // Buffers that go past the end have been reported already.
+  if (const uint32_t reserved = reservations.freeBegin(Space::Ub);
+      reserved > start && reserved <= end) {
     Finding finding = call.finding(
         Kind::BufferOverflow, "overwrites {} as scratch space, but buffers reach up to byte {:#x}",
         describeBytes(Space::Ub, start, end), reserved);

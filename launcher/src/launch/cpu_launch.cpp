@@ -46,7 +46,10 @@ void* allocateShared(size_t bytes, isa::Site at) {
   // Padded as aclrtMalloc does, so that a kernel behaves the same in both kinds of program.
   const uint64_t usable =
       device::alignUp(bytes, device::kBlockBytes) + device::processChip().family.allocationSlack;
-  void* memory = GlobalMemory::instance().allocate(bytes, usable, MemoryKind::Device, 0);
+  // The host writes this memory unseen, so only poison tells its zeros from unwritten bytes.
+  const auto contents =
+      device::settings().strict ? device::Contents::Undefined : device::Contents::Zeros;
+  void* memory = GlobalMemory::instance().allocate(bytes, usable, MemoryKind::Device, 0, contents);
   if (memory != nullptr) return memory;
   const bool claimed = device::publish(
       {Kind::BadParameter, at, fmt::format("'GmAlloc' cannot provide {} bytes", bytes)});

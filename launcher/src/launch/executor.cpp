@@ -113,6 +113,7 @@ std::optional<Fault> execute(const Job& job) {
   }
   if (!fault && device::settings().check) device::reportUntakenFlags(launch);
   launch.finish();
+  if (job.uses != nullptr) *job.uses = std::move(outcome.uses);
   if (!fault && job.entry == device::Entry::Stream) return faultOfError(launch.info(), outcome);
   return fault;
 }

@@ -70,9 +70,11 @@ void launcher::queue(const QueuedLaunch& launch) {
   const auto libraries = holdLibrariesOf(launch);
   const auto run = [launch, chip, libraries](const void* copy) {
     const void* arguments = launch.deviceArguments != nullptr ? launch.deviceArguments : copy;
+    device::TaskUses uses;
     const std::optional<Fault> fault =
         execute({launch.kernel, launch.config, arguments, device::Entry::Stream, chip,
-                 runtime::currentTask()});
+                 runtime::currentTask(), &uses});
+    runtime::noteUses(std::move(uses));
     if (!fault) return;
     const char* hasError = device::settings().strict ? "has an error, with FOOTHILL_STRICT=on"
                                                      : "has an error, in a forked process";

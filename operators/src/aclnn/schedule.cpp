@@ -134,14 +134,32 @@ void requireCallersMemory(const Step& step, const Layout& layout) {
   }
 }
 
+/// The gaps of a strided view count as written, and it is not held against other streams.
+void noteUses(std::span<const View> views, std::span<const StridedOperand> operands,
+              size_t inputCount) {
+  using Kind = device::GlobalUse::Kind;
+  device::GlobalUses uses;
+  for (size_t index = 0; index < views.size(); ++index) {
+    const View& view = views[index];
+    if (view.isEmpty()) continue;
+    const std::byte* data = operands[index].data;
+    if (index >= inputCount) runtime::noteWritten(data, view.extentBytes());
+    if (!view.isDense()) continue;
+    uses.push_back({index < inputCount ? Kind::Read : Kind::Write,
+                    reinterpret_cast<uintptr_t>(data), view.extentBytes()});
+  }
+  runtime::noteUses({std::move(uses)});
+}
+
 void queueHostStep(const Step& step, std::span<void* const> addresses, aclrtStream stream) {
   // The task keeps the views, and with them any constants.
-  const auto run = [views = step.operands,
+  const auto run = [views = step.operands, inputCount = step.inputCount,
                     function = std::get<RunFunction>(step.work)](const void* arguments) {
     const auto* address = static_cast<std::byte* const*>(arguments);
     std::vector<StridedOperand> operands;
     operands.reserve(views.size());
     for (const View& view : views) operands.push_back({*address++, view.type, view.strides});
+    noteUses(views, operands, inputCount);
     forEachRun(views.back().shape, operands, function);
   };
   runtime::submit(stream, {step.name, {}, std::as_bytes(addresses), run});

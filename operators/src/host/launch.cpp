@@ -63,6 +63,10 @@ void queueFill(aclrtStream stream, const Operand& operand, void* address, ops::S
   if (bytes == 0) return;
   runtime::requireDeviceMemory(address, bytes, "an output");
   const auto fill = [=](const void* /*arguments*/) {
+    runtime::noteWritten(address, bytes);
+    const device::GlobalUse use{device::GlobalUse::Kind::Write,
+                                reinterpret_cast<uintptr_t>(address), bytes};
+    runtime::noteUses({{use}});
     for (size_t at = 0; at < bytes; at += width) {
       std::memcpy(static_cast<char*>(address) + at, &pattern, width);
     }

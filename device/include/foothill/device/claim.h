@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "foothill/device/finding_selection.h"
+#include "foothill/device/global_use.h"
 #include "foothill/device/launch.h"
 #include "foothill/device/reporter.h"
 
@@ -43,6 +44,7 @@ struct LaunchOutcome : SharedState {
   StreamTask task;
   std::optional<Estimate> estimate;
   std::optional<Report> firstUnclaimedError;
+  TaskUses uses{{}, false};
 };
 
 /// What a claim gets of one launch, or of one call on the host.

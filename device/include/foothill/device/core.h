@@ -126,6 +126,8 @@ class Core {
   size_t scratchUsed = 0;
   /// Operands in global memory written so far, which tell a working core from a polling one.
   uint64_t globalWrites = 0;
+  /// How often `report` has been called, so that a cache can leave out a call that draws a finding.
+  uint64_t reportCount = 0;
 
  private:
   static constexpr uint32_t kPollWeightPerTurn = 1024;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "foothill/device/catalog.h"
 #include "foothill/device/footprint.h"
@@ -55,7 +56,17 @@ enum class Flow : uint8_t {
   /// In element order and in proportion: n to n, k to one for a reduction, one to k for a
   /// broadcast. An instruction that reads nothing writes constants.
   InOrder,
-  Mixed,  ///< any output may depend on any input
+  Mixed,     ///< any output may depend on any input
+  Shuffled,  ///< every input goes into an output, in another order
+};
+
+/// Says exactly which outputs of a `Mixed` instruction depend on which inputs.
+class Reach {
+ public:
+  virtual ~Reach() = default;
+  /// The bytes of the target, counted in element order, that depend on `parts` of `source`. Those
+  /// are offsets from its address.
+  virtual std::vector<Run> of(const Access& source, std::span<const Run> parts) const = 0;
 };
 
 struct Instruction {
@@ -77,6 +88,7 @@ struct Instruction {
   /// Unless this is zero, a core's instructions with the same serial are one object, in which
   /// nothing changes but the addresses in global memory.
   uint64_t serial = 0;
+  const Reach* reach = nullptr;
 };
 
 /// Flag ids from here up belong to queues and library calls, so they never alias a kernel's own.

@@ -5,8 +5,11 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <shared_mutex>
+
+#include "foothill/device/written_bytes.h"
 
 namespace foothill::device {
 
@@ -23,11 +26,19 @@ struct Allocation {
   MemoryKind kind = MemoryKind::Device;
   int32_t device = 0;
   bool freed = false;
+  std::shared_ptr<WrittenBytes> written{};  ///< null if all of it counts as written
 
   bool contains(uintptr_t address) const { return address - begin < usable; }
 };
 
-/// Allocations lie in one reserved range of addresses, each in front of a guard page, and
+/// What new memory holds.
+enum class Contents : uint8_t {
+  Zeros,
+  /// Zeros, or poison with FOOTHILL_STRICT. The checker follows what is written.
+  Undefined,
+};
+
+/// Allocations lie in one reserved range of addresses, with unused ones between them, and
 /// addresses are reused as late as possible. So a stray or stale pointer is recognised as such.
 /// All members are safe to call from any thread.
 class GlobalMemory {
@@ -36,10 +47,15 @@ class GlobalMemory {
 
   static GlobalMemory& instance();
 
-  /// Zeroed memory of `usable` bytes, or null when the host has no room.
-  void* allocate(uint64_t requested, uint64_t usable, MemoryKind kind, int32_t device);
+  /// Memory of `usable` bytes, or null when the host has no room.
+  void* allocate(uint64_t requested, uint64_t usable, MemoryKind kind, int32_t device,
+                 Contents contents = Contents::Zeros);
   /// False unless `address` is the start of a live allocation of that kind.
   bool release(void* address, MemoryKind kind);
+
+  /// Makes the addresses between the live `block` and `end` read as zero. False if they go far, or
+  /// reach another allocation.
+  bool allowReadingPast(const Allocation& block, uintptr_t end);
 
   /// Lets kernels address host memory. False if part of it is mapped already.
   bool mapHost(void* address, uint64_t bytes, int32_t device);
@@ -58,14 +74,19 @@ class GlobalMemory {
   using Table = std::map<uintptr_t, Allocation>;
 
   GlobalMemory();
-  std::optional<uintptr_t> findGap(uintptr_t from, uint64_t bytes) const;
+  /// The first page of a free stretch that holds `bytes` and ends below `limit`.
+  std::optional<uintptr_t> findGap(uintptr_t from, uintptr_t limit, uint64_t bytes,
+                                   uint64_t spacing) const;
+  std::optional<uintptr_t> place(uint64_t bytes);
+  uintptr_t endOfReadablePages(const Allocation& block) const;
 
   uintptr_t arenaBegin_ = 0;
   uint64_t arenaBytes_ = 0;
   std::atomic<uint64_t> generation_{1};
 
   mutable std::shared_mutex mutex_;
-  uintptr_t cursor_ = 0;
+  uintptr_t smallCursor_ = 0;
+  uintptr_t largeCursor_ = 0;
   Table live_;
   Table mapped_;
   std::deque<Allocation> recentlyFreed_;

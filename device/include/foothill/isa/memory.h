@@ -68,6 +68,18 @@ void* rawPointer(const LocalAddress& address);
 /// The way back from a raw pointer, or from a small integer used as one.
 LocalAddress addressOfPointer(const void* pointer, Position position, Site at);
 
+/// Allocations in global memory mostly lie this far apart, so only a larger offset can reach
+/// another.
+inline constexpr uint64_t kFarOffset = uint64_t{1} << 20;
+
+void noteFarOffset(const void* tensor, const void* moved);
+
+/// An access at `moved` is meant for the allocation of `tensor`, wherever it lands.
+FOOTHILL_INLINE void noteOffset(const void* tensor, const void* moved) {
+  const uint64_t offset = reinterpret_cast<uintptr_t>(moved) - reinterpret_cast<uintptr_t>(tensor);
+  if (offset + kFarOffset > 2 * kFarOffset) noteFarOffset(tensor, moved);
+}
+
 /// Each checks an access to the element of `bytes` bytes at `index`, and returns its address.
 /// An index on the chip is signed, as arithmetic there wraps round in 32 bits.
 const void* readLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, Site at);

@@ -21,6 +21,7 @@ struct Job {
   device::Entry entry = device::Entry::Stream;
   const catalog::Chip* chip = nullptr;  ///< null for `device::chipFor` the kernel
   device::StreamTask task{};
+  device::TaskUses* uses = nullptr;  ///< gets what the checker saw the kernel touch
 };
 
 /// Why a launch failed.

@@ -17,7 +17,7 @@ struct DeviceTask {
   const char* name;  ///< for reports
   isa::Site site;    ///< where the host queued it, if known
   /// Copied at once. An allocation that a pointer in here refers to lasts until the task ends,
-  /// and counts as used by it in the check for a missing synchronise call.
+  /// and must not be freed before the host has waited for that.
   std::span<const std::byte> arguments;
   /// Gets the copy, aligned to 64 bytes. An `Error` that it throws goes to the exception
   /// callbacks and to the stream's next synchronise call.
@@ -31,6 +31,13 @@ void submit(aclrtStream stream, DeviceTask task);
 
 /// The task that this thread is running.
 device::StreamTask currentTask();
+
+/// Says what the task that this thread is running has read and written, so that it can be held
+/// against other streams and the host.
+void noteUses(device::TaskUses uses);
+
+/// For bytes of global memory that are about to be written by other means than a kernel's calls.
+void noteWritten(const void* address, uint64_t bytes);
 
 /// Keeps the library whose code or data is at `address` loaded while the result lives, whoever
 /// calls `dlclose`. Null if nothing there can be unloaded. The caller holds no lock.

@@ -5,6 +5,7 @@
 
 #include "foothill/ascendc/basic/packed_element.h"
 #include "foothill/ascendc/basic/types.h"
+#include "foothill/isa/cpu_debug.h"
 #include "foothill/isa/tensor_notes.h"
 
 namespace AscendC {
@@ -202,6 +203,8 @@ class GlobalTensor {
   FOOTHILL_INLINE GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
     rest.address_ += kBits == 4 ? pairOf(offset) : offset;
+    detail::noteOffset(const_cast<const std::remove_cv_t<PrimType>*>(address_),
+                       const_cast<const std::remove_cv_t<PrimType>*>(rest.address_));
     rest.bufferSize_ = offset < bufferSize_ ? bufferSize_ - offset : 0;
     return rest;
   }
