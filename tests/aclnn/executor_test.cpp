@@ -11,6 +11,8 @@
 #include "aclnn_kernels/arithmetic.h"
 #include "aclnn_kernels/common/op_error_check.h"
 #include "aclnn_kernels/rearrange.h"
+#include "foothill/finding_claim.h"
+#include "support/scoped_settings.h"
 
 namespace foothill::test {
 namespace {
@@ -173,9 +175,10 @@ TEST_F(Aclnn, AnExecutorRunsOnceAndOutlivesItsTensorsAndARefusal) {
   aclTensor* out = tensor({0, 9, 0}, {2}, ACL_FLOAT, {2});
   EXPECT_OK(prepare(x, out, doubled));
   EXPECT_OK(aclDestroyTensor(x));
+  EXPECT_TRUE(failed(CommonOpExecutorRun(nullptr, bytes_, executor_, nullptr), 161001,
+                     "workspace is null"));
   EXPECT_TRUE(
-      failed(CommonOpExecutorRun(nullptr, bytes_, executor_, nullptr), 161001, "workspace"));
-  EXPECT_TRUE(failed(CommonOpExecutorRun(nullptr, 0, executor_, nullptr), 161002, "needs"));
+      failed(CommonOpExecutorRun(nullptr, 0, executor_, nullptr), 161002, "needs a workspace of"));
   EXPECT_OK(run());
   EXPECT_EQ(read(out, 3), (Floats{2, 9, 4}));
   aclOpExecutor* used = executor_;
@@ -199,6 +202,43 @@ TEST_F(Aclnn, ARepeatableExecutorFollowsNewAddresses) {
   EXPECT_EQ(read(out, 2), (Floats{10, 12}));
   EXPECT_OK(aclDestroyAclOpExecutor(executor_));
   EXPECT_TRUE(failed(run(), 161002, "was destroyed"));
+}
+
+TEST_F(Aclnn, CallsThatTheDocumentsRefuseWarnAndFailWhenStrict) {
+  aclTensor* x = tensor(Floats(16), {2});
+  auto* data = static_cast<char*>(x->GetData());
+  const int64_t length = 2;
+  const auto create = [&](void* address) {
+    const aclTensor* made =
+        aclCreateTensor(&length, 1, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND, nullptr, 0, address);
+    return made == nullptr ? 161002 : aclDestroyTensor(made);
+  };
+  const auto move = [&](bool repeatable, void* address) {
+    EXPECT_OK(prepare(x, x, doubled));
+    if (repeatable) aclSetAclOpExecutorRepeatable(executor_);
+    return aclSetInputTensorAddr(executor_, 0, x, address);
+  };
+  const auto finalise = [](bool twice) {
+    EXPECT_OK(aclnnInit(nullptr));
+    if (twice) aclnnFinalize();
+    return aclnnFinalize();
+  };
+  const std::pair<std::function<aclnnStatus(bool)>, const char*> cases[] = {
+      {[&](bool wrong) { return create(data + (wrong ? 4 : 32)); }, "4 bytes past a multiple"},
+      {[&](bool wrong) { return aclSetRawTensorAddr(x, data + (wrong ? 8 : 32)); }, "8 bytes past"},
+      {[&](bool wrong) { return move(true, data + (wrong ? 16 : 32)); }, "16 bytes past"},
+      {[&](bool wrong) { return move(!wrong, data); }, "not repeatable"},
+      {finalise, "called already"},
+  };
+  for (const auto& [call, reason] : cases) {
+    const ScopedSettings settings(device::processChip().name);
+    const FindingClaim claim("refused-call");
+    EXPECT_OK(call(true));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, reason, claim.text());
+    device::settings().strict = true;
+    EXPECT_OK(call(false));
+    EXPECT_TRUE(failed(call(true), 161002, reason));
+  }
 }
 
 TEST_F(Aclnn, AViewPastItsAllocationIsRefusedBeforeAnythingRuns) {

@@ -55,6 +55,9 @@ TEST(Iterate, GivesBlocksToTheVectorUnitInTheTilingsOrder) {
             TQue<TPosition::VECOUT, 1> out;
             pipe.InitBuffer(buffer, kBlock * sizeof(float));
             pipe.InitBuffer(out, 1, kBlock * sizeof(float));
+            TBuf<> forMatmul;
+            pipe.InitBuffer(forMatmul, 32);
+            mm.SetLocalWorkspace(forMatmul.Get<uint8_t>());
             p.feed(mm);
             for (int index = 0; mm.Iterate(); ++index) {
               mm.GetTensorC(buffer.Get<float>(), 0, true);
@@ -332,6 +335,7 @@ TEST(IterateAll, WidensAnInt8BOnThe310P) {
         mm.SetTensorA(p.a.from<half>());
         mm.SetTensorB(narrow.from<int8_t>());
         mm.SetAntiQuantScalar(1, 0.5);
+        giveLocalWorkspace(mm, p.tiling);
         mm.IterateAll(p.c.from<float>());
       },
       {.chip = "Ascend310P3"});

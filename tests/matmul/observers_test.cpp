@@ -15,44 +15,6 @@ namespace {
 
 using namespace AscendC;
 using device::Pipe;
-using Served = Matmul<Halves, Halves, Floats>;
-
-template <class Object = Served, class Body>
-Outcome tryWith(Problem& p, Body body, const Launching& how = kMixed) {
-  return tryKernel(
-      [&] {
-        Object mm;
-        REGIST_MATMUL_OBJ(nullptr, nullptr, mm, &p.tiling);
-        p.feed(mm);
-        body(mm);
-      },
-      how);
-}
-
-TEST(MatmulFindings, NameTheFieldOfAnInvalidTiling) {
-  const struct {
-    int32_t TCubeTiling::* field;
-    int32_t value;
-    const char* complaint;
-  } cases[] = {
-      {&TCubeTiling::baseM, 40, "baseM = 40 is no multiple of 16"},
-      {&TCubeTiling::baseK, 0, "baseK = 0 is outside"},
-      {&TCubeTiling::baseK, 1024, "baseM, baseK and dbL0A need 131072 bytes of L0A"},
-      {&TCubeTiling::depthB1, 300, "depthA1 and depthB1 need"},
-      {&TCubeTiling::depthA1, 1, "depthA1 = 1 is less than stepM * stepKa"},
-      {&TCubeTiling::stepKb, 1, "stepN = 2 must be 1"},
-      {&TCubeTiling::dbL0C, 3, "dbL0C = 3"},
-      {&TCubeTiling::singleCoreK, -5, "singleCoreK = -5"},
-      {&TCubeTiling::singleCoreN, 80, "singleCoreN = 80, but the rows of C"},
-  };
-  for (const auto& [field, value, complaint] : cases) {
-    Problem p(64, 64, 64);
-    p.tiling.*field = value;
-    const Outcome outcome = tryWith<Matmul<Halves, Halves, Floats, Floats, CFG_MDL>>(
-        p, [&](auto& mm) { mm.IterateAll(p.c.from<float>()); });
-    EXPECT_TRUE(found(outcome, "bad-parameter", {complaint}));
-  }
-}
 
 TEST(MatmulFindings, ExplainMisuse) {
   Problem p(64, 64, 64);
@@ -73,10 +35,14 @@ TEST(MatmulFindings, ExplainMisuse) {
 
 TEST(MatmulFindings, NameWhatTheCoreOrChipLacks) {
   Problem p(32, 32, 32);
-  const auto runAhead = [&](Served& mm) { mm.IterateAll<false>(p.c.from<float>()); };
+  const auto runAhead = [&](Served& mm) {
+    giveLocalWorkspace(mm, p.tiling);
+    mm.IterateAll<false>(p.c.from<float>());
+  };
   EXPECT_TRUE(found(tryWith(p, runAhead, {}), "unsupported-on-soc", {"needs a cube core"}));
   EXPECT_TRUE(found(tryWith(p, runAhead, {.chip = "Ascend310P3"}), "unsupported-on-soc",
                     {"no asynchronous form"}));
+  EXPECT_TRUE(p.isSolved());
   EXPECT_TRUE(found(
       tryKernel([&] { Matmul<Floats, Floats, Floats>().Init(&p.tiling); }, {.chip = "Ascend310P3"}),
       "unsupported-on-soc", {"cannot multiply float by float"}));
@@ -144,9 +110,8 @@ TEST(MatmulFindings, TellWhetherTwoCoresWriteTheSameSums) {
   EXPECT_EQ(race(0).text, "");
 }
 
-TEST(MatmulFindings, AllowAScalarReadOfCAndUnsetDoubleBuffers) {
+TEST(MatmulFindings, AllowAScalarReadOfC) {
   Problem p(32, 32, 32);
-  p.tiling.dbL0A = p.tiling.dbL0B = p.tiling.dbL0C = 0;
   const auto body = [&](Served& mm) {
     EXPECT_EQ(p.c.from<float>().GetValue(0), 0);
     mm.IterateAll(p.c.from<float>());

@@ -145,6 +145,12 @@ inline Matrix randomMatrix(ElementType type, int rows, int columns,
   return Matrix(type, rows, columns, format, transposed).randomise(random);
 }
 
+/// For a kernel with no other use of UB.
+template <class Object>
+void giveLocalWorkspace(Object& mm, const TCubeTiling& tiling) {
+  mm.SetLocalWorkspace({TPosition::VECCALC, 0, static_cast<uint32_t>(tiling.transLength + 32)});
+}
+
 /// Halves into floats on one core, in base blocks of 32 by 32 by 32.
 struct Problem {
   Problem(int m, int n, int k)
@@ -167,5 +173,20 @@ struct Problem {
   Matrix a, b, c;
   TCubeTiling tiling;
 };
+
+using Served = AscendC::Matmul<Halves, Halves, Floats>;
+
+/// Runs `body` on an object that has the problem's tiling and inputs.
+template <class Object = Served, class Body>
+Outcome tryWith(Problem& p, Body body, const Launching& how = kMixed) {
+  return tryKernel(
+      [&] {
+        Object mm;
+        REGIST_MATMUL_OBJ(nullptr, nullptr, mm, &p.tiling);
+        p.feed(mm);
+        body(mm);
+      },
+      how);
+}
 
 }  // namespace foothill::test

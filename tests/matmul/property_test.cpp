@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foothill/finding_claim.h"
 #include "matmul/problem.h"
 
 namespace foothill::test {
@@ -28,7 +29,7 @@ host::DataType hostTypeOf(ElementType type) {
 class Trial {
  public:
   Trial(const matmul::Description& type, const char* chip, uint32_t seed)
-      : type_(type), chip_(chip), random_(seed) {
+      : type_(type), chip_(chip), random_(seed), padsNz_(seed % 2 == 0) {
     a.randomise(random_);
     b.randomise(random_);
     bias.randomise(random_);
@@ -42,6 +43,11 @@ class Trial {
 
   std::string describe() const {
     return fmt::format("{} x {} x {} on {} cores of {}", m_, n_, k_, tiling.usedCoreNum, chip_);
+  }
+
+  /// It draws a warning, and must still give the product.
+  bool hasRaggedNz() const {
+    return type_.a.format == NZ && (m_ | n_ | k_) % (sizeOf(type_.a.element) == 4 ? 8 : 16) != 0;
   }
 
   testing::AssertionResult isSolved() const {
@@ -61,6 +67,7 @@ class Trial {
   int pick(int least, int most) { return std::uniform_int_distribution(least, most)(random_); }
   int pickSize() {
     const int size = pick(0, 3) == 0 ? pick(1, 20) : pick(1, 150);
+    if (type_.a.format == NZ && padsNz_) return roundUp(size, 16);
     return type_.a.element == ElementType::Int4 ? roundUp(size, 2) : size;
   }
 
@@ -77,20 +84,24 @@ class Trial {
     tiler.SetBiasType(kGm, host::CubeFormat::ND, hostTypeOf(type_.bias.element));
     tiler.EnableBias(hasBias);
     tiler.SetOrgShape(m_, n_, k_);
-    tiler.SetDim(pick(1, 8));
+    tiler.SetDim(pick(1, std::min<int>(8, catalog::findChip(chip_)->cubeCores)));
     tiler.EnableMultiCoreSplitK(splitsK);
     tiler.SetTraverse(pick(0, 1) == 0 ? host::MatrixTraverse::FIRSTM
                                       : host::MatrixTraverse::FIRSTN);
-    if (pick(0, 2) != 0) {
+    const bool limitsBlocks = pick(0, 2) != 0;
+    if (limitsBlocks) {
       const int largest[] = {pick(1, 64), pick(1, 64), pick(1, 64)};
       tiler.SetSplitRange(largest[0], largest[1], largest[2]);
     }
+    const FindingClaim claim;
     EXPECT_EQ(tiler.GetTiling(tiling), 0);
+    EXPECT_EQ(claim.count() != 0, limitsBlocks || hasRaggedNz()) << claim.text();
   }
 
   const matmul::Description& type_;
   const char* chip_;
   std::mt19937 random_;
+  bool padsNz_;
   int m_ = pickSize(), n_ = pickSize(), k_ = pickSize();
   std::vector<float> factors_;
 
@@ -140,6 +151,7 @@ void solveShare(Trial& trial) {
   } else if (trial.isQuantised) {
     mm.SetQuantScalar(trial.scales[0]);
   }
+  giveLocalWorkspace(mm, tiling);
   const auto c = trial.c.from<typename Object::DstT>(row, column);
   if (trial.iterates) {
     while (mm.Iterate()) mm.GetTensorC(c, trial.splitsK);
@@ -155,10 +167,16 @@ void runTrials(const matmul::Description& type, void (*kernel)(Trial&), const ch
     Trial trial(type, chip, seed + (100 * static_cast<uint32_t>(type.c.element)));
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, trial.describe()));
     const uint32_t cores = trial.tiling.usedCoreNum;
-    runKernel([&] { kernel(trial); },
-              {.blocks = hasVectorPairs ? (cores + 1) / 2 : cores,
-               .type = type.served ? isa::KernelType::Mix1To2 : isa::KernelType::Cube,
-               .chip = chip});
+    const Outcome outcome =
+        tryKernel([&] { kernel(trial); },
+                  {.blocks = hasVectorPairs ? (cores + 1) / 2 : cores,
+                   .type = type.served ? isa::KernelType::Mix1To2 : isa::KernelType::Cube,
+                   .chip = chip});
+    if (trial.hasRaggedNz()) {
+      EXPECT_TRUE(warned(outcome, "bad-parameter", {"is NZ; pad the matrix"}));
+    } else {
+      EXPECT_EQ(outcome.text, "");
+    }
     ASSERT_TRUE(trial.isSolved());
   }
 }

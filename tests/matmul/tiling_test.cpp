@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "foothill/finding_claim.h"
+#include "support/scoped_settings.h"
 #include "tiling/matmul/matmul_tiling.h"
 
 namespace foothill::test {
@@ -47,6 +48,9 @@ TEST(MatmulTiling, MeetsTheDocumentedConstraints) {
   std::mt19937 random(1);
   const auto size = [&] { return static_cast<int32_t>(1 + (random() % (2U << (random() % 15)))); };
   for (const char* chip : {"Ascend910B1", "Ascend310P3", "Ascend310B4", "Ascend910A"}) {
+    const catalog::Family& family = catalog::findChip(chip)->family;
+    const bool takesUb = std::string_view(chip) != "Ascend310B4";
+    const FindingClaim claim;
     fe::PlatFormInfos infos{chip};
     const PlatformAscendC platform(&infos);
     for (int trial = 0; trial < 300 && !HasFailure(); ++trial) {
@@ -54,9 +58,10 @@ TEST(MatmulTiling, MeetsTheDocumentedConstraints) {
       const bool bytes = trial % 3 == 0;
       const DataType input = bytes ? DataType::DT_INT8 : DataType::DT_FLOAT16;
       MultiCoreMatmulTiling tiler(platform);
-      tiler.SetAType(TPosition::GM, CubeFormat::ND, input, random() % 2 == 0);
+      const bool mayTransposeA = !bytes || family.hasFixpipe;
+      tiler.SetAType(TPosition::GM, CubeFormat::ND, input, random() % 2 == 0 && mayTransposeA);
       tiler.SetBType(TPosition::GM, CubeFormat::ND, input, random() % 2 == 0);
-      tiler.SetCType(trial % 2 == 0 ? TPosition::GM : TPosition::VECIN, CubeFormat::ND,
+      tiler.SetCType(trial % 2 != 0 && takesUb ? TPosition::VECIN : TPosition::GM, CubeFormat::ND,
                      bytes ? DataType::DT_INT32 : DataType::DT_FLOAT);
       tiler.EnableBias(random() % 2 == 0);
       tiler.SetOrgShape(size(), size(), size());
@@ -65,6 +70,7 @@ TEST(MatmulTiling, MeetsTheDocumentedConstraints) {
       ASSERT_EQ(tiler.GetTiling(tiling), 0);
       EXPECT_LE(tiling.usedCoreNum, platform.GetCoreNumAiv());
       expectValid(tiling, platform, bytes ? 1 : 2);
+      EXPECT_STREQ(claim.text(), "");
     }
   }
 }
@@ -128,6 +134,59 @@ TEST(MatmulTiling, SaysWhyThereIsNone) {
     EXPECT_NE(message.find(reason), std::string::npos) << message;
   }
   EXPECT_EQ(MultiCoreMatmulTiling().SetDim(0), -1);
+}
+
+TEST(MatmulTiling, WarnsOfARequestThatBreaksARuleAndRefusesItWhenStrict) {
+  const auto setTypes = [](MultiCoreMatmulTiling& t, DataType input, bool transposesB) {
+    t.SetAType(TPosition::GM, CubeFormat::ND, input);
+    t.SetBType(TPosition::GM, CubeFormat::ND, input, transposesB);
+  };
+  const struct {
+    const char* chip;
+    std::function<void(MultiCoreMatmulTiling&, bool)> choose;
+    const char* reason;
+  } cases[] = {
+      {"Ascend910B1", [](auto& t, bool wrong) { t.SetSplitRange(wrong ? 64 : -1); },
+       "SetSplitRange"},
+      {"Ascend910B1",
+       [](auto& t, bool wrong) { t.EnableMultiCoreSplitK(true), t.EnableBias(wrong); },
+       "splits K and has a bias"},
+      {"Ascend910B1",
+       [](auto& t, bool wrong) {
+         t.EnableMultiCoreSplitK(wrong);
+         t.SetCType(TPosition::VECIN, CubeFormat::ND, DataType::DT_FLOAT);
+       },
+       "needs C to be in GM"},
+      {"Ascend910B1",
+       [&](auto& t, bool wrong) {
+         setTypes(t, DataType::DT_FLOAT, !wrong), t.SetFixSplit(-1, -1, 8);
+       },
+       "baseK = 8 is no multiple of 16"},
+      {"Ascend910B1", [](auto& t, bool wrong) { t.SetDim(wrong ? 64 : 32); }, "usedCoreNum = 64"},
+      {"Ascend310B4",
+       [](auto& t, bool wrong) {
+         t.SetAType(wrong ? TPosition::VECOUT : TPosition::GM, CubeFormat::ND,
+                    DataType::DT_FLOAT16);
+       },
+       "an A in UB"},
+  };
+  for (const auto& [chip, choose, reason] : cases) {
+    SCOPED_TRACE(reason);
+    const ScopedSettings settings(chip);
+    const auto isGiven = [&](bool wrong) {
+      return tilingOf(512, 512, 512, 1, [&](auto& t) { choose(t, wrong); }).usedCoreNum != 0;
+    };
+    const FindingClaim claim;
+    EXPECT_TRUE(isGiven(true));
+    EXPECT_EQ(claim.count("refused-call"), 1);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, reason, claim.text());
+
+    device::settings().strict = true;
+    EXPECT_TRUE(isGiven(false));
+    testing::internal::CaptureStderr();
+    EXPECT_FALSE(isGiven(true));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, reason, testing::internal::GetCapturedStderr());
+  }
 }
 
 TEST(MatmulTiling, SavesTheBytesThatAKernelReads) {

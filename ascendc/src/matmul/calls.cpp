@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "matmul/job.h"
+#include "matmul/usage.h"
 
 namespace foothill::matmul {
 namespace {
@@ -31,7 +32,7 @@ bool takesPart(const Job& job, const Object& object, bool sync = true) {
     call.fault(Kind::BadParameter, "is called before REGIST_MATMUL_OBJ or Init gave it a tiling");
   }
   if (!sync && !call.core().chip().family.splitCores) {
-    call.fault(Kind::UnsupportedOnSoc, "has no asynchronous form on {}", call.core().chip().name);
+    call.report(Kind::UnsupportedOnSoc, "has no asynchronous form on {}", call.core().chip().name);
   }
   return true;
 }
@@ -51,7 +52,8 @@ bool computeNextBlock(Job& job, Object& object, bool partialSum) {
 }
 
 void requireWorkspace(const Call& call, const Object& object) {
-  if (!object.workspace.isSet()) call.fault(Kind::BadParameter, "is called before SetWorkspace");
+  if (!object.workspace.isSet())
+    call.fault(Kind::BadParameter, "has no workspace for its results; call SetWorkspace first");
 }
 
 /// The cube core works through all blocks, and leaves them in the workspace.
@@ -98,7 +100,9 @@ StoredMatrix takeStaged(Job& job) {
 
 void storeHeldBlock(Job& job, const Object& object, const Output& output) {
   const std::optional<Block>& block = job.progress().block;
-  if (!block) job.call().fault(Kind::BadParameter, "finds no block that Iterate has computed");
+  if (!block) {
+    return job.call().report(Kind::BadParameter, "finds no block that Iterate has computed");
+  }
   job.storeBlock(
       output.sequential
           ? denseResultOf(job.call(), object, output.target, *block)
@@ -146,19 +150,8 @@ void initialise(Object& object, const TCubeTiling* tiling, Site at) {
   }
 
   object.tiling = merged(tiling, type.constants);
-  TCubeTiling checked = object.tiling;
-  // Constants only allow for a bias.
-  if (tiling == nullptr) checked.isBias = 0;
-  const TilingUse use{bitsOf(type.a.element),
-                      {chip.capacity(Space::L1), chip.capacity(Space::L0A),
-                       chip.capacity(Space::L0B), chip.capacity(Space::L0C)},
-                      chip.capacity(Space::BiasTable),
-                      type.config.doMultiDataLoad,
-                      type.a.position == isa::Position::TSCM,
-                      type.b.position == isa::Position::TSCM};
-  if (const std::string complaint = checkTiling(checked, use); !complaint.empty()) {
-    call.fault(Kind::BadParameter, "got a tiling in which {}", complaint);
-  }
+  checkInit(call, object, tiling != nullptr && tiling->isBias != 0);
+  object.tiling = clamped(object.tiling);
   object.hasTiling = true;
   object.widthOfC = 0;
   object.nextBlock = 0;
@@ -168,6 +161,8 @@ void initialise(Object& object, const TCubeTiling* tiling, Site at) {
 bool iterate(Object& object, bool sync, bool partialSum, Site at) {
   Job job(calls::kMatmulIterate, object, at);
   if (!takesPart(job, object, sync)) return false;
+  checkProduct(job.call(), object);
+  if (partialSum) checkPartialSum(job.call(), object);
   if (!sync && job.duty() == Duty::Client) return iterateAhead(job, object, partialSum);
   job.progress().computesOnDemand = false;
   job.progress().staged.clear();
@@ -182,6 +177,8 @@ bool iterateInto(Object& object, const isa::LocalAddress& l0c, bool partialSum, 
   if (job.duty() == Duty::Client) {
     job.call().fault(Kind::UnsupportedOnSoc, "leaves its sums in L0C only with ASCENDC_CUBE_ONLY");
   }
+  checkProduct(job.call(), object);
+  if (partialSum) checkPartialSum(job.call(), object);
   const Operands operands = operandsOf(job.call(), object);
   const std::optional<Block> block = advance(object);
   if (block) job.computeIntoL0c(operands, *block, AscendC::LocalTensor<int8_t>(l0c), partialSum);
@@ -191,6 +188,7 @@ bool iterateInto(Object& object, const isa::LocalAddress& l0c, bool partialSum, 
 void getBlock(Object& object, const Output& output, const Location& alsoTo, Site at) {
   Job job(calls::kMatmulGetTensorC, object, at);
   if (!takesPart(job, object, output.sync)) return;
+  checkOutput(job.call(), object, output);
   Progress& progress = job.progress();
   if (!progress.staged.empty()) {
     if (output.target.kind != Location::Kind::Local) {
@@ -217,6 +215,8 @@ void iterateAll(Object& object, const Output& output, bool onlyPairsUp, Site at)
   meet(call, partners);
   const bool works = !onlyPairsUp && (partners == 1 || call.core().id().subBlock == 0);
   if (takesPart(job, object, output.sync) && works) {
+    checkProduct(call, object);
+    checkOutput(call, object, output);
     const Operands operands = operandsOf(call, object);
     const StoredMatrix target = output.sequential
                                     ? denseResultOf(call, object, output.target, wholeOf(object))
@@ -231,7 +231,10 @@ void iterateAll(Object& object, const Output& output, bool onlyPairsUp, Site at)
 void iterateBatch(Object& object, const Output& output, const Batches& batches, Site at) {
   Job job(calls::kMatmulIterateBatch, object, at);
   if (!takesPart(job, object, output.sync)) return;
-  computeBatch(job, BatchLayout(job.call(), object, batches, output), 0, output);
+  const BatchLayout layout(job.call(), object, batches, output);
+  checkProduct(job.call(), object);
+  checkBatch(job.call(), object);
+  computeBatch(job, layout, 0, output);
   if (output.sync) job.waitForResult(output.target);
 }
 
@@ -240,9 +243,11 @@ void iterateBatches(Object& object, const Output& output, const Batches& batches
   Job job(calls::kMatmulIterateNBatch, object, at);
   if (!takesPart(job, object, output.sync)) return;
   const Call& call = job.call();
-  if (!object.type->config.isNBatch) call.fault(Kind::BadParameter, "needs isNBatch to be set");
+  if (!object.type->config.isNBatch) call.report(Kind::BadParameter, "needs isNBatch to be set");
   requireWorkspace(call, object);
   const BatchLayout layout(call, object, batches, output);
+  checkProduct(call, object);
+  checkBatch(call, object);
   const StoredMatrix dense = denseResultOf(call, object, output.target, wholeOf(object));
   const auto elements = static_cast<uint32_t>(dense.elementsSpanned() * layout.results());
   Progress& progress = job.progress();
@@ -259,7 +264,9 @@ void iterateBatches(Object& object, const Output& output, const Batches& batches
 
 void waitForCube(Object& object, Site at) {
   Job job(calls::kMatmulWait, object, at);
-  if (takesPart(job, object)) job.waitForResult({});
+  if (!takesPart(job, object)) return;
+  if (job.duty() == Duty::Client) checkWait(job.call(), object);
+  job.waitForResult({});
 }
 
 void waitForBlock(Object& object, Site at) {

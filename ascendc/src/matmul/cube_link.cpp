@@ -7,6 +7,8 @@
 #include <mutex>
 
 #include "foothill/device/cross_core_flags.h"
+#include "foothill/device/global_memory.h"
+#include "foothill/isa/identity.h"
 
 namespace foothill::matmul {
 namespace {
@@ -112,6 +114,30 @@ Reply ask(const Call& call, const CubeWork& work, bool onlySteps) {
   return request.token + 1;
 }
 
+void checkSystemWorkspace(const Call& call, const void* workspace) {
+  constexpr const char* kForOperators =
+      "an operator's tiling asks for it with GetWorkspaceSizes(1)[0] = GetLibApiWorkSpaceSize()";
+  if (workspace == nullptr) {
+    Finding finding = call.finding(Kind::BadParameter,
+                                   "got a null system workspace; mark the kernel's parameter "
+                                   "__kfc_workspace__, or build with HAVE_WORKSPACE");
+    finding.notes.push_back({{}, kForOperators});
+    call.core().fault(std::move(finding));
+  }
+  // Some kernels pass their own part, which follows the system's.
+  const void* start = isa::systemWorkspace() != nullptr ? isa::systemWorkspace() : workspace;
+  const auto address = reinterpret_cast<uintptr_t>(start);
+  const std::optional<Allocation> block = GlobalMemory::instance().find(address);
+  const uint32_t needed = call.family().systemWorkspaceBytes;
+  if (!block || address + needed <= block->begin + block->usable) return;
+  const uintptr_t end = std::max<uintptr_t>(block->begin + block->requested, address);
+  Finding finding = call.finding(
+      Kind::BadParameter, "got a system workspace of {} bytes, but GetLibApiWorkSpaceSize() is {}",
+      end - address, needed);
+  finding.notes.push_back({{}, kForOperators});
+  call.core().report(tolerated(std::move(finding)));
+}
+
 }  // namespace
 
 Duty dutyOf(const Call& call, const Description& type) {
@@ -157,11 +183,7 @@ Service::Service(const Description& type, uint32_t objects, bool hasCallbacks,
   Core& core = call.core();
   const Duty duty = dutyOf(call, type);
   if (!type.served || type.config.enableMixDualMaster || core.info().coresPerBlock() == 1) return;
-  if (workspace == nullptr && core.info().entry == Entry::Stream) {
-    call.fault(Kind::BadParameter,
-               "got a null system workspace; mark the kernel's parameter __kfc_workspace__, or "
-               "build with HAVE_WORKSPACE");
-  }
+  if (core.info().entry == Entry::Stream) checkSystemWorkspace(call, workspace);
   occupyCrossCoreFlags(call, 0, 2 * objects);
   const bool cubeIsNeeded = hasCallbacks || core.isObservedIn(Detail::Steps);
   isOver_ = duty == Duty::None;

@@ -192,7 +192,8 @@ void Job::multiply(const Operands& operands, const Block& block, const OutputMat
 
 void Job::computeBlock(const Operands& operands, const Block& block, bool accumulate) {
   if (accumulate && (!progress_.block || progress_.sums.size() != sumBytesOf(block))) {
-    call_.fault(Kind::BadParameter, "got enPartialSum, but L0C holds no sums of that shape");
+    call_.report(Kind::BadParameter, "got enPartialSum, but L0C holds no sums of that shape");
+    accumulate = false;
   }
   progress_.sums.resize(sumBytesOf(block));
   progress_.block = block;

@@ -42,10 +42,6 @@ void requireWholePieces(const Call& call, const Storage& storage, const char* na
 StoredMatrix inputOf(const Call& call, const Object& object, const char* name,
                      const MatrixType& type, const Location& location, bool transposed, Shape share,
                      Shape whole) {
-  if (transposed && !type.mayTranspose && bitsOf(type.element) != 16) {
-    call.fault(Kind::BadParameter, "cannot transpose '{}', since its MatmulType has no ISTRANS",
-               name);
-  }
   whole = {wholeOr(whole.rows, share.rows), wholeOr(whole.columns, share.columns)};
   const Storage storage =
       storageOf(type.element, transposed && type.format != CubeFormat::VECTOR,
@@ -59,8 +55,8 @@ StoredMatrix inputOf(const Call& call, const Object& object, const char* name,
   const int32_t lines = storage.transposed ? share.columns : share.rows;
   if (isNd && storage.stride > kMostRowStride && lines > 1 && call.family().matmulLimitsRowStride &&
       !object.type->config.intrinsicsCheck) {
-    call.fault(Kind::BadParameter, "needs intrinsicsCheck, since the rows of '{}' are {} apart",
-               name, storage.stride);
+    call.report(Kind::BadParameter, "needs intrinsicsCheck, since the rows of '{}' are {} apart",
+                name, storage.stride);
   }
   return {call,
           name,
@@ -75,11 +71,12 @@ StoredMatrix rowOf(const Call& call, const char* name, const Location& location,
   return {call, name, location, {type, false, 0, columns}, 1, columns};
 }
 
-StoredMatrix biasOf(const Call& call, const Object& object) {
+std::optional<StoredMatrix> biasOf(const Call& call, const Object& object) {
   const Description& type = *object.type;
   if (object.tiling.isBias == 0 || !type.config.enableSetBias) {
-    call.fault(Kind::BadParameter, "has a bias, but {}",
-               type.config.enableSetBias ? "the tiling has isBias = 0" : "enableSetBias is off");
+    call.report(Kind::BadParameter, "has a bias, but {}",
+                type.config.enableSetBias ? "the tiling has isBias = 0" : "enableSetBias is off");
+    return std::nullopt;
   }
   if (const std::string complaint = checkBiasType(type.a.element, type.bias.element);
       !complaint.empty()) {
@@ -188,9 +185,6 @@ Batches completed(const Call& call, const Object& object, Batches batches) {
                batches.a, batches.b);
   }
   if (batches.partialSum) call.fault(Kind::BadParameter, "does not implement enPartialSum");
-  if (object.type->a.layout == LayoutMode::NONE) {
-    call.fault(Kind::BadParameter, "needs a LayoutMode in the MatmulType of 'a' and 'b'");
-  }
   return batches;
 }
 
@@ -224,8 +218,8 @@ StoredMatrix resultOf(const Call& call, const Object& object, const Location& ta
   const Shape whole{wholeOr(tiling.M, share.rows),
                     wholeOr(object.widthOfC, wholeOr(tiling.N, share.columns))};
   if (share.rows > 1 && share.columns > whole.columns && object.type->c.format != CubeFormat::NZ) {
-    call.fault(Kind::BadParameter, "got singleCoreN = {}, but the rows of C are only N = {} apart",
-               share.columns, whole.columns);
+    call.report(Kind::BadParameter, "got singleCoreN = {}, but the rows of C are only N = {} apart",
+                share.columns, whole.columns);
   }
   return outputOf(call, object, target, share, whole);
 }

@@ -39,6 +39,20 @@ ElementType elementOf(DataType type) {
   return static_cast<ElementType>(found - kElements);
 }
 
+MatrixType typeOf(const TilingRequest::Matrix& matrix) {
+  return {matrix.position, static_cast<CubeFormat>(matrix.format), elementOf(matrix.type),
+          matrix.transposed};
+}
+
+/// A request names only the family.
+int32_t mostCoresOf(const Family& family) {
+  int32_t most = 0;
+  for (const Chip& chip : allChips()) {
+    if (chip.family.npuArch == family.npuArch) most = std::max(most, coresOf(chip));
+  }
+  return most;
+}
+
 /// One of M, N and K.
 struct Dimension : TilingRequest::Axis {
   char name;
@@ -107,7 +121,7 @@ class Planner {
     if (tiling_.Kb <= 0) tiling_.Kb = tiling_.Ka;
   }
 
-  TCubeTiling run() {
+  PlannedTiling run() {
     spreadOverCores();
     chooseBase();
     const Memories memories{l1ForInputs(), static_cast<int64_t>(request_.platform.l0ASize),
@@ -117,11 +131,9 @@ class Planner {
     if (keepsAllOfA()) keepAllOfA();
     tiling_.iterateOrder =
         request_.config.traverse == matmul_tiling::MatrixTraverse::FIRSTN ? 1 : 0;
-    reject(checkTiling(
-        tiling_, {bitsOf(input_), memories, request_.biasTableBytes, true,
-                  request_.a.position == TPosition::TSCM, request_.b.position == TPosition::TSCM}));
+    std::vector<std::string> broken = brokenRules(memories);
     noteSizes();
-    return tiling_;
+    return {tiling_, std::move(broken)};
   }
 
  private:
@@ -133,6 +145,45 @@ class Planner {
     if (dimension.length <= 0) dimension.length = whole;
     if (whole <= 0) whole = dimension.length;
     if (whole <= 0) reject(fmt::format("neither SetShape nor SetOrgShape gave {}", dimension.name));
+  }
+
+  /// Asks what Init and the products will ask, and throws if a broken rule does harm.
+  std::vector<std::string> brokenRules(const Memories& memories) const {
+    const bool hasBias = tiling_.isBias != 0;
+    Matrices matrices{typeOf(request_.a), typeOf(request_.b), typeOf(request_.c), {}};
+    matrices.bias.element = sumTypeOf(input_);
+    if (hasBias && request_.hasBiasType) matrices.bias = typeOf(request_.bias);
+    const bool transposesA = request_.a.transposed;
+
+    std::vector<std::string> broken;
+    const auto take = [&](const char* opening, const Complaints& complaints) {
+      for (const auto& [harm, text] : complaints) {
+        if (harm != Harm::NoneKnown) throw NoTiling(text);
+        broken.push_back(opening + text);
+      }
+    };
+    take("uses ", checkMatrices(family_, matrices, hasBias));
+    take("uses ",
+         checkForms(family_, input_, {{transposesA, forms::kMatmulTransposedA, "a transposed A"}}));
+    const char* opening = "gives a tiling in which ";
+    take(opening, checkTiling(tiling_, {matrices, memories, request_.biasTableBytes,
+                                        mostCoresOf(family_), true}));
+    take(opening, checkTransposedTiling(tiling_, input_, transposesA, request_.b.transposed));
+
+    const auto hasRange = [](const Dimension& axis) {
+      return axis.leastBase > 0 || axis.mostBase > 0;
+    };
+    const std::pair<bool, const char*> ofRequest[] = {
+        {request_.splitsK && hasBias, "splits K and has a bias, which each core would add"},
+        {request_.splitsK && request_.c.position != TPosition::GM,
+         "splits K, which needs C to be in GM"},
+        {hasRange(m_) || hasRange(n_) || hasRange(k_),
+         "uses SetSplitRange, which a device's library ignores; use SetFixSplit"},
+    };
+    for (const auto& [isBroken, text] : ofRequest) {
+      if (isBroken) broken.emplace_back(text);
+    }
+    return broken;
   }
 
   bool keepsAllOfA() const { return request_.config.scheduleType == ScheduleType::N_BUFFER_33; }
@@ -260,6 +311,6 @@ const Family& familyOf(SocVersion version) {
   return found == kFamilies.end() ? familyNumbered(kDefaultNpuArch) : *found;
 }
 
-TCubeTiling planTiling(const TilingRequest& request) { return Planner(request).run(); }
+PlannedTiling planTiling(const TilingRequest& request) { return Planner(request).run(); }
 
 }  // namespace foothill::matmul

@@ -8,79 +8,149 @@ namespace foothill::matmul {
 namespace {
 
 using namespace device;
+using isa::Position;
 
 constexpr int32_t kMostBase = 4095;
 constexpr int32_t kMostDepth = 1 << 16;
 
-std::string checkRanges(const TCubeTiling& tiling, uint32_t inputBits) {
-  const int32_t depthUnit = inputBits == 32 ? 8 : 16;
-  const struct {
-    const char* name;
-    int32_t value, least, most, unit = 1;
-  } fields[] = {
-      {"baseM", tiling.baseM, 16, kMostBase, 16},
-      {"baseN", tiling.baseN, 16, kMostBase, 16},
-      {"baseK", tiling.baseK, depthUnit, kMostBase, depthUnit},
-      {"depthA1", tiling.depthA1, 1, kMostDepth},
-      {"depthB1", tiling.depthB1, 1, kMostDepth},
-      {"stepM", tiling.stepM, 1, kMostDepth},
-      {"stepN", tiling.stepN, 1, kMostDepth},
-      {"stepKa", tiling.stepKa, 1, kMostDepth},
-      {"stepKb", tiling.stepKb, 1, kMostDepth},
-      // Tilings that are written by hand leave these at zero, which works as one.
-      {"dbL0A", tiling.dbL0A, 0, 2},
-      {"dbL0B", tiling.dbL0B, 0, 2},
-      {"dbL0C", tiling.dbL0C, 0, 2},
-      {"isBias", tiling.isBias, 0, 1},
-      {"iterateOrder", tiling.iterateOrder, 0, 1},
-  };
-  for (const auto& [name, value, least, most, unit] : fields) {
-    if (value < least || value > most) {
-      return fmt::format("{} = {} is outside {} to {}", name, value, least, most);
-    }
-    if (value % unit != 0) return fmt::format("{} = {} is no multiple of {}", name, value, unit);
-  }
-  return {};
+#define FIELD(name) #name, &TCubeTiling::name
+
+struct FieldRange {
+  const char* name;
+  int32_t TCubeTiling::* field;
+  int32_t least, most;
+  Harm outside = Harm::WrongResult;
+  Harm ofZero = outside;
+};
+
+constexpr FieldRange kRanges[] = {
+    {FIELD(baseM), 1, kMostBase, Harm::Fault},
+    {FIELD(baseN), 1, kMostBase, Harm::Fault},
+    {FIELD(baseK), 1, kMostBase, Harm::Fault},
+    {FIELD(depthA1), 1, kMostDepth},
+    {FIELD(depthB1), 1, kMostDepth},
+    {FIELD(stepM), 1, kMostDepth},
+    {FIELD(stepN), 1, kMostDepth},
+    {FIELD(stepKa), 1, kMostDepth},
+    {FIELD(stepKb), 1, kMostDepth},
+    // Tilings that are written by hand leave these at zero, which works as one.
+    {FIELD(dbL0A), 1, 2, Harm::WrongResult, Harm::NoneKnown},
+    {FIELD(dbL0B), 1, 2, Harm::WrongResult, Harm::NoneKnown},
+    {FIELD(dbL0C), 1, 2, Harm::WrongResult, Harm::NoneKnown},
+    {FIELD(isBias), 0, 1},
+    {FIELD(iterateOrder), 0, 1},
+};
+
+template <class... Args>
+void add(Complaints& all, Harm harm, fmt::format_string<Args...> text, Args&&... args) {
+  all.push_back({harm, fmt::format(text, std::forward<Args>(args)...)});
 }
 
-std::string checkRoom(const TCubeTiling& tiling, const TilingUse& use) {
-  const BlockBytes block(tiling, use.inputBits);
-  const bool usesBiasTable = tiling.isBias != 0 && use.biasTableBytes != 0;
+bool isInUb(const MatrixType& matrix) {
+  return matrix.position == Position::VECIN || matrix.position == Position::VECOUT ||
+         matrix.position == Position::VECCALC;
+}
+
+bool isInL1(const MatrixType& matrix) { return matrix.position == Position::TSCM; }
+
+void checkRanges(const TCubeTiling& tiling, Complaints& all) {
+  for (const auto& [name, field, least, most, outside, ofZero] : kRanges) {
+    const int32_t value = tiling.*field;
+    if (value >= least && value <= most) continue;
+    add(all, value == 0 ? ofZero : outside, "{} = {} is outside {} to {}", name, value, least,
+        most);
+  }
+}
+
+void checkMultiples(const TCubeTiling& tiling, const Matrices& matrices, Complaints& all) {
+  // The shorter side of a fractal, since the documents disagree on which side K lies along.
+  const auto sideOf = [](const MatrixType& matrix) {
+    return std::min(kFractalRows, fractalColumns(matrix.element));
+  };
+  const auto unitOf = [&](const MatrixType& matrix) {
+    return matrix.format == CubeFormat::NZ && matrix.position == Position::GM ? sideOf(matrix) : 1;
+  };
+  const uint32_t ofA = unitOf(matrices.a);
+  const uint32_t ofB = unitOf(matrices.b);
+  const struct {
+    const char* name;
+    int32_t TCubeTiling::* field;
+    uint32_t unit;
+    const char* inNz = nullptr;
+  } rows[] = {
+      {FIELD(baseM), kFractalRows},
+      {FIELD(baseN), kFractalRows},
+      {FIELD(baseK), sideOf(matrices.a)},
+      {FIELD(M), ofA, "A"},
+      {FIELD(Ka), ofA, "A"},
+      {FIELD(singleCoreM), ofA, "A"},
+      {FIELD(singleCoreK), ofA, "A"},
+      {FIELD(N), ofB, "B"},
+      {FIELD(Kb), ofB, "B"},
+      {FIELD(singleCoreN), ofB, "B"},
+      {FIELD(singleCoreK), ofB, "B"},
+  };
+  for (const auto& [name, field, unit, inNz] : rows) {
+    const int32_t value = tiling.*field;
+    if (value <= 0 || value % unit == 0) continue;
+    if (inNz == nullptr) {
+      add(all, Harm::WrongResult, "{} = {} is no multiple of {}", name, value, unit);
+    } else {
+      add(all, Harm::NoneKnown, "{} = {} is no multiple of {}, though {} is NZ; pad the matrix",
+          name, value, unit, inNz);
+    }
+  }
+}
+
+#undef FIELD
+
+void checkRoom(const TCubeTiling& tiling, const TilingUse& use, Complaints& all) {
+  const Matrices& matrices = use.matrices;
+  const BlockBytes block(tiling, bitsOf(matrices.a.element));
+  const int64_t inputs =
+      block.inL1(isInL1(matrices.a) ? 0 : tiling.depthA1, isInL1(matrices.b) ? 0 : tiling.depthB1);
+  const int64_t biases = int64_t{tiling.isBias} * tiling.baseN;
   const struct {
     const char* fields;
     const char* memory;
     int64_t needed, available;
+    Harm harm = Harm::Fault;
   } demands[] = {
-      {"baseM, baseK and dbL0A", "L0A", block.a * std::max(tiling.dbL0A, 1), use.memories.l0a},
-      {"baseN, baseK and dbL0B", "L0B", block.b * std::max(tiling.dbL0B, 1), use.memories.l0b},
-      {"baseM, baseN and dbL0C", "L0C", block.c * std::max(tiling.dbL0C, 1), use.memories.l0c},
-      {"baseN and isBias", "the bias table", usesBiasTable ? int64_t{tiling.baseN} * kSumBytes : 0,
+      {"baseM, baseK and dbL0A", "L0A", block.a * tiling.dbL0A, use.memories.l0a},
+      {"baseN, baseK and dbL0B", "L0B", block.b * tiling.dbL0B, use.memories.l0b},
+      {"baseM, baseN and dbL0C", "L0C", block.c * tiling.dbL0C, use.memories.l0c},
+      {"baseN and isBias", "the bias table", use.biasTableBytes != 0 ? biases * kSumBytes : 0,
        use.biasTableBytes},
-      {"depthA1 and depthB1", "L1",
-       block.inL1(use.aIsInL1 ? 0 : tiling.depthA1, use.bIsInL1 ? 0 : tiling.depthB1),
-       use.memories.l1},
+      {"depthA1 and depthB1", "L1", inputs, use.memories.l1},
+      {"depthA1, depthB1 and isBias", "L1", inputs + (biases * bitsOf(matrices.bias.element) / 8),
+       use.memories.l1, Harm::NoneKnown},
   };
-  for (const auto& [fields, memory, needed, available] : demands) {
+  for (const auto& [fields, memory, needed, available, harm] : demands) {
     if (needed <= available) continue;
-    return fmt::format("{} need {} bytes of {}, which has {}", fields, needed, memory, available);
+    return add(all, harm, "{} need {} bytes of {}, which has {}", fields, needed, memory,
+               available);
   }
-  return {};
 }
 
-std::string checkLoads(const TCubeTiling& tiling) {
+void checkLoads(const TCubeTiling& tiling, bool loadsManyBlocks, Complaints& all) {
   const struct {
     const char *depthName, *stepName, *stepKName;
     int64_t depth, step, stepK;
   } sides[] = {{"depthA1", "stepM", "stepKa", tiling.depthA1, tiling.stepM, tiling.stepKa},
                {"depthB1", "stepN", "stepKb", tiling.depthB1, tiling.stepN, tiling.stepKb}};
   for (const auto& [depthName, stepName, stepKName, depth, step, stepK] : sides) {
-    if (depth < step * stepK) {
-      return fmt::format("{} = {} is less than {} * {} = {}", depthName, depth, stepName, stepKName,
-                         step * stepK);
+    const int64_t load = step * stepK;
+    if (depth < load) {
+      add(all, loadsManyBlocks ? Harm::WrongResult : Harm::NoneKnown,
+          "{} = {} is less than {} * {} = {}", depthName, depth, stepName, stepKName, load);
+    } else if (depth % load != 0 || (step > 1 && depth > 2 * load)) {
+      // The vendor's samples set stepM and stepN to 1 after GetTiling, and leave the depths.
+      add(all, Harm::NoneKnown, "{} = {} is neither {} * {} = {} nor twice that", depthName, depth,
+          stepName, stepKName, load);
     }
-    if (step > 1 && stepK * tiling.baseK < tiling.singleCoreK) {
-      return fmt::format("{} = {} must be 1 unless {} * baseK covers singleCoreK", stepName, step,
-                         stepKName);
+    if (loadsManyBlocks && step > 1 && stepK * tiling.baseK < tiling.singleCoreK) {
+      add(all, Harm::WrongResult, "{} = {} must be 1 unless {} * baseK covers singleCoreK",
+          stepName, step, stepKName);
     }
   }
   const auto dividesOrIsDivided = [](int32_t one, int32_t other) {
@@ -89,12 +159,12 @@ std::string checkLoads(const TCubeTiling& tiling) {
   const auto loadsOf = [&](int32_t step) {
     return blocksIn(tiling.singleCoreK, tiling.baseK * step);
   };
-  if (dividesOrIsDivided(tiling.stepKa, tiling.stepKb) ||
+  if (!loadsManyBlocks || dividesOrIsDivided(tiling.stepKa, tiling.stepKb) ||
       dividesOrIsDivided(loadsOf(tiling.stepKa), loadsOf(tiling.stepKb))) {
-    return {};
+    return;
   }
-  return fmt::format("stepKa = {} and stepKb = {} give loads that do not pair up", tiling.stepKa,
-                     tiling.stepKb);
+  add(all, Harm::WrongResult, "stepKa = {} and stepKb = {} give loads that do not pair up",
+      tiling.stepKa, tiling.stepKb);
 }
 
 }  // namespace
@@ -114,11 +184,76 @@ std::string checkBiasType(ElementType input, ElementType bias) {
   return fmt::format("cannot add a bias of {} to a product of {}", nameOf(bias), nameOf(input));
 }
 
-std::string checkTiling(const TCubeTiling& tiling, const TilingUse& use) {
-  std::string complaint = checkRanges(tiling, use.inputBits);
-  if (complaint.empty()) complaint = checkRoom(tiling, use);
-  if (complaint.empty() && use.loadsManyBlocks) complaint = checkLoads(tiling);
-  return complaint;
+Complaints checkForms(const Family& family, ElementType input,
+                      std::initializer_list<FormUse> uses) {
+  Complaints all;
+  for (const auto& [isUsed, form, name] : uses) {
+    const TypeSet types = form.on(family);
+    if (!isUsed || types.has(input)) continue;
+    add(all, Harm::NoneKnown, "{}, which is not documented for {}{}the {}", name,
+        types.empty() ? "" : nameOf(input), types.empty() ? "" : " on ", family.productName);
+  }
+  return all;
+}
+
+Complaints checkMatrices(const Family& family, const Matrices& matrices, bool hasBias) {
+  const auto& [a, b, c, bias] = matrices;
+  return checkForms(
+      family, a.element,
+      {
+          {isInUb(a), forms::kMatmulInputInUb, "an A in UB"},
+          {isInUb(b), forms::kMatmulInputInUb, "a B in UB"},
+          {hasBias && isInUb(bias), forms::kMatmulInputInUb, "a bias in UB"},
+          {isInL1(a), forms::kMatmulInputInL1, "an A in TSCM"},
+          {isInL1(b), forms::kMatmulInputInL1, "a B in TSCM"},
+          {a.format == CubeFormat::VECTOR, forms::kMatmulVectorA, "an A in the format VECTOR"},
+          {a.sharedInBlock || b.sharedInBlock, forms::kMatmulSharedInput, "IBSHARE"},
+          {isInUb(c), forms::kMatmulResultInUb, "a C in UB"},
+          {c.position == Position::CO1, forms::kMatmulResultInL0c, "a C in CO1"},
+          {c.format == CubeFormat::ND_ALIGN, forms::kMatmulPaddedResult,
+           "a C in the format ND_ALIGN"},
+          {c.element == ElementType::Int8, forms::kMatmulInt8Result, "a C of int8_t"},
+      });
+}
+
+int32_t coresOf(const Chip& chip) {
+  return static_cast<int32_t>(chip.vectorCores + (chip.family.splitCores ? 0 : chip.cubeCores));
+}
+
+Complaints checkTiling(const TCubeTiling& tiling, const TilingUse& use) {
+  Complaints all;
+  checkRanges(tiling, all);
+  const TCubeTiling inRange = clamped(tiling);
+  checkMultiples(inRange, use.matrices, all);
+  checkRoom(inRange, use, all);
+  checkLoads(inRange, use.loadsManyBlocks, all);
+  if (tiling.usedCoreNum > use.cores) {
+    add(all, Harm::NoneKnown, "usedCoreNum = {} is more than the chip's {} cores; lower SetDim",
+        tiling.usedCoreNum, use.cores);
+  }
+  return all;
+}
+
+Complaints checkTransposedTiling(const TCubeTiling& tiling, ElementType input, bool transposesA,
+                                 bool transposesB) {
+  const bool onlyB = transposesB && !transposesA;
+  const uint32_t unit = onlyB ? fractalColumns(input) : kFractalRows;
+  Complaints all;
+  // `checkTiling` complains of one that suits neither.
+  const bool suitsOne = tiling.baseK % std::min(kFractalRows, fractalColumns(input)) == 0;
+  if (suitsOne && tiling.baseK % unit != 0) {
+    add(all, Harm::NoneKnown,
+        "baseK = {} is no multiple of {}, as {} needs {} only B is transposed", tiling.baseK, unit,
+        nameOf(input), onlyB ? "when" : "unless");
+  }
+  return all;
+}
+
+TCubeTiling clamped(TCubeTiling tiling) {
+  for (const FieldRange& range : kRanges) {
+    tiling.*range.field = std::clamp(tiling.*range.field, range.least, range.most);
+  }
+  return tiling;
 }
 
 }  // namespace foothill::matmul

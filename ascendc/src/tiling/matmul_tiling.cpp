@@ -7,6 +7,8 @@
 #include <initializer_list>
 
 #include "foothill/ascendc/highlevel/matmul/buffer_plan.h"
+#include "foothill/device/claim.h"
+#include "foothill/device/settings.h"
 #include "matmul/planner.h"
 
 namespace matmul_tiling {
@@ -43,6 +45,20 @@ int32_t setAxes(TilingRequest& request, int32_t TilingRequest::Axis::* field, in
   request.n.*field = n;
   request.k.*field = k;
   return 0;
+}
+
+/// As any host call that the documents refuse, it fails with FOOTHILL_STRICT.
+void warnOrRefuse(const std::string& brokenRule) {
+  namespace device = foothill::device;
+  if (!device::settings().check) return;
+  const device::Finding finding{
+      device::Kind::RefusedCall,
+      {},
+      "Matmul's 'GetTiling' goes on here, but a card may refuse the request: it " + brokenRule};
+  if (device::settings().strict && device::chosenSeverity(finding)) {
+    throw foothill::matmul::NoTiling("the request " + brokenRule);
+  }
+  device::publish(finding);
 }
 
 }  // namespace
@@ -179,7 +195,9 @@ void MatmulApiTilingBase::SetMatmulConfigParams(const MatmulConfigParams& params
 
 int64_t MatmulApiTilingBase::GetTiling(TCubeTiling& tiling) {
   try {
-    tiling = result_ = foothill::matmul::planTiling(request_);
+    const auto [planned, brokenRules] = foothill::matmul::planTiling(request_);
+    std::ranges::for_each(brokenRules, warnOrRefuse);
+    tiling = result_ = planned;
     return 0;
   } catch (const foothill::matmul::NoTiling& failure) {
     // No finding, since tiling functions try one request after another.

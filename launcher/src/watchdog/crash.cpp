@@ -13,9 +13,6 @@ using device::Finding;
 using device::Kind;
 using device::Space;
 
-// No host maps anything this low.
-constexpr uintptr_t kLowestAddress = 0x10000;
-
 Finding describeAddress(uintptr_t address, const device::Core& core) {
   const auto touches = [](Kind kind, std::string_view what) {
     return Finding{kind, {}, fmt::format("a raw pointer touches {}", what)};
@@ -47,14 +44,9 @@ Finding describeAddress(uintptr_t address, const device::Core& core) {
 }
 
 Finding describeSignal(const Crash& crash, const device::Core& core) {
-  switch (crash.signal) {
-    case SIGFPE:
-      return {Kind::Crash, {}, "the kernel divides an integer by zero, or overflows in a division"};
-    case SIGILL:
-    case SIGTRAP:
-      return {Kind::Crash, {}, "the kernel reaches code that the compiler took to be unreachable"};
-    case SIGABRT: return {Kind::Assertion, {}, "the kernel aborts, as the C library's assert does"};
-    default: break;
+  if (const char* deed = deedOf(crash.signal)) {
+    const Kind kind = crash.signal == SIGABRT ? Kind::Assertion : Kind::Crash;
+    return {kind, {}, fmt::format("the kernel {}", deed)};
   }
   if (crash.overflowedStack) return {Kind::Crash, {}, "the kernel overflows its stack"};
   if (crash.address == kUnknownAddress)
@@ -63,6 +55,16 @@ Finding describeSignal(const Crash& crash, const device::Core& core) {
 }
 
 }  // namespace
+
+const char* deedOf(int signal) {
+  switch (signal) {
+    case SIGFPE: return "divides an integer by zero, or overflows in a division";
+    case SIGILL:
+    case SIGTRAP: return "reaches code that the compiler took to be unreachable";
+    case SIGABRT: return "aborts, as the C library's assert does";
+    default: return nullptr;
+  }
+}
 
 Finding describeCrash(const Crash& crash, const device::Core& core) {
   Finding finding = describeSignal(crash, core);

@@ -11,6 +11,7 @@
 
 #include "cores/core_runner.h"
 #include "foothill/base/per_thread.h"
+#include "watchdog/host_guard.h"
 #include "watchdog/interrupter.h"
 
 namespace foothill::launcher {
@@ -34,10 +35,13 @@ void onCrash(int signal, siginfo_t* info, void* context) {
   const bool isFault = info->si_code > 0;
   CoreRunner* runner = CoreRunner::running();
   // FOOTHILL_BREAK raises SIGTRAP for a debugger.
-  if (runner != nullptr && (isFault || (isFromThisProcess(*info) && signal != SIGTRAP))) {
+  const bool isCrash = isFault || (isFromThisProcess(*info) && signal != SIGTRAP);
+  if (isCrash && (runner != nullptr || guardsHostCode())) {
+    const auto& interrupted = *static_cast<const ucontext_t*>(context);
     // This handler is left for good, and ThreadSanitizer runs it with every signal blocked.
-    pthread_sigmask(SIG_SETMASK, &static_cast<const ucontext_t*>(context)->uc_sigmask, nullptr);
-    runner->crash(signal, *info, *static_cast<const ucontext_t*>(context));
+    pthread_sigmask(SIG_SETMASK, &interrupted.uc_sigmask, nullptr);
+    if (runner == nullptr) abandonHostCode(signal, *info, interrupted);
+    runner->crash(signal, *info, interrupted);
   }
   if (callHandler(previousActions[signal], signal, info, context)) return;
   // A fault comes again as soon as this returns.

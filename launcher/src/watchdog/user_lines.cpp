@@ -10,7 +10,7 @@ namespace {
 
 bool isUsers(const base::SourceLine& line) {
   const auto isIn = [&](const char* folder) { return line.file.find(folder) != std::string::npos; };
-  return !isIn("/include/foothill/") && !isIn("/include/c++/");
+  return !isIn("/include/foothill/") && !isIn("/include/exe_graph/") && !isIn("/include/c++/");
 }
 
 }  // namespace

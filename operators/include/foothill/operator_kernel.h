@@ -119,7 +119,7 @@ Kernel describeOperatorKernel(const char* name, isa::Site site, uint64_t type,
 #undef KERNEL_TASK_TYPE_DEFAULT
 #undef KERNEL_TASK_TYPE
 #define KERNEL_TASK_TYPE_DEFAULT(type) FOOTHILL_NOTE_TYPE(1, type);
-#define KERNEL_TASK_TYPE(key, type) FOOTHILL_NOTE_TYPE(TILING_KEY_IS(key) ? 2 : 0, type);
+#define KERNEL_TASK_TYPE(key, type) FOOTHILL_NOTE_TYPE((key) == TILING_KEY_VAR ? 2 : 0, type);
 
 #define REGISTER_TILING_DEFAULT(...) \
   __VA_ARGS__ foothillTilingStruct(::foothill::TilingChoice<true, __COUNTER__>, long);

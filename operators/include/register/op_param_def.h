@@ -46,6 +46,15 @@ const char* keepText(const char* text);
 
 // Unlike a string, a vector is the same under both of the standard library's ABIs.
 struct DeclaredParameter {
+  enum Call : uint8_t {
+    kDataType = 1,
+    kDataTypeList = 2,
+    kFormat = 4,
+    kFormatList = 8,
+    kUnknownShapeFormat = 16,
+    kIgnoreContiguous = 32,
+  };
+
   const char* name = "";
   ops::Option option = ops::REQUIRED;
   std::vector<ge::DataType> types;
@@ -57,6 +66,7 @@ struct DeclaredParameter {
   bool scalar = false;
   bool scalarList = false;
   bool shapeComputed = false;
+  uint8_t calls = 0;  ///< a `Call` for each that was made; it fills a gap in the older layout
   ge::DataType scalarType = ge::DT_UNDEFINED;
   const char* scalarLike = "";
   const char* leader = "";  ///< the input that it follows
@@ -88,16 +98,10 @@ class OpParamDef {
 
   OpParamDef& ParamType(Option option) { return set(declared.option, option); }
   OpParamDef& DataType(const std::vector<ge::DataType>& types);
-  OpParamDef& DataTypeList(const std::vector<ge::DataType>& types) {
-    return DataType(types).set(declared.anyType, true);
-  }
+  OpParamDef& DataTypeList(const std::vector<ge::DataType>& types);
   OpParamDef& Format(const std::vector<ge::Format>& formats);
-  OpParamDef& FormatList(const std::vector<ge::Format>& formats) {
-    return Format(formats).set(declared.anyFormat, true);
-  }
-  OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& formats) {
-    return declared.formats.empty() ? Format(formats) : *this;
-  }
+  OpParamDef& FormatList(const std::vector<ge::Format>& formats);
+  OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& formats);
   OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL) {
     return set(declared.leader, foothill::keepText(input)).set(declared.follows, what);
   }
@@ -105,6 +109,7 @@ class OpParamDef {
     return set(declared.valueDepend, option != IGNORE);
   }
   OpParamDef& AutoContiguous() { return set(declared.autoContiguous, true); }
+  OpParamDef& IgnoreContiguous();
   OpParamDef& Scalar() { return set(declared.scalar, true); }
   OpParamDef& ScalarList() { return set(declared.scalarList, true); }
   OpParamDef& To(ge::DataType type) { return set(declared.scalarType, type); }

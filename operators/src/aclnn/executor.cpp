@@ -9,9 +9,13 @@
 namespace foothill::aclnn {
 namespace {
 
-void requireAutoContiguous(const operators::Definition& definition,
-                           const operators::Parameter& parameter, const View& view) {
-  if (parameter.autoContiguous) return;
+using Strided = operators::Parameter::Strided;
+
+/// Whether the kernel gets the view as it is, and not a contiguous copy.
+bool takesAsItIs(const operators::Definition& definition, const operators::Parameter& parameter,
+                 const View& view) {
+  if (view.isDense() || parameter.strided == Strided::Passed) return true;
+  if (parameter.strided == Strided::Copied) return false;
   refuse(
       "{} of {} has the shape {} and the strides {}, but its kernel takes contiguous tensors; "
       "declare it AutoContiguous, or pass a contiguous copy",
@@ -41,6 +45,7 @@ std::vector<std::vector<operators::Operand>> operandsOf(const std::vector<Tensor
       operand.shape.MutableOriginShape() = tensor->GetViewShape();
       operand.shape.MutableStorageShape() = view.shape;
       if (view.storage->place == Storage::Place::Host) operand.hostData = tensor->GetData();
+      if (view.storage->place == Storage::Place::Caller) operand.deviceData = tensor->GetData();
     }
   }
   return result;
@@ -105,8 +110,8 @@ void Executor::addKernel(const operators::Definition& definition,
     for (const aclTensor* input : inputs[index]) {
       if (input == nullptr) continue;
       const View view = storedView(input);
-      if (!view.isDense()) requireAutoContiguous(definition, definition.inputs.at(index), view);
-      const bool usable = view.isDense() && view.storage->place != Storage::Place::Host;
+      const bool usable = takesAsItIs(definition, definition.inputs.at(index), view) &&
+                          view.storage->place != Storage::Place::Host;
       step.operands.push_back(usable ? view : copyOf(view, view.type));
       if (!usable) gathered.emplace_back(view, step.operands.back());
     }
@@ -121,14 +126,13 @@ void Executor::addKernel(const operators::Definition& definition,
         step.reshaped.emplace_back(findObject(output, kNoun<aclTensor>));
       }
       const View view = storedView(output);
-      if (view.isDense()) {
+      // A tensor that is changed in place has one copy, as input and as output.
+      const auto input = std::ranges::find(gathered, view, &std::pair<View, View>::first);
+      const bool inPlace = input != gathered.end() && !view.isDense();
+      if (!inPlace && takesAsItIs(definition, definition.outputs.at(index), view)) {
         step.operands.push_back(view);
         continue;
       }
-      // A tensor that is changed in place has one copy, as input and as output.
-      const auto input = std::ranges::find(gathered, view, &std::pair<View, View>::first);
-      const bool inPlace = input != gathered.end();
-      if (!inPlace) requireAutoContiguous(definition, definition.outputs.at(index), view);
       step.operands.push_back(inPlace ? input->second : View::temporary(view.type, view.shape));
       scattered.emplace_back(view, step.operands.back());
     }
@@ -225,7 +229,11 @@ aclnnStatus CommonOpExecutorRun(void* workspace, uint64_t workspaceSize, aclOpEx
                                 aclrtStream stream) {
   return statusOf([&] {
     const std::shared_ptr<void> held = findObject(executor, kNoun<aclOpExecutor>);
-    if (workspaceSize != 0) present(workspace, "workspace");
+    if (workspaceSize != 0 && workspace == nullptr) {
+      reject(ACLNN_ERR_PARAM_NULLPTR,
+             "workspace is null, but workspaceSize is {}; allocate that much with aclrtMalloc",
+             workspaceSize);
+    }
     queueSteps(Executor::of(executor).steps(), workspace, workspaceSize, stream);
     if (!Executor::of(executor).repeatable) dropObject(executor);
   });

@@ -10,6 +10,19 @@ using namespace foothill::aclnn;
 
 namespace {
 
+using foothill::runtime::rejectIfStrict;
+
+void* aligned(void* address, const char* call) {
+  constexpr uintptr_t kAlignment = 32;
+  if (const uintptr_t excess = reinterpret_cast<uintptr_t>(address) % kAlignment; excess != 0) {
+    rejectIfStrict(call, ACLNN_ERR_PARAM_INVALID,
+                   fmt::format("the tensor's address is {} bytes past a multiple of {}; pass an "
+                               "aligned address, and the rest as the view's offset",
+                               excess, kAlignment));
+  }
+  return address;
+}
+
 Tensor callersTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
                      const int64_t* stride, int64_t offset, aclFormat format,
                      const int64_t* storageDims, uint64_t storageDimsNum, void* data) {
@@ -69,11 +82,15 @@ std::vector<CallTensors::Parameter> parametersOf(aclOpExecutor* executor, Side s
   return parameters;
 }
 
-void moveTensor(const CallTensors::Parameter& slots, size_t index, const aclTensor* tensor,
-                void* address) {
+void moveTensor(aclOpExecutor* executor, const CallTensors::Parameter& slots, size_t index,
+                const aclTensor* tensor, void* address, const char* call) {
   if (index >= slots.size()) refuse("the index {} is not below {}", index, slots.size());
   if (!slots[index]) refuse("the first phase was given no tensor at the index {}", index);
-  Tensor::of(live(tensor)).storage->address = address;
+  if (!liveExecutor(executor).repeatable) {
+    rejectIfStrict(call, ACLNN_ERR_PARAM_INVALID,
+                   "the executor is not repeatable; call aclSetAclOpExecutorRepeatable first");
+  }
+  Tensor::of(live(tensor)).storage->address = aligned(address, call);
   slots[index]->address = address;
 }
 
@@ -85,7 +102,8 @@ aclnnStatus setAddress(Side side, aclOpExecutor* executor, size_t index, const a
         for (const CallTensors::Parameter& parameter : parametersOf(executor, side)) {
           slots.insert(slots.end(), parameter.begin(), parameter.end());
         }
-        moveTensor(slots, index, present(tensor, "tensor", ACLNN_ERR_INNER_NULLPTR), address);
+        moveTensor(executor, slots, index, present(tensor, "tensor", ACLNN_ERR_INNER_NULLPTR),
+                   address, call);
       },
       call);
 }
@@ -100,12 +118,13 @@ aclnnStatus setMemberAddress(Side side, aclOpExecutor* executor, size_t irIndex,
         if (irIndex >= parameters.size() || index >= list.Size()) {
           refuse("the call has no member {} of a parameter {}", index, irIndex);
         }
-        moveTensor(parameters[irIndex], index, list[index], address);
+        moveTensor(executor, parameters[irIndex], index, list[index], address, call);
       },
       call);
 }
 
-std::atomic<bool> initialised = false;
+enum class Phase { Fresh, Initialised, Finalised };
+std::atomic<Phase> phase = Phase::Fresh;
 
 }  // namespace
 
@@ -115,7 +134,7 @@ aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDat
   return resultOf([&] {
     return create<aclTensor, Tensor>(callersTensor(viewDims, viewDimsNum, dataType, stride, offset,
                                                    format, storageDims, storageDimsNum,
-                                                   tensorData));
+                                                   aligned(tensorData, "aclCreateTensor")));
   });
 }
 
@@ -126,7 +145,7 @@ aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t v
   return statusOf([&] {
     static_cast<Tensor&>(live(tensor)) =
         callersTensor(viewDims, viewDimsNum, dataType, stride, offset, format, storageDims,
-                      storageDimsNum, tensorData);
+                      storageDimsNum, aligned(tensorData, "aclInitTensor"));
   });
 }
 
@@ -195,7 +214,8 @@ aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** addr) {
 }
 
 aclnnStatus aclSetRawTensorAddr(aclTensor* tensor, void* addr) {
-  return statusOf([&] { Tensor::of(live(tensor)).storage->address = addr; });
+  return statusOf(
+      [&] { Tensor::of(live(tensor)).storage->address = aligned(addr, "aclSetRawTensorAddr"); });
 }
 
 aclnnStatus aclGetIntArraySize(const aclIntArray* array, uint64_t* size) {
@@ -264,11 +284,14 @@ aclnnStatus aclnnInit(const char* configPath) {
     if (configPath != nullptr && *configPath != '\0' && access(configPath, R_OK) != 0) {
       refuse("{} cannot be read", configPath);
     }
-    if (initialised.exchange(true)) refuse("aclnnInit was called already");
+    if (phase.exchange(Phase::Initialised) == Phase::Initialised)
+      refuse("aclnnInit was called already");
   });
 }
 
 aclnnStatus aclnnFinalize() {
-  initialised = false;
-  return ACLNN_SUCCESS;
+  return statusOf([] {
+    if (phase.exchange(Phase::Finalised) != Phase::Finalised) return;
+    rejectIfStrict("aclnnFinalize", ACLNN_ERR_PARAM_INVALID, "it was called already");
+  });
 }

@@ -172,9 +172,11 @@ uint64_t workspaceBytes(std::span<const Step> steps) { return Layout(steps).byte
 void queueSteps(std::span<const Step> steps, void* workspace, uint64_t bytes, aclrtStream stream) {
   const Layout layout(steps);
   if (bytes < layout.bytes()) {
-    refuse("workspaceSize is {}, but the call needs {} bytes", bytes, layout.bytes());
+    refuse(
+        "workspaceSize is {}, but the call needs a workspace of {} bytes, as its first phase said",
+        bytes, layout.bytes());
   }
-  if (layout.bytes() != 0) requireMemory(workspace, layout.bytes(), "workspace");
+  if (layout.bytes() != 0) requireMemory(workspace, layout.bytes(), "the workspace");
   for (const Step& step : steps) requireCallersMemory(step, layout);
   for (size_t index = 0; index < steps.size(); ++index) {
     if (layout.skips(index)) continue;

@@ -96,13 +96,34 @@ Parameter::Form formOf(const DeclaredParameter& declared) {
                                                                          : Form::Tensor;
 }
 
+Parameter::Strided stridedOf(const DeclaredParameter& declared, bool isCovered) {
+  using enum Parameter::Strided;
+  if ((declared.calls & DeclaredParameter::kIgnoreContiguous) != 0) return Passed;
+  return declared.autoContiguous || isCovered ? Copied : Refused;
+}
+
+void checkExclusiveCalls(const DeclaredParameter& declared, const std::string& type) {
+  using enum DeclaredParameter::Call;
+  constexpr std::pair<int, const char*> kPairs[] = {
+      {kDataType | kDataTypeList, "DataType and DataTypeList"},
+      {kFormat | kFormatList, "Format and FormatList"},
+      {kDataTypeList | kUnknownShapeFormat, "DataTypeList and UnknownShapeFormat"},
+      {kFormatList | kUnknownShapeFormat, "FormatList and UnknownShapeFormat"},
+  };
+  for (const auto& [both, names] : kPairs) {
+    if ((declared.calls & both) != both) continue;
+    runtime::rejectIfStrict(
+        "OP_ADD", kNoKernel,
+        fmt::format("'{}' of operator {} has both {}; keep one", declared.name, type, names));
+  }
+}
+
 Parameter parameterOf(const DeclaredParameter& declared, bool isInput) {
   using Count = Parameter::Count;
   Parameter result{declared.name};
   if (declared.option == ops::OPTIONAL) result.count = Count::Optional;
   if (declared.option == ops::DYNAMIC) result.count = Count::List;
   if (isInput) result.form = formOf(declared);
-  result.autoContiguous = declared.autoContiguous;
   result.valueNeeded = isInput && declared.valueDepend;
   result.shapeComputed = !isInput && declared.shapeComputed;
   if (declared.scalarType != ge::DT_UNDEFINED) result.scalarType = declared.scalarType;
@@ -146,9 +167,14 @@ AttributeValue defaultOf(const DeclaredAttribute& declared) {
 void addParameters(const Declared& all, size_t inputCount, Operator& result) {
   if (all.empty()) runtime::reject(kNoKernel, "operator {} has no inputs or outputs", result.type);
   const Combinations combinations(result.type, all);
+  // AutoContiguous on one input covers them all.
+  const bool coversInputs =
+      std::ranges::any_of(std::span(all).first(inputCount), &DeclaredParameter::autoContiguous);
   for (size_t i = 0; i < all.size(); ++i) {
     const bool isInput = i < inputCount;
     Parameter parameter = parameterOf(all[i], isInput);
+    checkExclusiveCalls(all[i], result.type);
+    parameter.strided = stridedOf(all[i], isInput && coversInputs);
     parameter.types = combinations.byType(i, all[i].types);
     parameter.formats = combinations.byFormat(i, all[i].formats);
     const std::string shapeLeader = followLeader(all[i], result, parameter);

@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "foothill/device/settings.h"
 #include "host/status.h"
 
 namespace foothill::operators {
@@ -56,10 +57,14 @@ void complete(const Definition& definition, Invocation& invocation) {
 }
 
 NodeSide Node::Side::fill(const std::vector<std::vector<Operand>>& arguments) {
+  const bool readsDevice = device::processChip().family.hostSharesMemory;
   for (const std::vector<Operand>& operands : arguments) {
     parameters.push_back({tensors.size(), operands.size()});
     for (const Operand& operand : operands) {
-      tensors.emplace_back(operand.type, operand.format, operand.shape, operand.hostData);
+      const void* data =
+          operand.hostData == nullptr && readsDevice ? operand.deviceData : operand.hostData;
+      tensors.emplace_back(operand.type, operand.format, operand.shape, data);
+      sources.push_back({parameters.size() - 1, &operand, data});
     }
   }
   return {tensors.data(), tensors.size(), parameters.data(), parameters.size()};
@@ -95,6 +100,13 @@ const void* Node::view(const std::vector<T>& list) {
     data = keep(std::move(rows))->data();
   }
   return keep(gert::ContinuousVector(data, list.size()));
+}
+
+const Node::Source* Node::sourceOf(const gert::Tensor& tensor) const {
+  for (size_t i = 0; i < inputs_.tensors.size(); ++i) {
+    if (&inputs_.tensors[i] == &tensor) return &inputs_.sources[i];
+  }
+  return nullptr;
 }
 
 Node::Node(const Definition& definition, const Invocation& invocation) {

@@ -6,6 +6,7 @@
 namespace ops {
 namespace {
 
+using foothill::DeclaredParameter;
 using foothill::keepText;
 using Kind = foothill::DeclaredAttribute::Kind;
 
@@ -21,13 +22,33 @@ Entry& entryNamed(std::vector<Entry>& entries, const char* name) {
 }  // namespace
 
 OpParamDef& OpParamDef::DataType(const std::vector<ge::DataType>& types) {
-  declared.types = types;
-  return set(declared.anyType, false);
+  declared.calls |= DeclaredParameter::kDataType;
+  return set(declared.types, types).set(declared.anyType, false);
+}
+
+OpParamDef& OpParamDef::DataTypeList(const std::vector<ge::DataType>& types) {
+  declared.calls |= DeclaredParameter::kDataTypeList;
+  return set(declared.types, types).set(declared.anyType, true);
 }
 
 OpParamDef& OpParamDef::Format(const std::vector<ge::Format>& formats) {
-  declared.formats = formats;
-  return set(declared.anyFormat, false);
+  declared.calls |= DeclaredParameter::kFormat;
+  return set(declared.formats, formats).set(declared.anyFormat, false);
+}
+
+OpParamDef& OpParamDef::FormatList(const std::vector<ge::Format>& formats) {
+  declared.calls |= DeclaredParameter::kFormatList;
+  return set(declared.formats, formats).set(declared.anyFormat, true);
+}
+
+OpParamDef& OpParamDef::UnknownShapeFormat(const std::vector<ge::Format>& formats) {
+  declared.calls |= DeclaredParameter::kUnknownShapeFormat;
+  return declared.formats.empty() ? set(declared.formats, formats) : *this;
+}
+
+OpParamDef& OpParamDef::IgnoreContiguous() {
+  declared.calls |= DeclaredParameter::kIgnoreContiguous;
+  return *this;
 }
 
 OpParamDef& OpParamDef::InitValue(const ScalarVar& value) {

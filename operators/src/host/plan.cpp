@@ -8,7 +8,7 @@
 #include "foothill/device/align.h"
 #include "foothill/device/settings.h"
 #include "foothill/launcher/executor.h"
-#include "host/log.h"
+#include "host/callback.h"
 #include "host/node.h"
 #include "host/registry.h"
 #include "host/status.h"
@@ -18,12 +18,8 @@ namespace foothill::operators {
 namespace {
 
 constexpr size_t kTilingCapacity = 256 * 1024;
-
-[[noreturn]] void rejectCallback(aclError code, const Operator& op, std::string_view what) {
-  const std::string logged = takeLoggedError();
-  runtime::reject(code, "{} of operator {} failed{}{}", what, op.type, logged.empty() ? "" : ": ",
-                  logged);
-}
+/// Far more than any device has, and too little for a sum to wrap.
+constexpr uint64_t kMostWorkspaceBytes = uint64_t{1} << 56;
 
 /// Calls `visit(parameter, operand)` for each operand, inputs first.
 template <class Visit>
@@ -75,15 +71,13 @@ bool outputsAreEmpty(const Invocation& invocation) {
   return any;
 }
 
-void parseOnce(const Operator& op, const gert::ComputeNodeInfo& node, fe::PlatFormInfos* platform) {
+void parseOnce(const Operator& op, const Node& node, fe::PlatFormInfos* platform) {
   static std::mutex mutex;
   static auto* parsed = new std::set<const Operator*>;
   const std::lock_guard lock(mutex);
   if (op.callbacks.parse == nullptr || parsed->contains(&op)) return;
-  gert::TilingParseContext context(node, platform, op.compileInfo);
-  if (op.callbacks.parse(&context) != ge::GRAPH_SUCCESS) {
-    rejectCallback(kTilingFailed, op, "TilingParse");
-  }
+  gert::TilingParseContext context(node.info(), platform, op.compileInfo);
+  runCallback(op, node, "TilingParse", kTilingFailed, [&] { return op.callbacks.parse(&context); });
   parsed->insert(&op);
 }
 
@@ -94,15 +88,12 @@ uint64_t runTiling(const Operator& op, Plan& plan) {
   }
   static fe::PlatFormInfos processPlatform;
   const Node node(op, plan.invocation);
-  takeLoggedError();
-  parseOnce(op, node.info(), &processPlatform);
+  parseOnce(op, node, &processPlatform);
 
   std::vector<std::byte> data(kTilingCapacity);
   gert::TilingContext context({node.info(), &processPlatform, op.compileInfo},
                               {data.data(), data.size()});
-  if (op.callbacks.tiling(&context) != ge::GRAPH_SUCCESS) {
-    rejectCallback(kTilingFailed, op, "tiling");
-  }
+  runCallback(op, node, "tiling", kTilingFailed, [&] { return op.callbacks.tiling(&context); });
   if (context.GetTilingKey() == UINT64_MAX) rejectCallback(kNoKernel, op, "the choice of a key");
   const size_t bytes = context.GetRawTilingData()->GetDataSize();
   if (bytes > data.size()) {
@@ -121,6 +112,10 @@ uint64_t runTiling(const Operator& op, Plan& plan) {
   plan.initialisesOutputs = context.NeedAtomic();
   const size_t workspaces = context.GetWorkspaceNum();
   for (const size_t size : std::span(context.GetWorkspaceSizes(workspaces), workspaces)) {
+    if (size > kMostWorkspaceBytes) {
+      runtime::reject(kTilingFailed, "tiling of operator {} asks for a workspace of {} bytes",
+                      op.type, static_cast<int64_t>(size));
+    }
     plan.workspaceBytes += device::alignUp(size, kWorkspaceAlignment);
   }
   return context.GetTilingKey();
@@ -148,10 +143,8 @@ void inferShapes(const Definition& definition, Invocation& invocation) {
 
   const Node node(op, invocation);
   gert::InferShapeContext context(node.info());
-  takeLoggedError();
-  if (op.callbacks.inferShape(&context) != ge::GRAPH_SUCCESS) {
-    rejectCallback(kInferenceFailed, op, "InferShape");
-  }
+  runCallback(op, node, "InferShape", kInferenceFailed,
+              [&] { return op.callbacks.inferShape(&context); });
   size_t index = 0;
   for (std::vector<Operand>& operands : invocation.outputs) {
     for (Operand& operand : operands) {
@@ -175,7 +168,7 @@ Plan makePlan(const Definition& definition, Invocation invocation) {
     plan.kernel = loadVariant(op, plan.combination, runTiling(op, plan));
   }
   forEachOperand(op, plan.invocation, [](const Parameter& /*parameter*/, Operand& operand) {
-    operand.hostData = nullptr;
+    operand.hostData = operand.deviceData = nullptr;
   });
   return plan;
 }

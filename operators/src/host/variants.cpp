@@ -4,8 +4,7 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <cctype>
-#include <cstdlib>
+#include <algorithm>
 #include <iterator>
 #include <map>
 #include <mutex>
@@ -16,8 +15,10 @@
 
 #include "foothill/base/build_cache.h"
 #include "foothill/base/settings.h"
+#include "foothill/device/claim.h"
 #include "foothill/device/settings.h"
 #include "host/status.h"
+#include "host/tested_keys.h"
 
 namespace foothill::operators {
 namespace {
@@ -27,6 +28,13 @@ using namespace base;
 // foothill/operator_kernel.h defines them, and the second only for a kernel that is a template.
 constexpr const char* kVariantSymbol = "foothill_describe_variant";
 constexpr const char* kKeysSymbol = "foothill_list_keys";
+// The keys that the kernel tests, as text. Only a variant for another key has it.
+constexpr const char* kOtherKeysSymbol = "foothill_other_keys";
+
+struct Variant {
+  Kernel kernel;
+  const char* otherKeys;
+};
 
 fs::path thisLibrary() {
   Dl_info place{};
@@ -86,11 +94,38 @@ Words compileCommand(const fs::path& folder, const VariantSource& source, const 
                   op.type, device::processChip().name, fmt::join(types, ", "), key);
 }
 
-void* buildIn(const fs::path& folder, const VariantSource& source) {
+TestedKeys testedKeysIn(const fs::path& folder, const VariantSource& source, uint64_t key) {
+  return findTestedKeys(outputOf(compileCommand(folder, source, {"-E", "-P"})), key);
+}
+
+/// The variant itself keeps the answer, so that a later process need not run the preprocessor.
+void noteOtherKeys(const fs::path& folder, const VariantSource& source, uint64_t key) {
+  const auto spells = [&](const char* word) {
+    return std::ranges::any_of(source.files, [=](const VariantSource::File& file) {
+      return file.text.find(word) != std::string::npos;
+    });
+  };
+  if (!spells("TILING_KEY_IS") && !spells("TILING_KEY_LIST")) return;
+  // With one of these macros, the preprocessor shows the tests of only one kind of core.
+  constexpr const char* kOfOneCore[] = {"__DAV_C220_CUBE__", "__DAV_C220_VEC__", "__DAV_CUBE__",
+                                        "__DAV_VEC__"};
+  if (std::ranges::any_of(kOfOneCore, spells)) return;
+  const auto [keys, areAll, hasTemplateKey] = testedKeysIn(folder, source, key);
+  if (hasTemplateKey || !areAll || keys.empty() || keys.contains(key)) return;
+  const VariantSource::File& main = source.files.front();
+  writeFile(
+      folder.string() + main.path,
+      fmt::format(R"({}extern "C" __attribute__((visibility("default"))) const char {}[] = "{}";)"
+                  "\n",
+                  main.text, kOtherKeysSymbol, fmt::join(keys, ", ")));
+}
+
+void* buildIn(const fs::path& folder, const VariantSource& source, std::optional<uint64_t> key) {
   const BuildStep step{compileCommand(folder / "source", source, {"-shared", "-Wl,-z,defs"}),
                        folder / "variant.so"};
   if (!step.isCurrent()) {
     writeSource(folder / "source", source);
+    if (key) noteOtherKeys(folder / "source", source, *key);
     step.run();
   }
   return dlopen(step.product.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -105,9 +140,9 @@ void* build(const Operator& op, size_t combination, uint64_t key) {
       entry.emplace("kernels", cacheKey);
     } catch (const std::system_error&) {
       // An operator must also run for a user who has no home to write in.
-      return buildIn(ScratchFolder().path(), source);
+      return buildIn(ScratchFolder().path(), source, key);
     }
-    return buildIn(entry->folder(), source);
+    return buildIn(entry->folder(), source, key);
   } catch (const ToolFailed&) {
     rejectVariant(op, combination, fmt::format("tiling key {}", key));
   } catch (const std::runtime_error& error) {
@@ -115,11 +150,9 @@ void* build(const Operator& op, size_t combination, uint64_t key) {
   }
 }
 
-}  // namespace
-
-Kernel loadVariant(const Operator& op, size_t combination, uint64_t key) {
+Variant variantOf(const Operator& op, size_t combination, uint64_t key) {
   static std::mutex mutex;
-  static auto* loaded = new std::map<std::tuple<const Operator*, size_t, uint64_t>, Kernel>;
+  static auto* loaded = new std::map<std::tuple<const Operator*, size_t, uint64_t>, Variant>;
   {
     const std::lock_guard lock(mutex);
     const auto known = loaded->find({&op, combination, key});
@@ -132,10 +165,29 @@ Kernel loadVariant(const Operator& op, size_t combination, uint64_t key) {
   if (describe == nullptr) {
     runtime::reject(kNoKernel, "cannot load the kernel of operator {}: {}", op.type, dlerror());
   }
-  Kernel kernel{};
-  reinterpret_cast<void (*)(Kernel*)>(describe)(&kernel);
+  Variant variant{{}, static_cast<const char*>(dlsym(library, kOtherKeysSymbol))};
+  reinterpret_cast<void (*)(Kernel*)>(describe)(&variant.kernel);
   const std::lock_guard lock(mutex);
-  return loaded->try_emplace({&op, combination, key}, kernel).first->second;
+  return loaded->try_emplace({&op, combination, key}, variant).first->second;
+}
+
+}  // namespace
+
+Kernel loadVariant(const Operator& op, size_t combination, uint64_t key) {
+  const auto [kernel, otherKeys] = variantOf(op, combination, key);
+  if (otherKeys == nullptr || !device::settings().check) return kernel;
+  const device::Finding finding{
+      device::Kind::BadParameter,
+      kernel.site,
+      fmt::format("tiling of operator {} chooses key {}, but its kernel tests only {}", op.type,
+                  key, otherKeys),
+      {{{},
+        fmt::format("a device has no binary for that key, even behind an else; call SetTilingKey "
+                    "with one of those, or add a branch for TILING_KEY_IS({})",
+                    key)}}};
+  device::publish(finding);
+  if (device::chosenSeverity(finding)) runtime::reject(kNoKernel, "{}", finding.message);
+  return kernel;
 }
 
 void checkVariant(const Operator& op, size_t combination, std::optional<uint64_t> key) {
@@ -154,19 +206,11 @@ std::set<uint64_t> tilingKeysOf(const Operator& op, size_t combination) try {
   const VariantSource source = sourceOfVariant(op, combination, std::nullopt);
   const ScratchFolder scratch;
   writeSource(scratch.path(), source);
-  // With no key chosen, that is what TILING_KEY_IS(n) becomes.
-  constexpr std::string_view kTest = "(0UL == (";
-  const std::string text = outputOf(compileCommand(scratch.path(), source, {"-E", "-P"}));
+  // With no key chosen, the variant is written for key 0.
+  const TestedKeys tested = testedKeysIn(scratch.path(), source, 0);
+  if (!tested.hasTemplateKey) return tested.keys;
   std::set<uint64_t> keys;
-  if (text.find("kFoothillKeySelections") == std::string::npos) {
-    for (size_t at = 0; (at = text.find(kTest, at)) != std::string::npos;) {
-      at += kTest.size();
-      if (std::isdigit(static_cast<unsigned char>(text[at])) != 0)
-        keys.insert(std::strtoull(&text[at], nullptr, 0));
-    }
-    return keys;
-  }
-  void* library = buildIn(scratch.path(), source);
+  void* library = buildIn(scratch.path(), source, std::nullopt);
   using List = void (*)(void (*)(void*, uint64_t), void*);
   if (const auto list =
           reinterpret_cast<List>(library == nullptr ? nullptr : dlsym(library, kKeysSymbol))) {

@@ -12,7 +12,8 @@
 
 namespace foothill::operators {
 
-/// Compiles the variant, unless it is in the cache. The compiler's messages go to stderr.
+/// Compiles the variant, unless it is in the cache. The compiler's messages go to stderr. Throws
+/// if the kernel tests other tiling keys, and not this one.
 Kernel loadVariant(const Operator& op, size_t combination, uint64_t key);
 
 /// Throws unless the combination compiles with that tiling key, or with its first.

@@ -14,7 +14,7 @@ from .paths import COMPILER, NATIVE_TOOL
 Words = Sequence[str | Path]
 
 # Tiling takes microseconds, so its build time matters and its speed does not.
-HOST_FLAGS = ["-O0", "-fPIC", "-w", "-fvisibility-inlines-hidden"]
+HOST_FLAGS = ["-O0", "-g1", "-fPIC", "-w", "-fvisibility-inlines-hidden"]
 
 
 class CompilerError(ToolError):

@@ -8,6 +8,17 @@
 #include "graph/utils/type_utils.h"
 
 namespace gert {
+class Tensor;
+}
+
+namespace foothill {
+
+/// Lets the framework name the input whose data an operator's callback should not have asked for.
+void noteDataWanted(const gert::Tensor& tensor, const char* file, uint32_t line);
+
+}  // namespace foothill
+
+namespace gert {
 
 class StorageFormat {
  public:
@@ -50,11 +61,15 @@ class Tensor : public CompileTimeTensorDesc {
     return static_cast<size_t>(ge::GetSizeInBytes(GetShapeSize(), GetDataType()));
   }
 
-  /// Null unless the operator declares that it depends on this input's value.
-  const void* GetAddr() const { return data_; }
+  /// Null unless the operator declares that it depends on this input's value, or the host shares
+  /// the device's memory.
+  const void* GetAddr(const char* file = __builtin_FILE(), uint32_t line = __builtin_LINE()) const {
+    foothill::noteDataWanted(*this, file, line);
+    return data_;
+  }
   template <class T>
-  const T* GetData() const {
-    return static_cast<const T*>(data_);
+  const T* GetData(const char* file = __builtin_FILE(), uint32_t line = __builtin_LINE()) const {
+    return static_cast<const T*>(GetAddr(file, line));
   }
 
  private:

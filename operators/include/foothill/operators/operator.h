@@ -30,7 +30,8 @@ struct Parameter {
   /// One for each combination that the operator accepts.
   std::vector<ge::DataType> types;
   std::vector<ge::Format> formats;
-  bool autoContiguous = false;
+  /// What becomes of a tensor that is not contiguous.
+  enum class Strided { Refused, Copied, Passed } strided = Strided::Refused;
   bool valueNeeded = false;    ///< tiling or inference reads its elements
   bool shapeComputed = false;  ///< an output whose shape only the kernel knows
   /// A scalar is converted to this type, or else to the type of the input with this name.
@@ -66,7 +67,8 @@ struct Operand {
   ge::DataType type = ge::DT_UNDEFINED;
   ge::Format format = ge::FORMAT_ND;
   gert::StorageShape shape;
-  const void* hostData = nullptr;  ///< its elements, if the host has them
+  const void* hostData = nullptr;    ///< its elements, if the host has them
+  const void* deviceData = nullptr;  ///< or else, if they are in the caller's device memory
 };
 
 /// Each parameter has a list of operands, which is empty for an absent one. Parameters and

@@ -51,8 +51,12 @@ class MatmulObject {
 
   void Init(const TCubeTiling* cubeTiling, TPipe* /*pipe*/ = nullptr, FOOTHILL_AT) {
     mm::initialise(object_, cubeTiling, at);
+    mm::notify(object_, mm::Notice::Initialised);
   }
-  void End() { object_.nextBlock = 0; }
+  void End() {
+    object_.nextBlock = 0;
+    mm::notify(object_, mm::Notice::Ended);
+  }
 
   void SetSubBlockIdx(uint8_t index) { subBlock_ = index; }
   uint8_t GetSubBlockIdx() const {
@@ -72,7 +76,7 @@ class MatmulObject {
     if (m != -1) object_.tiling.singleCoreM = m;
     if (n != -1) object_.tiling.singleCoreN = n;
     if (k != -1) object_.tiling.singleCoreK = k;
-    End();
+    object_.nextBlock = 0;
   }
 
   void SetTensorA(const GlobalTensor<SrcAT>& a, bool transpose = false) { setA(a, transpose); }
@@ -158,8 +162,9 @@ class MatmulObject {
 
   template <bool sync = true>
   void IterateAll(const GlobalTensor<DstT>& c, uint8_t atomic = 0, bool sequential = false,
-                  bool /*willWait*/ = false, bool fakeMsg = false, FOOTHILL_AT) {
+                  bool willWait = false, bool fakeMsg = false, FOOTHILL_AT) {
     mm::iterateAll(object_, {c, atomic, sequential, sync}, fakeMsg, at);
+    if (willWait) mm::notify(object_, mm::Notice::WillWait);
   }
   template <bool sync = true>
   void IterateAll(const LocalTensor<DstT>& c, uint8_t atomic = 0, FOOTHILL_AT) {
@@ -179,6 +184,7 @@ class MatmulObject {
       atomic = static_cast<uint8_t>(second);
     }
     mm::iterateBatch(object_, {c, atomic, sequential, sync}, batches, at);
+    if (willWait) mm::notify(object_, mm::Notice::WillWait);
   }
   template <bool sync = true, bool willWait = false>
   void IterateNBatch(uint32_t count, uint32_t batchA, uint32_t batchB, bool sequential,
@@ -186,6 +192,7 @@ class MatmulObject {
                      FOOTHILL_AT) {
     mm::iterateBatches(object_, {object_.workspace, 0, sequential, sync},
                        {batchA, batchB, strideA, strideB}, count, at);
+    if (willWait) mm::notify(object_, mm::Notice::WillWait);
   }
   void WaitIterateBatch(FOOTHILL_AT) { mm::waitForCube(object_, at); }
 
@@ -215,12 +222,12 @@ class MatmulObject {
   void setA(const mm::Location& a, bool transpose) {
     object_.a = a;
     object_.transposeA = transpose;
-    End();
+    object_.nextBlock = 0;
   }
   void setB(const mm::Location& b, bool transpose) {
     object_.b = b;
     object_.transposeB = transpose;
-    End();
+    object_.nextBlock = 0;
   }
 
   mm::Object object_;

@@ -120,6 +120,12 @@ struct Output {
   bool sync;
 };
 
+/// What the kernel did that the descriptor does not show. The order of calls is checked only for
+/// an object that gave `Initialised`: programs from before these notices give none.
+enum class Notice : uint8_t { Initialised, WillWait, Ended };
+
+void notify(Object& object, Notice notice);
+
 /// `tiling` may be null if the type has constants.
 void initialise(Object& object, const TCubeTiling* tiling, Site at);
 bool iterate(Object& object, bool sync, bool partialSum, Site at);
