@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "foothill/ascendc/basic/pipe.h"
+#include "foothill/ascendc/basic/state.h"
 #include "foothill/device/core.h"
 #include "support/kernels.h"
 #include "support/lane_choice.h"
@@ -32,14 +34,38 @@ Real larger(Real a, Real b) {
 
 int64_t whole(Real value) { return static_cast<int64_t>(value); }
 
+bool is950() { return device::Core::current().chip().name.starts_with("Ascend950"); }
+
+// Arm's FRECPE and FRSQRTE, in the integer steps by which its architecture defines them.
+Real reciprocalEstimate(Real a) {
+  if (a == 0 || !std::isfinite(a)) return 1 / a;
+  int exponent = 0;
+  const auto index = static_cast<int>(512 * std::frexp(std::fabs(a), &exponent));
+  const int entry = (((1 << 19) / ((2 * index) + 1)) + 1) / 2;
+  return std::copysign(std::ldexp(Real(entry), -8 - exponent), a);
+}
+
+Real inverseRootEstimate(Real a) {
+  if (a <= 0 || !std::isfinite(a)) return 1 / std::sqrt(a);
+  int exponent = 0;
+  const Real fraction = std::frexp(a, &exponent);
+  const bool isOdd = exponent % 2 != 0;
+  const auto index = static_cast<int>(256 * fraction);
+  const int64_t middle = ((2 * index) + 1) * (isOdd ? 1 : 2);
+  int64_t root = 512;
+  while (middle * (root + 1) * (root + 1) < (1 << 28)) ++root;
+  const int64_t entry = (root + 1) / 2;
+  return std::ldexp(Real(entry), -8 - ((exponent + (isOdd ? 1 : 0)) / 2));
+}
+
 Real expected(Elementwise opcode, Real a, Real b) {
   switch (opcode) {
     case Elementwise::Abs: return std::fabs(a);
     case Elementwise::Exp: return std::exp(a);
     case Elementwise::Ln: return std::log(a);
-    case Elementwise::Reciprocal: return 1 / a;
+    case Elementwise::Reciprocal: return is950() ? 1 / a : reciprocalEstimate(a);
     case Elementwise::Sqrt: return std::sqrt(a);
-    case Elementwise::Rsqrt: return 1 / std::sqrt(a);
+    case Elementwise::Rsqrt: return is950() ? 1 / std::sqrt(a) : inverseRootEstimate(a);
     case Elementwise::Relu: return larger(a, 0);
     case Elementwise::Not: return ~whole(a);
     case Elementwise::Add:
@@ -64,13 +90,13 @@ Real expected(Elementwise opcode, Real a, Real b) {
 
 /// Zero where the result is the exact one, rounded once.
 double allowedUlps(Elementwise opcode) {
-  if (opcode == Elementwise::Rsqrt) return 1.5;
+  if (opcode == Elementwise::Rsqrt) return is950() ? 1.5 : 0;
   return opcode == Elementwise::Exp || opcode == Elementwise::Ln ? 1 : 0;
 }
 
 bool flushesResult(Elementwise opcode) {
   using enum Elementwise;
-  return device::Core::current().chip().name.starts_with("Ascend950") &&
+  return is950() &&
          std::ranges::count(std::array{Exp, Ln, Div, Reciprocal, Sqrt, Rsqrt}, opcode) != 0;
 }
 
@@ -240,6 +266,95 @@ TEST(Elementwise, TakesTheDocumentedTypesAndMatchesAScalarOracle) {
 #define ELEMENTWISE(name, form, ...) check(#name, Elementwise::name, isa::ElementwiseForm::form);
 #include "foothill/catalog/calls/elementwise.def"
 #undef ELEMENTWISE
+}
+
+template <class T>
+T resultOf(Elementwise opcode, T input) {
+  *elementsOf(operand<T>(1)) = input;
+  callApi<T>(opcode, {{LaneChoice::Form::Count, 0, 1}});
+  return *elementsOf(operand<T>(0));
+}
+
+TEST(Elementwise, EstimatesGiveTheNumbersOfTheDocuments) {
+  const struct {
+    Elementwise opcode;
+    std::vector<std::pair<float, float>> halves;
+    float ofLargestFloat;
+  } cases[] = {
+      {Elementwise::Reciprocal,
+       {{-7.152, -0.1396}, {-7.24, -0.1382}, {1.771, 0.5645}, {-1.339, -0.748}, {4.473, 0.2231}},
+       2.938736e-39F},
+      {Elementwise::Rsqrt,
+       {{0.8335, 1.094}, {2.2, 0.676}, {2.672, 0.6113}, {2.312, 0.6562}, {5.36, 0.4316}},
+       5.421011e-20F},
+  };
+  runKernel([&] {
+    onChip(device::Space::Ub);
+    for (const auto& each : cases) {
+      for (const auto& [input, output] : each.halves) {
+        EXPECT_EQ(float{resultOf(each.opcode, half(input))}, float{half(output)}) << input;
+      }
+      EXPECT_EQ(resultOf(each.opcode, std::numeric_limits<float>::max()), each.ofLargestFloat);
+    }
+  });
+}
+
+/// Both ends of each interval of the table, for each sign and for the exponents at the edges.
+template <class T>
+void checkEstimates(Elementwise opcode, std::initializer_list<uint32_t> exponents) {
+  constexpr ElementType type = isa::kElementType<T>;
+  constexpr uint32_t kFractionBits = catalog::infoOf(type).fractionBits;
+  constexpr uint32_t kCount = 1024;
+  T* inputs = elementsOf(operand<T>(1));
+  for (const uint32_t exponent : exponents) {
+    for (uint32_t lane = 0; lane < kCount; ++lane) {
+      const uint32_t fraction = (((lane / 4) + (lane % 2)) << (kFractionBits - 8)) - (lane % 2);
+      const uint32_t sign = (lane / 2 % 2) << ((8 * sizeof(T)) - 1);
+      const uint32_t bits = sign | (exponent << kFractionBits) | fraction;
+      std::memcpy(static_cast<void*>(inputs + lane), &bits, sizeof(T));
+    }
+    std::vector<T> wanted(kCount);
+    for (uint32_t lane = 0; lane < kCount; ++lane) {
+      storeNumber(type, expected(opcode, loadNumber(type, inputs + lane), 0), &wanted[lane]);
+    }
+    forEachSimdTarget([&] {
+      // A kept call would stay on the first target.
+      callApi<T>(opcode, {{LaneChoice::Form::Counter, 0, kCount}, {1, 8}, {1, 8}});
+      EXPECT_EQ(std::memcmp(wanted.data(), elementsOf(operand<T>(0)), kCount * sizeof(T)), 0)
+          << "with exponent " << exponent;
+    });
+  }
+}
+
+TEST(Elementwise, EstimatesFollowArmsTablesOnEveryTarget) {
+  runKernel([] {
+    onChip(device::Space::Ub);
+    for (const Elementwise opcode : {Elementwise::Reciprocal, Elementwise::Rsqrt}) {
+      checkEstimates<half>(opcode, {0, 1, 2, 14, 15, 28, 29, 30, 31});
+      checkEstimates<float>(opcode, {0, 1, 2, 62, 63, 126, 127, 191, 192, 252, 253, 254, 255});
+    }
+  });
+}
+
+TEST(Elementwise, WarnsOfAMaskThatTheKernelNeverSet) {
+  const auto fill = [] {
+    Duplicate<float, false>(operand<float>(0), 1.0F, MASK_PLACEHOLDER, 1, 1, 8);
+  };
+  EXPECT_TRUE(warned(tryKernel(fill), "mode-not-restored", {"has never set it"}));
+  const std::function<void()> cures[] = {
+      InitSocState,
+      [] { const TPipe pipe; },
+      [] { ResetMask(); },
+      [] { SetVectorMask<float>(8); },
+      [] { Duplicate(operand<float>(0), 1.0F, 8); },
+      [] { Duplicate(operand<float>(0), 1.0F, 8, 1, 1, 8); },
+  };
+  for (const auto& cure : cures) {
+    runKernel([&] {
+      cure();
+      fill();
+    });
+  }
 }
 
 TEST(Elementwise, AccumulatesAcrossRepeatsThroughAZeroStride) {

@@ -135,7 +135,6 @@ TEST(Queue, NamesEachMisuse) {
       {"queue-misuse", "not from this queue", [](Queues& q, Tile t) { q.out.FreeTensor(t); }},
       {"queue-misuse", "has no buffers",
        [](Queues&, Tile) { TQue<TPosition::VECIN, 1>().AllocTensor<float>(); }},
-      {"queue-misuse", "another is still in use", [](Queues&, Tile) { const TPipe second; }},
       {"double-free", "already freed",
        [](Queues& q, Tile t) {
          q.in.FreeTensor(t);
@@ -158,6 +157,83 @@ TEST(Queue, NamesEachMisuse) {
     });
     EXPECT_TRUE(found(outcome, each.kind, {each.phrase}));
   }
+}
+
+TEST(Queue, GoesOnAfterAMisuseAsADeviceDoes) {
+  const struct {
+    const char* kind;
+    const char* phrase;
+    void (*misuse)(Queues&);
+  } cases[] = {
+      {"queue-misuse", "another is still in use", [](Queues&) { const TPipe second; }},
+      {"queue-misuse", "than its depth allows",
+       [](Queues& q) {
+         for (int tile = 0; tile < 2; ++tile) q.in.EnQue(q.in.AllocTensor<float>());
+         for (int tile = 0; tile < 2; ++tile) q.in.FreeTensor(q.in.DeQue<float>());
+       }},
+      {"queue-misuse", "limit of 64 buffers",
+       [](Queues& q) {
+         for (TBuf<>& buffer : std::array<TBuf<>, 70>()) q.pipe.InitBuffer(buffer, 32);
+       }},
+      {"double-free", "already freed",
+       [](Queues& q) {
+         const auto tile = q.in.AllocTensor<float>();
+         for (int time = 0; time < 20; ++time) q.in.FreeTensor(tile);
+       }},
+      {"use-after-free", "already freed",
+       [](Queues& q) {
+         const auto tile = q.in.AllocTensor<float>();
+         q.in.FreeTensor(tile);
+         q.in.EnQue(tile);
+         q.in.FreeTensor(q.in.DeQue<float>());
+       }},
+      {"event-mismatch", "got event id 9",
+       [](Queues&) {
+         SetFlag<HardEvent::V_S>(9);
+         WaitFlag<HardEvent::V_S>(1);
+       }},
+  };
+  for (const auto& each : cases) {
+    std::vector<float> x(64, 2);
+    std::vector<float> y(64);
+    const Outcome outcome = tryKernel([&] {
+      Queues queues(2);
+      each.misuse(queues);
+      queues.doubleTile(globalOf(x), globalOf(y));
+    });
+    EXPECT_TRUE(found(outcome, each.kind, {"error: ", each.phrase}));
+    EXPECT_EQ(y.back(), 4) << each.phrase;
+  }
+}
+
+template <int32_t depth, bool allocatesInPlace, bool dequeuesInPlace>
+void passOneTile() {
+  TPipe pipe;
+  TQue<TPosition::VECIN, depth> queue;
+  pipe.InitBuffer(queue, 1, 32);
+  LocalTensor<float> tile;
+  if constexpr (allocatesInPlace) {
+    queue.AllocTensor(tile);
+  } else {
+    tile = queue.template AllocTensor<float>();
+  }
+  queue.EnQue(tile);
+  if constexpr (dequeuesInPlace) {
+    queue.DeQue(tile);
+  } else {
+    tile = queue.template DeQue<float>();
+  }
+  queue.FreeTensor(tile);
+}
+
+TEST(Queue, TheFormsInPlaceAreForDepthZero) {
+  runKernel(passOneTile<0, true, true>);
+  runKernel(passOneTile<1, false, false>);
+  EXPECT_TRUE(warned(tryKernel(passOneTile<0, false, true>), "queue-misuse",
+                     {"'AllocTensor' returns a tensor, but its queue has depth 0"}));
+  EXPECT_TRUE(
+      warned(tryKernel(passOneTile<1, true, false>), "queue-misuse", {"'AllocTensor' takes"}));
+  EXPECT_TRUE(warned(tryKernel(passOneTile<2, false, true>), "queue-misuse", {"'DeQue' takes"}));
 }
 
 TEST(Flags, MustComeInPairs) {

@@ -6,6 +6,7 @@
 #include "foothill/ascendc/basic/data_cache.h"
 #include "foothill/ascendc/basic/elementwise.h"
 #include "foothill/ascendc/basic/identity.h"
+#include "foothill/ascendc/basic/sync.h"
 #include "support/kernels.h"
 
 namespace foothill::test {
@@ -190,6 +191,66 @@ void setOnCube(int times) {
   for (int time = 0; time < times && g_coreType == AIC; ++time) CrossCoreSetFlag<2, PIPE_FIX>(4);
 }
 
+template <uint8_t mode, pipe_t pipe>
+void meetByFlag() {
+  CrossCoreSetFlag<mode, pipe>(0);
+  CrossCoreWaitFlag(0);
+}
+
+Launching declared(KernelType type) { return {.type = type, .typeDeclared = true}; }
+
+TEST(CrossCoreFlags, NeedAKernelOfTheRightType) {
+  const Outcome unmixed = tryKernel(meetByFlag<0, PIPE_V>, declared(KernelType::Vector));
+  EXPECT_TRUE(found(unmixed, "unsupported-on-soc", {"error: ", "__mix__(0, 1)"}));
+  EXPECT_FALSE(unmixed.stopped);
+  runKernel(meetByFlag<0, PIPE_V>, declared(KernelType::MixVector));
+  runKernel(meetByFlag<0, PIPE_V>);
+
+  const auto tellOtherKind = [] { CrossCoreSetFlag<2, PIPE_MTE2>(0); };
+  for (const KernelType type : {KernelType::MixVector, KernelType::MixCube}) {
+    EXPECT_TRUE(warned(tryKernel(tellOtherKind, declared(type)), "unsupported-on-soc",
+                       {"in mode 2 needs a kernel with both kinds"}));
+  }
+  runKernel(meetByFlag<2, PIPE_MTE2>, declared(KernelType::Mix1To1));
+  EXPECT_TRUE(warned(tryKernel(meetByFlag<2, PIPE_ALL>, declared(KernelType::Mix1To1)),
+                     "bad-parameter", {"PIPE_ALL"}));
+}
+
+template <HardEvent event>
+void setAndWait() {
+  SetFlag<event>(0);
+  WaitFlag<event>(0);
+}
+
+TEST(Pipes, AFlagOrABarrierNeedsThoseThatItNames) {
+  const struct {
+    const char* phrase;
+    void (*kernel)();
+    Launching wrong;
+    Launching right;
+  } cases[] = {
+      {"pipe FIX", setAndWait<HardEvent::FIX_S>, declared(KernelType::Vector),
+       declared(KernelType::Cube)},
+      {"pipe V", setAndWait<HardEvent::MTE2_V>, declared(KernelType::MixCube),
+       declared(KernelType::Mix1To2)},
+      {"pipe M", [] { PipeBarrier<PIPE_M>(); }, declared(KernelType::Vector), {}},
+      {"pipe FIX", meetByFlag<0, PIPE_FIX>, declared(KernelType::MixVector),
+       declared(KernelType::MixCube)},
+      {"Ascend310P3 does not have",
+       setAndWait<HardEvent::M_FIX>,
+       {.chip = "Ascend310P3"},
+       {.chip = "Ascend310B4"}},
+  };
+  for (const auto& each : cases) {
+    EXPECT_TRUE(warned(tryKernel(each.kernel, each.wrong), "unsupported-on-soc", {each.phrase}));
+    runKernel(each.kernel, each.right);
+  }
+  for (const char* chip : {"Ascend910B1", "Ascend310P3"}) {
+    EXPECT_TRUE(warned(tryKernel([] { PipeBarrier<PIPE_S>(); }, {.chip = chip}),
+                       "unsupported-on-soc", {"PIPE_S"}));
+  }
+}
+
 TEST(Cores, NamesEachMisuse) {
   static Words workspace(64);
   const Launching mixed{2, KernelType::Mix1To2};
@@ -206,7 +267,6 @@ TEST(Cores, NamesEachMisuse) {
        {25, KernelType::Mix1To2},
        [] { CrossCoreSetFlag<0, PIPE_V>(0); }},
       {"deadlock", "in 'IBWait'", {2}, [] { IBWait(globalOf(workspace), kSyncTile, 0, 0); }},
-      {"bad-parameter", "PIPE_ALL", mixed, [] { CrossCoreSetFlag<2, PIPE_ALL>(0); }},
       {"bad-parameter", "usedCores = 3", {2}, [] { SyncAll(globalOf(workspace), kSyncTile, 3); }},
       {"local-out-of-bounds", "ubWorkspace", {2}, [] { SyncAll(globalOf(workspace), kTile); }},
       {"unsupported-on-soc", "does not exist", {.chip = "Ascend310P3"}, [] { SyncAll(); }},

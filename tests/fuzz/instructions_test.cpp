@@ -105,6 +105,7 @@ TEST(RandomInstructions, NeverCrashHangOrWriteWhatTheyDoNotAnnounce) {
   forEachSeed(1500, [&](uint64_t seed) {
     Dice dice(seed);
     const test::ScopedSettings settings(drawChip(dice, seed).name, 1);
+    device::settings().checkFinite = seed % 4 == 3;
     Program program = drawProgram(dice, audit.buffers());
     // A fault ends the kernel, so it runs again without that step, until the rest is reached.
     while (!program.steps.empty()) {

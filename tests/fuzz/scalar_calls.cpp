@@ -108,6 +108,8 @@ void queue(Arguments& any) {
     }
   }
   queueStatus(handle, any.at);
+  if (any.strays()) reportWrongForm(any.flag(), any.i32(0, 2), any.at);
+  if (any.strays()) reportBadPart(tensor, any.u16(0, 4096), any.u16(0, 64), any.at);
 }
 
 void flags(Arguments& any) {

@@ -61,6 +61,10 @@ def source_of(kind, form):
     return f"namespace {name_of(kind, form)} {{\n{kernel}\n{run}\n}}\n"
 
 
+def settings_of(kind):
+    return re.findall(r"// with (\w+)=(\w+)", SECTIONS[kind][1])
+
+
 @pytest.fixture
 def env(env):
     return env | {"FOOTHILL_TIMEOUT": "1"}
@@ -87,7 +91,8 @@ def test_the_page_covers_every_kind():
 
 
 @pytest.mark.parametrize("kind", SECTIONS)
-def test_the_wrong_form_is_reported_and_the_right_form_is_silent(run, program, kind):
+def test_the_wrong_form_is_reported_and_the_right_form_is_silent(run, env, program, kind):
+    env.update(settings_of(kind))
     severity = "warning" if SECTIONS[kind][0] == "Warning" else "error"
     wrong = run(program, name_of(kind, "wrong"), check=False)
     assert set(FINDING.findall(wrong.stdout)) == {(severity, kind)}, wrong.stdout
@@ -97,9 +102,9 @@ def test_the_wrong_form_is_reported_and_the_right_form_is_silent(run, program, k
 
 @pytest.mark.parametrize("kind", SECTIONS)
 def test_only_faults_are_reported_with_the_checker_off(run, env, program, kind):
-    env["FOOTHILL_CHECK"] = "off"
+    env.update(settings_of(kind), FOOTHILL_CHECK="off")
     found = FINDING.findall(run(program, name_of(kind, "wrong"), check=False).stdout)
-    stops_the_kernel = SECTIONS[kind][0] == "Fault" or kind in ("trap", "double-free")
+    stops_the_kernel = SECTIONS[kind][0] == "Fault" or kind == "trap"
     assert [each for _, each in found] == ([kind] if stops_the_kernel else [])
 
 

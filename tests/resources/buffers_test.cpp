@@ -68,6 +68,64 @@ TEST(Allocator, HandsOutEachMemoryFromItsStart) {
                     "bad-parameter", {"at A1 in UB"}));
 }
 
+TEST(Allocator, MayNotShareAMemoryWithAPipe) {
+  const auto reserve = [](TPipe& pipe) {
+    TBuf<> buffer;
+    pipe.InitBuffer(buffer, 64);
+  };
+  const auto pipeFirst = [&] {
+    TPipe pipe;
+    reserve(pipe);
+    LocalMemAllocator<>().Alloc<float>(8);
+  };
+  const auto allocatorFirst = [&] {
+    TPipe pipe;
+    LocalMemAllocator<>().Alloc<float>(8);
+    reserve(pipe);
+  };
+  EXPECT_TRUE(warned(tryKernel(pipeFirst), "queue-misuse", {"the TPipe has handed out"}));
+  EXPECT_TRUE(warned(tryKernel(allocatorFirst), "queue-misuse", {"a LocalMemAllocator has"}));
+  runKernel([&] {
+    TPipe pipe;
+    reserve(pipe);
+    LocalMemAllocator<Hardware::L1>().Alloc<float>(8);
+  });
+}
+
+TEST(Buffer, APartMustFitAndStartOnABlock) {
+  const auto take = [](uint32_t elements, uint32_t offset) {
+    return tryKernel([=] {
+      TPipe pipe;
+      TBuf<> buffer;
+      buffer.Get<float>(elements);  // not set up yet, and never used
+      pipe.InitBuffer(buffer, 128);
+      offset == 0 ? buffer.Get<float>(elements) : buffer.GetWithOffset<float>(elements, offset);
+    });
+  };
+  EXPECT_TRUE(warned(take(33, 0), "local-out-of-bounds", {"of 128 bytes", "[0, 132)"}));
+  EXPECT_TRUE(warned(take(25, 32), "local-out-of-bounds", {"[32, 132)", "buffers_test.cpp"}));
+  EXPECT_TRUE(warned(take(1U << 30, 0), "local-out-of-bounds"));
+  EXPECT_TRUE(warned(take(1, 4), "bad-parameter", {"multiple of 32"}));
+  EXPECT_EQ(take(32, 0).text + take(24, 32).text, "");
+}
+
+TEST(Resources, WorkWithAWarningWhereTheDocumentsOmitThem) {
+  static const uint64_t kEmptyList[] = {8};
+  const std::pair<const char*, void (*)()> cases[] = {
+      {"LocalMemAllocator", [] { LocalMemAllocator<>().Alloc<float>(8); }},
+      {"list of tensors", [] { const ListTensorDesc list(kEmptyList); }},
+      {"TBufPool",
+       [] {
+         Pool pool;
+         TPipe().InitBufPool(pool, 64);
+       }},
+  };
+  for (const auto& [name, kernel] : cases) {
+    EXPECT_TRUE(warned(tryKernel(kernel, {.chip = "Ascend310B4"}), "unsupported-on-soc", {name}));
+    runKernel(kernel, {.chip = "Ascend310P3"});
+  }
+}
+
 TEST(Pipe, PlacesBuffersAtGivenAddressesAndLendsTheRest) {
   runKernel([] {
     TPipe pipe;

@@ -51,13 +51,15 @@ std::span<std::byte> memoryOf(Space space) {
 Outcome tryKernel(const std::function<void()>& kernel, const Launching& how) {
   const ScopedSettings settings(how.chip, how.threads);
   device::settings().strict = how.strict;
+  device::settings().checkFinite = how.checkFinite;
   const device::ObserverRegistration recorder(
       [](device::Launch&) { return std::make_unique<WriteRecorder>(); });
   const FindingClaim claim;
   const KernelEntry entry = [](const void* body) {
     (*static_cast<const std::function<void()>*>(body))();
   };
-  const Kernel described{"test", {}, how.type, entry, nullptr, nullptr, how.autoSync};
+  const Kernel described{"test",  {},      how.type,     entry,
+                         nullptr, nullptr, how.autoSync, how.typeDeclared};
   const bool stopped =
       launcher::execute({described, {how.blocks, nullptr}, &kernel, device::Entry::Cpu})
           .has_value();

@@ -23,6 +23,8 @@ struct Launching {
   uint32_t threads = 2;
   bool autoSync = true;
   bool strict = false;
+  bool typeDeclared = false;
+  bool checkFinite = false;
 };
 
 struct Outcome {

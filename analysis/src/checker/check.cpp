@@ -36,6 +36,11 @@ class CheckAndChecker final : public CoreObserver {
 
 }  // namespace
 
+std::unique_ptr<CoreObserver> putInFront(std::unique_ptr<Check> check,
+                                         std::unique_ptr<CoreObserver> checker) {
+  return std::make_unique<CheckAndChecker>(std::move(check), std::move(checker));
+}
+
 CheckRegistration::CheckRegistration(Factory factory) : factory_(factory) {
   registrations().push_back(this);
 }
@@ -45,8 +50,7 @@ CheckRegistration::~CheckRegistration() { std::erase(registrations(), this); }
 std::unique_ptr<CoreObserver> CheckRegistration::addTo(std::unique_ptr<CoreObserver> checker,
                                                        const PipeClocks& clocks, Reports& reports) {
   for (const CheckRegistration* registration : registrations()) {
-    checker = std::make_unique<CheckAndChecker>(registration->factory_(clocks, reports),
-                                                std::move(checker));
+    checker = putInFront(registration->factory_(clocks, reports), std::move(checker));
   }
   return checker;
 }

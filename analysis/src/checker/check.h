@@ -18,6 +18,10 @@ class Check : public device::CoreObserver {
   void onSync(const device::Sync& /*sync*/, device::Site /*at*/) override {}
 };
 
+/// One observer that shows each event to `check`, and then to `checker`.
+std::unique_ptr<device::CoreObserver> putInFront(std::unique_ptr<Check> check,
+                                                 std::unique_ptr<device::CoreObserver> checker);
+
 /// While it lives, each core that is checked gets a check from its factory.
 class CheckRegistration {
  public:

@@ -8,7 +8,9 @@
 #include "checker/check.h"
 #include "checker/core_races.h"
 #include "checker/definedness.h"
+#include "checker/flag_overflow.h"
 #include "checker/global_uses.h"
+#include "checker/non_finite.h"
 #include "checker/routines.h"
 #include "checker/scalar_cache.h"
 #include "foothill/device/claim.h"
@@ -52,6 +54,7 @@ class CoreChecker final : public device::CoreObserver {
 
   const PipeClocks& clocks() const { return clocks_; }
   Reports& reports() { return reports_; }
+  Definedness* definedness() { return definedness_ ? &*definedness_ : nullptr; }
 
   void onInstruction(const Instruction& instruction) override {
     if (deferred_) return checkDeferredBefore(instruction);
@@ -113,6 +116,10 @@ class CoreChecker final : public device::CoreObserver {
     if (recorder_) recorder_->await(signal);
     // A signal can come back to its sender, directly or through others, and so order its pipes.
     const std::lock_guard lock(shared_.signalsMutex);
+    if (const device::ExcessSignal* excess = signal.excess) {
+      checkExcess(core_, *excess, shared_.signals[excess->token], known_,
+                  clocks_.completeFor(Pipe::S));
+    }
     known_ = shared_.signals.await(signal, known_);
     clocks_.acquire(Pipe::S, known_.clockOf(core_.id().index));
   }
@@ -322,7 +329,10 @@ class LaunchChecker final : public device::LaunchObserver {
     auto checker = std::make_unique<CoreChecker>(core, shared_);
     const PipeClocks& clocks = checker->clocks();
     Reports& reports = checker->reports();
-    return CheckRegistration::addTo(std::move(checker), clocks, reports);
+    Definedness* definedness = checker->definedness();
+    auto checks = CheckRegistration::addTo(std::move(checker), clocks, reports);
+    if (!device::settings().checkFinite) return checks;
+    return putInFront(checkFinite(core, definedness), std::move(checks));
   }
 
   void onIdleCore(Core& /*core*/) override { ++idleCores_; }

@@ -40,6 +40,8 @@ class Definedness {
   uint64_t losses() const { return losses_; }
 
   UnwrittenGlobal& global() { return global_; }
+  bool isDefined(device::Space space, Range range) { return !undefinedIn(space).firstIn(range); }
+
   void define(device::Space space, Range range);
   /// The kernel may write these bytes unseen, now or at any later time.
   void expose(device::Space space, Range range);

@@ -41,6 +41,7 @@ class SentKnowledge {
   Knowledge take(const Knowledge& known) const;
   /// Whether that would be more than `known`, about any core but `self`.
   bool adds(const Knowledge& known, uint32_t self) const { return gathered_.exceeds(known, self); }
+  const Clock& clockOf(uint32_t core) const { return gathered_.clockOf(core); }
 
  private:
   Knowledge gathered_;

@@ -28,6 +28,7 @@ Operands prepare(LibraryCall& call, const FilterCall& request, const Footprint& 
       call.read(*request.src, "src", request.type, count),
       call.bind(*request.mask, {"mask", AccessKind::Read}, request.maskType, maskFootprint)};
   call.checkSameOrApart(operands.dst, operands.src);
+  if (&call.operation() == &calls::kSelectWithBytesMask) call.onlyMoves();
   call.run(Flow::Mixed, request.scratch, stagingScratch(operands.src.access.footprint.bytes()));
   return operands;
 }

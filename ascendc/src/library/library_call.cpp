@@ -58,6 +58,7 @@ LibraryOperand LibraryCall::bind(const LocalAddress& tensor, Role role, ElementT
   requireRange("the number of operands", static_cast<int64_t>(bound_) + 1, 1, kMostOperands);
   requireSpace(tensor, role.name, Space::Ub);
   role.elementBits = static_cast<uint16_t>(bitsOf(type));
+  role.type = type;
   accesses_[bound_] = local(tensor, role, footprint);
   return {accesses_[bound_++], type};
 }
@@ -97,7 +98,8 @@ void LibraryCall::run(Flow flow, const LocalAddress* given, ScratchSize size) {
   const auto [scratch, clobbers] = claimScratch(given, size);
   accesses_[bound_] = scratch;
   core().emit(PipeDrained{Pipe::V}, site());
-  issue(Pipe::V, flow, {accesses_.data(), bound_ + (clobbers ? 1 : 0)});
+  issue(Pipe::V, flow, {accesses_.data(), bound_ + (clobbers ? 1 : 0)},
+        scalar_ ? &*scalar_ : nullptr);
   core().emit(PipeDrained{Pipe::V}, site());
   if (clobbers) overwrite(scratch);
   core().state<VectorRegisters>().mask = {};

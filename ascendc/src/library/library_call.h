@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "foothill/device/call.h"
@@ -64,6 +65,13 @@ class LibraryCall : public Call {
   /// call that is written on the basic API does it instead of `run`.
   ScratchClaim claimScratch(const LocalAddress* given, ScratchSize size) const;
 
+  /// Before `run`: the call has this scalar operand.
+  void takeScalar(Scalar scalar) { scalar_ = scalar; }
+  /// Before `run`: the call computes no new values, though it may mix in indices or constants.
+  void onlyMoves() {
+    for (Access& access : accesses_) access.type = ElementType::Other;
+  }
+
   /// Tells the observers, overwrites the scratch space, and resets the mask. The call waits for
   /// earlier vector work, and later vector work waits for it.
   void run(Flow flow, const LocalAddress* given = nullptr, ScratchSize size = {});
@@ -90,6 +98,7 @@ class LibraryCall : public Call {
 
   std::array<Access, kMostOperands + 1> accesses_;
   size_t bound_ = 0;
+  std::optional<Scalar> scalar_;
 };
 
 }  // namespace foothill::library

@@ -134,6 +134,9 @@ void runMath(const MathCall& request, Site at) {
 
   const bool needsNoScratch = request.function == Math::Exp && request.scalar == 0;
   const uint32_t copies = needsNoScratch ? 0 : mathCopies(request.function, typeSize);
+  if (request.scalar != 0) {
+    call.takeScalar({ElementType::Float, scalarBits(static_cast<float>(request.scalar))});
+  }
   call.run(Flow::InOrder, request.scratch, piecewiseScratch(copies, count * typeSize));
   if (request.function == Math::Xor) {
     computeIntegers<uint16_t>(request.scalar, dst, src0, src1, std::bit_xor());

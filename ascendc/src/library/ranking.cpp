@@ -41,6 +41,7 @@ void mergeRepeats(const SortCall& request, const IndexedFormat& format, uint64_t
   LibraryCall call(calls::kSort, at);
   const LibraryOperand dst = call.bind(*request.dst, {"dst", AccessKind::Update}, request.type,
                                        Footprint::contiguous(count * format.bytes));
+  call.onlyMoves();
   call.run(Flow::Mixed, request.scratch, sortScratch(format.isProposal, count, format.scoreBytes));
   std::byte* const sorted = call.scratch(count * format.bytes).data();
   sortGroups(call, format, sorted, dst.access.data, 1, count);
@@ -111,6 +112,7 @@ void runSort(const SortCall& request, Site at) {
                                      count * score.bytes));
   const LibraryOperand indices = call.read(*request.indices, "index", ElementType::UInt32, count);
   const LibraryOperand dst = call.write(*request.dst, "dst", request.type, bytes / score.bytes);
+  call.onlyMoves();
   call.run(Flow::Mixed);
 
   std::byte* const records = call.scratch(bytes).data();
@@ -137,6 +139,7 @@ void runExtract(ElementType type, const LocalAddress& scores, const LocalAddress
   const LibraryOperand src = call.read(records, "sorted", type, bytes / format.scoreBytes);
   const LibraryOperand dstScores = call.write(scores, "dstValue", type, count);
   const LibraryOperand dstIndices = call.write(indices, "dstIndex", ElementType::UInt32, count);
+  call.onlyMoves();
   call.run(Flow::InOrder);
   // A destination may lie over the records.
   std::byte* const copy = call.scratch(bytes).data();
@@ -186,6 +189,7 @@ void runTopK(const TopKCall& request, Site at) {
     finished = call.read(*request.finished, "finish", ElementType::Bool, rows).as<const uint8_t>();
   }
   const uint32_t size = bitsOf(type) / 8;
+  call.onlyMoves();
   call.run(Flow::Mixed, request.scratch,
            topKScratch(inProposals, request.isSmall, rows, columns, size));
 

@@ -107,6 +107,7 @@ void runPad(const PadCall& request, Site at) {
   const LibraryOperand dst = call.bind(*dstTensor, {"dst", AccessKind::Write}, type,
                                        matrixFootprint(type, request.rows, width, pitch));
   const uint64_t size = bitsOf(type) / 8;
+  call.onlyMoves();
   call.run(Flow::Mixed, scratch, padScratch(request.columns * size, request.rows));
   std::byte* const padded = call.scratch(dst.access.footprint.bytes()).data();
   for (uint64_t row = 0; row < request.rows; ++row) {

@@ -65,11 +65,12 @@ uint64_t StoredMatrix::elementsSpanned() const {
 
 Access StoredMatrix::bind(const Call& call, AccessKind kind) const {
   const auto bits = static_cast<uint16_t>(bitsOf(storage_.type));
-  if (space_ != Space::Global) {
-    return call.local(local_, {name_, kind, bits, static_cast<uint16_t>(isInside_)}, footprint());
-  }
-  if (kind == AccessKind::Read) return call.global(data_, {name_, kind, bits}, footprint());
-  return bindGlobalTarget(call, data_, bits, footprint());
+  const Role role{name_, kind, bits, static_cast<uint16_t>(isInside_)};
+  Access bound = space_ != Space::Global    ? call.local(local_, role, footprint())
+                 : kind == AccessKind::Read ? call.global(data_, role, footprint())
+                                            : bindGlobalTarget(call, data_, bits, footprint());
+  bound.type = storage_.type;
+  return bound;
 }
 
 Access StoredMatrix::access(AccessKind kind) const {

@@ -1,6 +1,7 @@
 #include "buffers/buffer_table.h"
 
 #include "core/kept_calls.h"
+#include "core/warn_once.h"
 #include "foothill/device/free_memory.h"
 
 namespace foothill::device {
@@ -49,6 +50,14 @@ uint32_t takeFromPool(const Call& call, Space space, const Placement& place) {
 
 }  // namespace
 
+void warnIfShared(const Call& call, Reservations::User other, Space space, uint32_t offset) {
+  if (offset >= call.core().state<Reservations>().endOf(other, space)) return;
+  warnOnce(call, Kind::QueueMisuse,
+           "a TPipe and a LocalMemAllocator both start at offset 0; use only one of them",
+           "hands out {} from byte {:#x} on, which {} has handed out too", nameOf(space), offset,
+           other == Reservations::User::Pipe ? "the TPipe" : "a LocalMemAllocator");
+}
+
 uint32_t BufferTable::take(const Call& call, isa::Position position, const Placement& place) {
   const Space space = spaceOf(call.core().chip().family, position);
   if (space == Space::Global) {
@@ -63,6 +72,7 @@ uint32_t BufferTable::take(const Call& call, isa::Position position, const Place
   const int64_t offset = place.offset == Placement::kNext ? reserved : place.offset;
   if (place.offset != Placement::kNext) call.requireRange("addr", offset, 0, capacity);
   checkFit(call, space, place.bytes, offset);
+  warnIfShared(call, Reservations::User::Allocator, space, static_cast<uint32_t>(offset));
   reservations.extend(Reservations::User::Pipe, space, offset + alignUp(place.bytes, kBlockBytes));
   return static_cast<uint32_t>(offset);
 }
@@ -70,16 +80,16 @@ uint32_t BufferTable::take(const Call& call, isa::Position position, const Place
 Buffer& BufferTable::reserve(const Call& call, isa::Position position, const Placement& place) {
   const uint32_t offset = take(call, position, place);
   if (place.pool == nullptr) {
-    if (++bufferCount > kMostBuffers) {
-      call.fault(Kind::QueueMisuse, "goes past the limit of {} buffers in a TPipe", kMostBuffers);
+    if (bufferCount++ == kMostBuffers) {
+      call.report(Kind::QueueMisuse, "goes past the limit of {} buffers in a TPipe", kMostBuffers);
     }
   } else {
     if (std::erase(rewoundPools_, place.pool) != 0)
       retirePool(call.core(), place.pool, call.site());
     // A pool that chooses its own addresses also keeps its own count.
-    if (place.offset == Placement::kNext && ++place.pool->bufferCount > place.pool->mostBuffers) {
-      call.fault(Kind::QueueMisuse, "goes past the pool's bufIDSize of {} buffers",
-                 place.pool->mostBuffers);
+    if (place.offset == Placement::kNext && place.pool->bufferCount++ == place.pool->mostBuffers) {
+      call.report(Kind::QueueMisuse, "goes past the pool's bufIDSize of {} buffers",
+                  place.pool->mostBuffers);
     }
   }
   LocalAddress address(position, offset, static_cast<uint32_t>(alignUp(place.bytes, kBlockBytes)));

@@ -54,6 +54,7 @@ struct BufferTable : CoreState {
   uint32_t bufferCount = 0;
   void* pipe = nullptr;
   Site pipeOpenedAt;
+  std::vector<void*> outerPipes;  ///< still open when a later one was wrongly created
 
   /// Marks memory as reserved, and returns its offset.
   uint32_t take(const Call& call, isa::Position position, const Placement& place);
@@ -74,6 +75,9 @@ struct BufferTable : CoreState {
 
   std::vector<const BufferPool*> rewoundPools_;
 };
+
+/// The call hands out `space` from `offset` on, of which `other` may have handed out some too.
+void warnIfShared(const Call& call, Reservations::User other, Space space, uint32_t offset);
 
 /// Waits for the buffer's flag, if it has one, and gives the id back.
 inline void awaitFlag(const Core& core, EventIds& ids, Buffer& buffer, Site at) {

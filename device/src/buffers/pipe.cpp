@@ -1,5 +1,6 @@
 // The calls that hand out on-chip memory.
 #include "buffers/buffer_table.h"
+#include "core/warn_once.h"
 #include "sync/event_ids.h"
 
 namespace foothill::isa {
@@ -27,12 +28,16 @@ void openPipe(void* pipe, Site at) {
     Finding finding = call.finding(Kind::QueueMisuse, "is created while another is still in use");
     finding.notes.push_back({table.pipeOpenedAt, "the other TPipe was created here"});
     finding.notes.push_back({{}, "both would hand out the same memory; Destroy the first one"});
-    call.core().fault(std::move(finding));
+    call.core().report(std::move(finding));
+    // From here on the two act as one.
+    std::erase(table.outerPipes, pipe);
+    table.outerPipes.push_back(table.pipe);
+  } else {
+    table.releaseAll(call.core(), at);
+    table.pipeOpenedAt = at;
+    keepCubeEvents(call);
   }
-  table.releaseAll(call.core(), at);
   table.pipe = pipe;
-  table.pipeOpenedAt = at;
-  keepCubeEvents(call);
   call.core().resetModes();
 }
 
@@ -44,12 +49,19 @@ void resetPipe(Site at) {
 
 void closePipe(bool drainPipes, Site at) {
   Core& core = Core::current();
-  core.state<BufferTable>().releaseAll(core, at);
-  core.state<BufferTable>().pipe = nullptr;
+  auto& table = core.state<BufferTable>();
+  if (table.outerPipes.empty()) {
+    table.releaseAll(core, at);
+    table.pipe = nullptr;
+  } else {
+    table.pipe = table.outerPipes.back();
+    table.outerPipes.pop_back();
+  }
   if (drainPipes) core.emit(PipeDrained{Pipe::All}, at);
 }
 
 void forgetPipe(void* pipe, Site at) {
+  std::erase(Core::current().state<BufferTable>().outerPipes, pipe);
   if (currentPipe() == pipe) closePipe(true, at);
   // For a direct call, this is the best sign that the kernel has ended.
   if (!insideKernel() && currentPipe() == nullptr) Core::endImplicit();
@@ -60,6 +72,26 @@ void* currentPipe() { return Core::current().state<BufferTable>().pipe; }
 void reserveBuffer(Position position, const Placement& place, LocalAddress& buffer, Site at) {
   const Call call(calls::kInitBuffer, at);
   buffer = call.core().state<BufferTable>().reserve(call, position, place).address;
+}
+
+void reportBadPart(const LocalAddress& buffer, uint64_t bytes, uint32_t offset, Site at) {
+  // Kernels take parts of a TBuf that they set up only in other cases. Any use of those is a fault.
+  if (static_cast<Position>(buffer.logicPos) == Position::MAX) return;
+  Core& core = Core::current();
+  const bool fits = offset + bytes <= buffer.dataLen;
+  const Kind kind = fits ? Kind::BadParameter : Kind::LocalOutOfBounds;
+  if (!isFirstWarning(core, kind, at)) return;
+  Finding finding{kind, at,
+                  fits ? fmt::format("a TBuf is asked for a tensor at byte {}, which is not a "
+                                     "multiple of 32",
+                                     offset)
+                       : fmt::format("a TBuf of {} bytes is asked for bytes [{}, {})",
+                                     buffer.dataLen, offset, offset + bytes)};
+  if (auto note = describeBuffer(core, buffer.bufferHandle, "tensor")) {
+    finding.notes.push_back(std::move(*note));
+  }
+  finding.notes.push_back({{}, "the length counts elements, and the offset and InitBuffer bytes"});
+  core.report(tolerated(std::move(finding)));
 }
 
 LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, uint64_t bytes,
@@ -73,6 +105,8 @@ LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, ui
   }
   auto& reservations = call.core().state<Reservations>();
   call.core().state<BufferTable>().checkFit(call, space, bytes, next);
+  warnIfUndocumented(call, forms::kLocalAllocators, "LocalMemAllocator", "use a TPipe and a TBuf");
+  if (bytes != 0) warnIfShared(call, Reservations::User::Pipe, space, next);
   LocalAddress address(position, next, static_cast<uint32_t>(bytes));
   address.boundAsOwnBuffer(alignUp(bytes, kBlockBytes));
   next = address.bufferEnd;
@@ -87,6 +121,7 @@ LocalAddress unreservedMemory(Position position, Site at) {
 
 void reservePool(BufferPool& pool, const Placement& place, const BufferPool* shared, Site at) {
   const Call call(calls::kInitBufPool, at);
+  warnIfUndocumented(call, forms::kBufferPools, "TBufPool", "reserve buffers from the TPipe");
   auto& table = call.core().state<BufferTable>();
   if (shared == nullptr) {
     pool.begin = table.take(call, pool.position, place);

@@ -1,5 +1,6 @@
 // A queue's steps are flags: EnQue and FreeTensor set one, DeQue and AllocTensor wait for it.
 #include "buffers/buffer_table.h"
+#include "core/warn_once.h"
 
 namespace foothill::isa {
 namespace {
@@ -65,15 +66,27 @@ RouteRow findRoute(const Call& call, Route route) {
   call.core().fault(std::move(problem));
 }
 
-[[noreturn, gnu::cold]] void failState(const Operation& step, Site at, const Buffer& buffer,
-                                       Kind ifFree) {
+/// A free buffer is taken back, and the step goes on. A queued one would break its queue's list.
+[[gnu::cold, gnu::noinline]] void reportState(const Operation& step, Site at, Buffer& buffer,
+                                              Kind ifFree) {
   const Call call(step, at);
   const bool isFree = buffer.state == Buffer::State::Free;
   const char* done = isFree ? "freed" : "queued";
   Finding problem =
       call.finding(isFree ? ifFree : Kind::QueueMisuse, "got a tensor that is already {}", done);
   problem.notes.push_back({buffer.lastChange, fmt::format("it was {} here", done)});
-  call.core().fault(std::move(problem));
+  if (!isFree) call.core().fault(std::move(problem));
+  call.core().report(std::move(problem));
+  awaitFlag(call.core(), call.core().state<EventIds>(), buffer, at);
+}
+
+[[gnu::cold, gnu::noinline]] void reportTooDeep(Site at) {
+  const Call call(calls::kEnQue, at);
+  Finding problem =
+      call.finding(Kind::QueueMisuse, "puts more tensors in the queue than its depth allows");
+  problem.notes.push_back(
+      {{}, "a device would overwrite an entry; call DeQue first, or raise the queue's depth"});
+  call.core().report(std::move(problem));
 }
 
 [[noreturn, gnu::cold]] void failAllTaken(const Queue& queue, Site at) {
@@ -132,10 +145,8 @@ class Step {
     }
   }
 
-  void requireHeld(const Buffer& buffer, Kind ifFree) const {
-    if (buffer.state == Buffer::State::Free || buffer.state == Buffer::State::Queued) {
-      failState(operation_, at(), buffer, ifFree);
-    }
+  static bool isHeld(const Buffer& buffer) {
+    return buffer.state != Buffer::State::Free && buffer.state != Buffer::State::Queued;
   }
 
   void handOver(Buffer& buffer, Buffer::State state, uint32_t event) const {
@@ -166,21 +177,41 @@ class Step {
   Queue* queue_;
 };
 
-/// `eventOf(queue)` gives the index of the event to raise.
+[[gnu::cold, gnu::noinline]] void enqueueAndReport(Handle handle, const LocalAddress& tensor,
+                                                   Site at, auto eventOf);
+
+/// `eventOf(queue)` gives the index of the event to raise. Only the rare second try `reports`.
+template <bool reports = false>
 void enqueue(Handle handle, const LocalAddress& tensor, Site at, auto eventOf) {
   const Step step(calls::kEnQue, handle, at);
   Queue& queue = step.queue();
   Buffer& buffer = step.bufferOf(tensor);
-  step.requireHeld(buffer, Kind::UseAfterFree);
   Buffer** end = &queue.firstQueued;
+  bool isFull = false;
   for (uint32_t queued = 1; *end != nullptr; ++queued, end = &(*end)->nextQueued) {
-    if (queued != queue.depth) continue;
-    misuse(calls::kEnQue, at, "puts more tensors in the queue than its depth allows",
-           "a device would overwrite an entry; call DeQue first, or raise the queue's depth");
+    isFull = isFull || queued == queue.depth;
+  }
+  if (isFull || !Step::isHeld(buffer)) [[unlikely]] {
+    if constexpr (reports) {
+      if (!Step::isHeld(buffer)) reportState(calls::kEnQue, at, buffer, Kind::UseAfterFree);
+      if (isFull) reportTooDeep(at);
+    } else {
+      return enqueueAndReport(handle, tensor, at, eventOf);
+    }
   }
   *end = &buffer;
   buffer.nextQueued = nullptr;
   step.handOver(buffer, Buffer::State::Queued, eventOf(queue));
+}
+
+void enqueueAndReport(Handle handle, const LocalAddress& tensor, Site at, auto eventOf) {
+  enqueue<true>(handle, tensor, at, eventOf);
+}
+
+[[gnu::cold, gnu::noinline]] void freeAndReport(Handle handle, Buffer& buffer, Site at) {
+  reportState(calls::kFreeTensor, at, buffer, Kind::DoubleFree);
+  const Step step(calls::kFreeTensor, handle, at);
+  step.handOver(buffer, Buffer::State::Free, step.queue().backward);
 }
 
 }  // namespace
@@ -238,7 +269,7 @@ void freeTensor(Handle handle, const LocalAddress& tensor, Site at) {
   const Step step(calls::kFreeTensor, handle, at);
   Buffer& buffer = step.bufferOf(tensor);
   step.requireSameRoute(buffer);
-  step.requireHeld(buffer, Kind::DoubleFree);
+  if (!Step::isHeld(buffer)) return freeAndReport(handle, buffer, at);
   step.handOver(buffer, Buffer::State::Free, step.queue().backward);
 }
 
@@ -276,6 +307,13 @@ void freeQueueEvents(Handle handle, Site at) {
   for (Buffer* buffer : step.queue().buffers) {
     if (buffer->state == Buffer::State::Free) step.takeOver(*buffer, Buffer::State::Free);
   }
+}
+
+void reportWrongForm(bool dequeues, int32_t depth, Site at) {
+  warnOnce(Call(dequeues ? calls::kDeQue : calls::kAllocTensor, at), Kind::QueueMisuse,
+           "the form that takes a tensor is for depth 0, and the one that returns a tensor for the "
+           "others; the device's compiler may refuse this",
+           "{} a tensor, but its queue has depth {}", depth == 0 ? "returns" : "takes", depth);
 }
 
 QueueStatus queueStatus(Handle handle, Site at) {

@@ -1,5 +1,6 @@
 #include "foothill/isa/tensor_list.h"
 
+#include "core/warn_once.h"
 #include "foothill/device/call.h"
 
 namespace foothill::isa {
@@ -27,6 +28,8 @@ uint64_t endOfShape(const Call& call, const TensorList& list, uint64_t shape) {
 
 TensorList openTensorList(const void* data, uint32_t bytes, uint32_t size, Site at) {
   const Call call(calls::kListTensorDesc, at);
+  warnIfUndocumented(call, forms::kTensorLists, "list of tensors",
+                     "pass each tensor as an argument of its own");
   TensorList list{static_cast<const uint64_t*>(data)};
   const uint64_t offset = wordAt(call, list, 0);
   if (offset % kWordBytes != 0 || offset == 0 || offset > UINT32_MAX) {

@@ -5,6 +5,7 @@
 
 #include "foothill/device/debugger.h"
 #include "foothill/device/settings.h"
+#include "foothill/device/vector/registers.h"
 
 namespace foothill::device {
 namespace {
@@ -42,6 +43,7 @@ void Core::makeCurrent(Core* core) {
 }
 
 void Core::resetModes() {
+  state<VectorRegisters>();  // unlike the others, it does not start as a reset leaves it
   states_.forEach([](CoreState& state) { state.resetModes(); });
 }
 

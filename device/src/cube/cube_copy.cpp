@@ -164,6 +164,7 @@ void exchangeSums(const Transfer& transfer, ElementType sourceType, const CopyRo
   const uint64_t lines = rows.length * (whole ? kFractalRows : 1);
   const auto bind = [&](const LocalAddress& tensor, Role role, ElementType type, int64_t gap) {
     role.elementBits = static_cast<uint16_t>(bitsOf(type));
+    role.type = type;
     return call.local(tensor, role,
                       call.spaceOf(tensor, role.name) == Space::L0C
                           ? inL0c(call, type, whole, rows, gap)

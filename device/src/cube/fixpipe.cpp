@@ -76,12 +76,13 @@ class Store {
     combine_ = how;
     operandStride_ = stride * kBlockBytes;
     const uint64_t stripBytes = uint64_t{store_.m} * kBlockBytes;
-    operand_ = add(call_.local(operand, {"eleWiseData", AccessKind::Read, 16},
+    operand_ = add(call_.local(operand, {"eleWiseData", AccessKind::Read, 16, 0, ElementType::Half},
                                Footprint::rows(stripBytes, operandStride_, stripBytes * strips())));
   }
 
   void run() {
     const Access& written = accesses_[0] = bindTarget();
+    accesses_[0].type = conversion_.to;
     const Access& sums = accesses_[1] = bindSource();
     UnitFlags::pass(call_, Pipe::Fix, store_.unitFlag, sums);
     call_.issue(Pipe::Fix, Flow::Shuffled, {accesses_, accessCount_});

@@ -17,7 +17,7 @@ inline constexpr uint64_t kSumRowBytes = kFractalRows * kSumBytes;
 inline constexpr uint64_t kSumFractalBytes = kFractalRows * kSumRowBytes;
 
 constexpr Role roleOf(const char* name, AccessKind kind, ElementType type) {
-  return {name, kind, static_cast<uint16_t>(bitsOf(type))};
+  return {name, kind, static_cast<uint16_t>(bitsOf(type)), 0, type};
 }
 
 inline LocalAddress advanced(LocalAddress address, uint64_t bytes) {

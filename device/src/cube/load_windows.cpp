@@ -184,10 +184,10 @@ void write(const Call& call, TypedAddress target, const Unfolded& matrix, const 
   std::ranges::sort(places);
   RunList runs(call, places.size());
   for (const uint64_t place : places) runs.add(place * blockBytes, blockBytes);
-  const Access accesses[] = {
-      call.local(withRoomForPadding(target.address), roleOf("dst", AccessKind::Write, target.type),
-                 runs.footprint()),
-      source};
+  Access accesses[] = {call.local(withRoomForPadding(target.address),
+                                  roleOf("dst", AccessKind::Write, target.type), runs.footprint()),
+                       source};
+  accesses[0].type = ElementType::Other;  // only moved, among padding that may be infinite
   call.issue(Pipe::Mte1, Flow::Mixed, accesses);
   for (uint64_t strip = 0; strip < strips; ++strip) {
     for (uint64_t block = 0; block < blocks; ++block) {

@@ -44,7 +44,8 @@ constexpr uint32_t kAlignments[kLocalSpaceCount] = {32, 32, 512, 512, 64, 64, 64
                       static_cast<uint64_t>(offset),
                       memory.base(space) + offset,
                       footprint,
-                      role.name};
+                      role.name,
+                      role.type};
   if (footprint.bytes() == 0) return access;
 
   const Buffer* buffer = findBuffer(call.core(), tensor);

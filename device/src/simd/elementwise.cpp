@@ -63,6 +63,17 @@ Loop findLoop(isa::Elementwise opcode, ElementType type) {
   return kLoops[static_cast<size_t>(opcode)][static_cast<size_t>(type)];
 }
 
+template <class Lane>
+Loop realLoop(ElementType type) {
+  return type == ElementType::Half ? loop<Lane, Form::Unary, isa::Half>
+                                   : loop<Lane, Form::Unary, float>;
+}
+
+Loop findEstimateLoop(isa::Elementwise opcode, ElementType type) {
+  return opcode == isa::Elementwise::Rsqrt ? realLoop<lane::InverseRootEstimate>(type)
+                                           : realLoop<lane::ReciprocalEstimate>(type);
+}
+
 }  // namespace
 }  // namespace foothill::device::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -71,9 +82,14 @@ HWY_AFTER_NAMESPACE();
 namespace foothill::device::simd {
 
 HWY_EXPORT(findLoop);
+HWY_EXPORT(findEstimateLoop);
 
 ElementwiseKernel findElementwise(isa::Elementwise opcode, ElementType type) {
   return ElementwiseKernel(HWY_DYNAMIC_DISPATCH(findLoop)(opcode, type));
+}
+
+ElementwiseKernel findEstimate(isa::Elementwise opcode, ElementType type) {
+  return ElementwiseKernel(HWY_DYNAMIC_DISPATCH(findEstimateLoop)(opcode, type));
 }
 
 void ElementwiseKernel::runTail(std::byte* target, const std::byte* first, const std::byte* second,

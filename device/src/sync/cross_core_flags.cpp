@@ -1,14 +1,17 @@
 // The hardware's flags between cores. Each core has a counter for each id.
 #include "foothill/device/cross_core_flags.h"
 
+#include "core/warn_once.h"
 #include "foothill/isa/cross_core.h"
+#include "sync/held_work.h"
+#include "sync/pipe_rules.h"
 #include "sync/signals.h"
 
 namespace foothill::device {
 namespace {
 
 constexpr uint32_t kFlagCount = 16;
-constexpr size_t kHighestCount = 15;
+constexpr uint32_t kHighestCount = 15;
 
 /// Who uses each id on this core.
 struct FlagUsers : CoreState {
@@ -81,33 +84,27 @@ uint32_t useFlag(const Call& call, uint32_t id) {
   return id;
 }
 
-void checkKernelType(const Call& call) {
+void checkKernelType(const Call& call, uint32_t mode) {
   const LaunchInfo& launch = call.core().info();
-  if (!launch.typeDeclared) return;
-  if (launch.type != KernelType::Vector && launch.type != KernelType::Cube) return;
+  if (!launch.typeDeclared || launch.coresPerBlock() > 1) return;
+  if (launch.type != KernelType::Vector && launch.type != KernelType::Cube) {
+    if (mode == kAllOfAKind) return;
+    warnOnce(call, Kind::UnsupportedOnSoc, "declare the kernel __mix__(1, 1) or __mix__(1, 2)",
+             "in mode {} needs a kernel with both kinds of core", mode);
+    return;
+  }
+  if (!isFirstWarning(call.core(), Kind::UnsupportedOnSoc, call.site())) return;
   Finding finding =
       call.finding(Kind::UnsupportedOnSoc, "needs the scheduler that only a mixed kernel turns on");
-  const char* ratio = launch.type == KernelType::Vector ? "0, 1" : "1, 0";
-  finding.notes.push_back(
-      {launch.kernelSite, fmt::format("declare the kernel __mix__({})", ratio)});
-  call.core().fault(std::move(finding));
+  const char* alone = launch.type == KernelType::Vector ? "0, 1" : "1, 0";
+  finding.notes.push_back({launch.kernelSite, fmt::format("declare the kernel __mix__({})",
+                                                          mode == kAllOfAKind ? alone : "1, 2")});
+  call.core().report(std::move(finding));
 }
 
-}  // namespace
-
-void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
-  const Call call(calls::kCrossCoreSetFlag, at);
-  id = useFlag(call, id);
-  call.requireRange("modeId", mode, kAllOfAKind, kCubeAndVectors);
-  if (pipe == Pipe::S || pipe == Pipe::All) {
-    call.fault(Kind::BadParameter, "does not take PIPE_{}", pipe == Pipe::S ? "S" : "ALL");
-  }
-  checkKernelType(call);
-  Core& core = call.core();
+void send(const Call& call, uint32_t mode, Pipe pipe, uint32_t id) {
+  const Core& core = call.core();
   const CoreId& self = core.id();
-  if (mode == kVectorPair && self.type == AIC) return;
-  if (mode == kAllOfAKind) requireOneWave(call);
-
   const Peers own(core.info(), self.type);
   const Peers others(core.info(), self.type == AIC ? AIV : AIC);
   const Peers& receivers = mode == kCubeAndVectors ? others : own;
@@ -122,6 +119,27 @@ void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
                     (mode * kFlagCount) + id};
   Signals::of(call).send(call, pipe, {group, countOf(own), self.index}, countOf(receivers),
                          std::ref(counter));
+}
+
+}  // namespace
+
+void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
+  const Call call(calls::kCrossCoreSetFlag, at);
+  id = useFlag(call, id);
+  call.requireRange("modeId", mode, kAllOfAKind, kCubeAndVectors);
+  if (pipe == Pipe::S || pipe == Pipe::All) {
+    warnOnce(call, Kind::BadParameter, "name the pipe whose work the other cores need",
+             "does not take PIPE_{}", nameOf(pipe));
+  }
+  checkKernelType(call, mode);
+  checkPipe(call, pipe);
+  Core& core = call.core();
+  if (mode == kVectorPair && core.id().type == AIC) return;
+  if (mode == kAllOfAKind) requireOneWave(call);
+
+  HeldWork* held = HeldWork::of(core);
+  const auto sendLater = [=] { send({calls::kCrossCoreSetFlag, at}, mode, pipe, id); };
+  if (held == nullptr || !held->withhold(pipe, id, at, sendLater)) send(call, mode, pipe, id);
   core.notePoll(kPollWeightOfASet, at);
 }
 
@@ -142,7 +160,8 @@ void waitCrossCoreFlag(uint32_t id, Site at) {
   }();
   const Call call(calls::kCrossCoreWaitFlag, at);
   id = useFlag(call, id);
-  Signals::of(call).take(call, counterOf(call.core().id().index, id), descriptions[id]);
+  Signals::of(call).take(call, counterOf(call.core().id().index, id), descriptions[id],
+                         kHighestCount);
 }
 
 }  // namespace foothill::isa

@@ -59,6 +59,9 @@ class EventIds : public CoreState {
   }
   void releaseAll();
 
+  /// Whether a queue or the TPipe has the id, and so has raised that flag on a device.
+  bool isHeldByPipe(Event event, uint8_t id) { return has(of(event).heldByPipe, id); }
+
   /// For the kernel's own SetFlag and WaitFlag.
   void noteRaised(const Call& call, Event event, uint8_t id);
   void noteLowered(Event event, uint8_t id) { of(event).raisedByKernel &= ~(1U << id); }

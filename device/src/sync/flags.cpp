@@ -1,7 +1,10 @@
 // Flags and barriers between the pipes of one core.
 #include <vector>
 
+#include "core/warn_once.h"
 #include "sync/event_ids.h"
+#include "sync/held_work.h"
+#include "sync/pipe_rules.h"
 
 namespace foothill::device {
 
@@ -90,12 +93,19 @@ struct OpenFlags : CoreState {
   }
 };
 
+/// A device ignores the high bits of an id.
 uint8_t checkedId(const Call& call, int32_t id) {
   const uint32_t count = call.core().chip().family.eventIds;
   if (static_cast<uint32_t>(id) >= count) {
-    call.fault(Kind::EventMismatch, "got event id {}, but ids run from 0 to {}", id, count - 1);
+    call.report(Kind::EventMismatch, "got event id {}, but ids run from 0 to {}", id, count - 1);
   }
-  return static_cast<uint8_t>(id);
+  return static_cast<uint8_t>(id & (count - 1));
+}
+
+uint8_t checkedFlag(const Call& call, Event event, int32_t id) {
+  checkPipe(call, event.from);
+  checkPipe(call, event.to);
+  return checkedId(call, id);
 }
 
 }  // namespace
@@ -103,16 +113,18 @@ uint8_t checkedId(const Call& call, int32_t id) {
 void setFlag(Event event, int32_t id, Site at) {
   const Call call(calls::kSetFlag, at);
   Core& core = call.core();
-  const uint8_t flag = checkedId(call, id);
+  const uint8_t flag = checkedFlag(call, event, id);
   core.emitSet(Flag::of(event, flag), at);
   core.state<EventIds>().noteRaised(call, event, flag);
 
   auto& open = core.state<OpenFlags>();
   const auto earlier = open.find(event, flag);
   if (earlier != open.entries.end() && earlier->isWait) {
-    core.emitWait(Flag::of(event, flag), earlier->at);
-    core.state<EventIds>().noteLowered(event, flag);
+    const Site waitAt = earlier->at;
     open.entries.erase(earlier);
+    core.state<EventIds>().noteLowered(event, flag);
+    core.emitWait(Flag::of(event, flag), waitAt);
+    if (HeldWork* held = HeldWork::of(core)) held->close(Flag::of(event, flag), at);
     return;
   }
   if (earlier != open.entries.end()) {
@@ -121,6 +133,7 @@ void setFlag(Event event, int32_t id, Site at) {
     finding.notes.push_back({earlier->at, "it was raised here, with no WaitFlag since"});
     finding.notes.push_back({{}, "a flag is one bit, so a device can lose a set and hang"});
     core.report(std::move(finding));
+    if (HeldWork* held = HeldWork::of(core)) held->forgetSet(Flag::of(event, flag));
   }
   open.entries.push_back({event, flag, false, at});
 }
@@ -128,7 +141,7 @@ void setFlag(Event event, int32_t id, Site at) {
 void waitFlag(Event event, int32_t id, Site at) {
   const Call call(calls::kWaitFlag, at);
   Core& core = call.core();
-  const uint8_t flag = checkedId(call, id);
+  const uint8_t flag = checkedFlag(call, event, id);
 
   auto& open = core.state<OpenFlags>();
   const auto earlier = open.find(event, flag);
@@ -143,13 +156,22 @@ void waitFlag(Event event, int32_t id, Site at) {
   if (event.to == Pipe::S) core.fault(OpenFlags::neverSet(wait));
   if (earlier != open.entries.end()) core.fault(OpenFlags::neverSet(*earlier));
   open.entries.push_back(wait);
+  // On a device, the wait may instead take a set of the TPipe's, or be skipped.
+  if (!core.state<EventIds>().isHeldByPipe(event, flag) && hasPipe(core, event.from) &&
+      hasPipe(core, event.to)) {
+    HeldWork::open(core, Flag::of(event, flag), at);
+  }
 }
 
 void pipeBarrier(Pipe pipe, Site at) {
   const Call call(calls::kPipeBarrier, at);
-  if (pipe == Pipe::S && call.core().chip().family.splitCores) {
-    call.fault(Kind::UnsupportedOnSoc, "does not take PIPE_S on {}", call.core().chip().name);
+  if (pipe == Pipe::S) {
+    warnOnce(call, Kind::UnsupportedOnSoc,
+             "the scalar unit orders its own work, and the device's compiler may refuse this; "
+             "remove it",
+             "does not take PIPE_S");
   }
+  checkPipe(call, pipe);
   if (pipe == Pipe::All) call.core().notePoll(1, at);
   call.core().emit(PipeDrained{pipe}, at);
 }

@@ -1,6 +1,39 @@
 #include "sync/signals.h"
 
+#include "foothill/device/cross_core_flags.h"
+#include "sync/held_work.h"
+
 namespace foothill::device {
+namespace {
+
+/// The cores that wait for others, while an open WaitFlag of theirs holds back a signal.
+struct Withholders : SharedState {
+  std::mutex mutex;
+  std::map<uint32_t, Finding> byCore;
+};
+
+void waitForOthers(const Call& call, const std::function<bool()>& ready, std::string_view what) {
+  Core& core = call.core();
+  const HeldWork* held = HeldWork::of(core);
+  std::optional<Finding> hang = held == nullptr ? std::nullopt : held->describeWithheld();
+  if (!hang) return core.scheduler().waitUntil(ready, what, call.site());
+
+  auto& all = core.launch().shared<Withholders>();
+  std::unique_lock lock(all.mutex);
+  all.byCore.emplace(core.id().index, *std::exchange(hang, std::nullopt));
+  lock.unlock();
+  core.scheduler().waitUntil(ready, what, call.site());
+  lock.lock();
+  all.byCore.erase(core.id().index);
+}
+
+}  // namespace
+
+std::optional<std::pair<CoreId, Finding>> findWithheldSignal(Launch& launch) {
+  const auto& byCore = launch.shared<Withholders>().byCore;
+  if (byCore.empty()) return std::nullopt;
+  return std::pair(launch.info().core(byCore.begin()->first), byCore.begin()->second);
+}
 
 void Signals::send(const Call& call, Pipe pipe, const Senders& senders, uint32_t receivers,
                    const std::function<Place(uint32_t)>& receiver) {
@@ -25,19 +58,25 @@ void Signals::send(const Call& call, Place mailbox) {
   send(call, Pipe::All, {mailbox, 1, 0}, 1, [=](uint32_t /*index*/) { return mailbox; });
 }
 
-void Signals::take(const Call& call, Place mailbox, std::string_view what) {
+void Signals::take(const Call& call, Place mailbox, std::string_view what, uint32_t limit) {
   Mailbox& box = open(mailbox);
   std::optional<Signal> signal;
+  std::optional<ExcessSignal> excess;
   // Another core may wait at the same mailbox, and get there first.
   while (!signal) {
-    call.core().scheduler().waitUntil([&] { return box.size != 0; }, what, call.site());
+    waitForOthers(call, [&] { return box.size != 0; }, what);
     const std::lock_guard lock(mutex_);
     if (box.signals.empty()) continue;
     signal = box.signals.front();
+    if (box.signals.size() > limit) {
+      const Signal& last = box.signals[limit];
+      excess = {last.token, last.sentAt, static_cast<uint32_t>(mailbox.index), limit};
+    }
     box.signals.erase(box.signals.begin());
     --box.size;
   }
-  call.core().emit(SignalAwaited{signal->token, signal->waiters}, call.site());
+  call.core().emit(SignalAwaited{signal->token, signal->waiters, excess ? &*excess : nullptr},
+                   call.site());
 }
 
 bool Signals::isFirstUse(Place place) {

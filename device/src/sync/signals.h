@@ -49,7 +49,8 @@ class Signals : public SharedState {
   void send(const Call& call, Place mailbox);
 
   /// Waits for a signal. `what` follows "waits" in a deadlock report.
-  void take(const Call& call, Place mailbox, std::string_view what);
+  /// A mailbox with a `limit` is a device's counter, which holds no more signals than that.
+  void take(const Call& call, Place mailbox, std::string_view what, uint32_t limit = UINT32_MAX);
 
   /// True the first time that any core asks about this place.
   bool isFirstUse(Place place);

@@ -124,7 +124,8 @@ void runCompound(const CompoundCall& request, Site at) {
       byScalar ? Access{} : walk.bind(request.operands[2], reading("src1", request.from))};
   const std::span operands(all, byScalar ? 2 : 3);
   if (recipe.rule == Rule::Dequantises) useLibraryScratch(call);
-  call.issue(Pipe::V, Flow::InOrder, operands);
+  const Scalar scalar{request.from, request.scalar};
+  call.issue(Pipe::V, Flow::InOrder, operands, byScalar ? &scalar : nullptr);
   const bool accumulates =
       recipe.rule == Rule::Accumulates && isAccumulation(request.to, request.operands);
   mapLanes(

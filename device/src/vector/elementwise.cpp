@@ -18,6 +18,7 @@ enum class Rule : uint8_t {
   KeepsBits,       ///< it only moves values, so the saturation mode leaves them alone
   LimitsShift,     ///< its scalar is at most the element's width
   MayFlush,        ///< see `Family::flushesSubnormalResults`
+  Estimate,        ///< see `Family::estimatesReciprocals`; it may also flush
   MayCountShorts,  ///< see `Family::bitwiseCallsCountShorts`
 };
 
@@ -43,6 +44,15 @@ ElementType effectiveType(const Call& call, const ElementwiseCall& request) {
                       call.family().bitwiseCallsCountShorts && kInteger32.has(request.type) &&
                       request.lanes.form == Lanes::Form::Count;
   return halved ? ElementType::UInt16 : request.type;
+}
+
+bool mayFlush(Rule rule) { return rule == Rule::MayFlush || rule == Rule::Estimate; }
+
+simd::ElementwiseKernel kernelOf(const Call& call, const ElementwiseCall& request,
+                                 ElementType type) {
+  const bool estimates =
+      rowOf(request).rule == Rule::Estimate && call.family().estimatesReciprocals;
+  return (estimates ? simd::findEstimate : simd::findElementwise)(request.opcode, type);
 }
 
 void flushSubnormals(const TypeInfo& type, std::byte* elements, size_t count) {
@@ -71,10 +81,12 @@ void run(const ElementwiseCall& request, Site at, Compute compute) {
   if (walk.elements() == 0) return;
 
   const auto execute = [&](std::span<const Access> operands) {
-    call.issue(Pipe::V, Flow::InOrder, operands);
+    const Scalar scalar{type, request.scalar};
+    call.issue(Pipe::V, Flow::InOrder, operands,
+               row.form == ElementwiseForm::Scalar ? &scalar : nullptr);
     const auto computeBatch = [&](const LaneBatch& batch) {
       compute(call, type, batch, batch.count * bits / 8);
-      if (row.rule == Rule::MayFlush && call.family().flushesSubnormalResults) {
+      if (mayFlush(row.rule) && call.family().flushesSubnormalResults) {
         flushSubnormals(infoOf(type), batch.target, batch.count);
       }
       if (row.rule != Rule::KeepsBits) walk.saturate(type, batch.target, batch.count);
@@ -96,8 +108,8 @@ void run(const ElementwiseCall& request, Site at, Compute compute) {
 }
 
 [[gnu::noinline]] void runInAnyForm(const ElementwiseCall& request, Site at) {
-  run(request, at, [&](const Call&, ElementType type, const LaneBatch& batch, size_t bytes) {
-    simd::findElementwise(request.opcode, type)
+  run(request, at, [&](const Call& call, ElementType type, const LaneBatch& batch, size_t bytes) {
+    kernelOf(call, request, type)
         .run(batch.target, batch.sources[0], batch.sources[1], request.scalar, bytes);
   });
 }
@@ -117,7 +129,7 @@ struct PlainCall {
     const Rule rule = rowOf(request).rule;
     const bool knowsRule =
         rule == Rule::None || rule == Rule::Accumulates || rule == Rule::KeepsBits ||
-        (rule == Rule::MayFlush && !Core::current().chip().family.flushesSubnormalResults);
+        (mayFlush(rule) && !Core::current().chip().family.flushesSubnormalResults);
     [[maybe_unused]] const auto meetsTarget = [&](size_t index) {
       const int64_t distance =
           int64_t{tensorOf(request, index).bufferAddr} - tensorOf(request, 0).bufferAddr;
@@ -158,7 +170,10 @@ struct PlainCall {
   [[gnu::noinline]] static void runFirst(const ElementwiseCall& request, const Row& row, Site at) {
     const ElementType type = request.type;
     const uint64_t bytes = request.lanes.low * bitsOf(type) / 8;
-    if (!settings().fastPaths || !suits(request, bytes)) return runInAnyForm(request, at);
+    // A kept instruction does not tell observers its scalar.
+    if (!settings().fastPaths || settings().checkFinite || !suits(request, bytes)) {
+      return runInAnyForm(request, at);
+    }
     const Call call(row.operation, at);
     if (!runsOnVector(call, type)) return;
 
@@ -173,7 +188,7 @@ struct PlainCall {
     bind(0, writing("dst", type));
     [[maybe_unused]] constexpr const char* kNames[] = {"src", "src0", "src1"};
     (bind(source, reading(kNames[sizeof...(source) == 1 ? 0 : source], type)), ...);
-    kept.kernel = simd::findElementwise(request.opcode, type);
+    kept.kernel = kernelOf(call, request, type);
     calls.keep(call.core(), kept, key, 1 + sizeof...(source), tensorOf(request, 0),
                tensorOf(request, source)...);
     issue(call.core(), kept, request);

@@ -30,7 +30,8 @@ void moveIndexed(const Operation& operation, const IndexedCall& request, bool ga
   const Walk walk(call, request.lanes, bitsOf(request.type));
   if (walk.elements() == 0) return;
 
-  const Role target = writing("dst", request.type);
+  Role target = writing("dst", request.type);
+  target.type = ElementType::Other;  // only moved, and perhaps several to one place
   const Role source = reading("src", request.type);
   const uint32_t offsetBlocks = walk.lanesPerRepeat() * sizeof(uint32_t) / kBlockBytes;
   const Access offsets =

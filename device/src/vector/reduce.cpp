@@ -196,6 +196,11 @@ Layout layOut(const Call& call, const Walk& walk, ReduceGroup group) {
   return layout;
 }
 
+/// An extreme is only chosen, and its index is no number of that type.
+ElementType computedType(const ReduceCall& request) {
+  return request.kind == ReduceType::SUM ? request.type : ElementType::Other;
+}
+
 Access bindResults(const Call& call, const ReduceCall& request, const Layout& layout,
                    int64_t repeatStride) {
   const uint16_t size = resultBytes(request);
@@ -203,7 +208,7 @@ Access bindResults(const Call& call, const ReduceCall& request, const Layout& la
   for (const uint64_t group : layout.stored) runs.add(group * size, size);
   const uint32_t repeatBytes = layout.groups * size;
   const Role role{"dst", AccessKind::Write, static_cast<uint16_t>(8 * size),
-                  static_cast<uint16_t>(std::min(repeatBytes, kBlockBytes))};
+                  static_cast<uint16_t>(std::min(repeatBytes, kBlockBytes)), computedType(request)};
   return inUb(call, *request.dst, role,
               runs.repeated(repeatStride * repeatBytes, layout.results * size));
 }
@@ -301,6 +306,7 @@ void reduceAll(const ReduceCall& request, const LocalAddress* work, Site at) {
   if (request.dst != nullptr) {
     operands[count++] =
         inUb(call, *request.dst, writing("dst", request.type, size), Footprint::contiguous(size));
+    operands[count - 1].type = computedType(request);
   }
   call.issue(Pipe::V, Flow::InOrder, {operands, count});
 

@@ -35,7 +35,8 @@ void setMaskMode(bool counter, Site at) {
 }
 
 void setMaskBits(uint64_t high, uint64_t low) {
-  registers().mask.bits = (LaneBits{high} << 64) | low;
+  MaskRegister& mask = registers().mask;
+  mask = {.counter = mask.counter, .bits = (LaneBits{high} << 64) | low};
 }
 
 LocalAddress addressInWord(uint64_t word, Site at) {

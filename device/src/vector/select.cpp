@@ -189,8 +189,9 @@ void runCompare(const CompareCall& request, Site at) {
     call.fault(Kind::UnsupportedOnSoc, "needs a destination on {}", call.core().chip().name);
   }
   requireWholeRepeats(call, request.lanes, request.type);
-  Walk walk(call, request.lanes, bitsOf(request.type));
-  if (!toRegister && !call.family().compareObeysMask) walk.ignoreMask(request.lanes.repeats);
+  const bool obeysMask = toRegister || call.family().compareObeysMask;
+  Walk walk(call, request.lanes, bitsOf(request.type), kMostRepeats, obeysMask);
+  if (!obeysMask) walk.ignoreMask(request.lanes.repeats);
   if (walk.elements() == 0) return;
 
   Access operands[3] = {walk.bind(request.src0, reading("src0", request.type))};
@@ -249,6 +250,7 @@ void runSelect(const SelectCall& request, Site at) {
   if (withScalar ? request.scalar != nullptr : stride != 0 && request.bits != nullptr) {
     useLibraryScratch(call);
   }
+  operands[0].type = ElementType::Other;  // only chosen, and perhaps from an infinite scalar
   // A lane that is not chosen may be undefined, as the padding that kernels select away is.
   call.issue(Pipe::V, Flow::Mixed, {operands, count});
 

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "core/warn_once.h"
+
 namespace foothill::device {
 namespace {
 
@@ -19,9 +21,19 @@ uint32_t trailingOnes(LaneBits bits) {
   return low < 64 ? low : 64 + std::countr_one(highWord(bits));
 }
 
+[[gnu::cold]] void warnOfInheritedMask(const Call& call) {
+  // A device function may count on its caller.
+  if (call.core().info().entry == Entry::Direct) return;
+  warnOnce(call, Kind::ModeNotRestored,
+           "a device has the mask that an earlier kernel left; call SetVectorMask or ResetMask "
+           "first, or begin with InitSocState or a TPipe",
+           "uses the mask as it is, but the kernel has never set it");
+}
+
 }  // namespace
 
-Walk::Walk(const Call& call, const Lanes& lanes, uint32_t widestBits, int64_t mostRepeats)
+Walk::Walk(const Call& call, const Lanes& lanes, uint32_t widestBits, int64_t mostRepeats,
+           bool obeysMask)
     : call_(call),
       registers_(call.core().state<VectorRegisters>()),
       control_(call.core().state<ControlRegister>()),
@@ -36,9 +48,11 @@ Walk::Walk(const Call& call, const Lanes& lanes, uint32_t widestBits, int64_t mo
   if (lanes.form == Lanes::Form::Continuous && !mask.counter) {
     // A mask that is too long means every lane.
     call.requireRange("mask", static_cast<int64_t>(lanes.low), 0, INT64_MAX);
-    mask.bits = firstLanes(lanes.low);
+    mask = {.bits = firstLanes(lanes.low)};
   } else if (lanes.form != Lanes::Form::Preset) {
-    mask.bits = (LaneBits{lanes.high} << 64) | lanes.low;
+    mask = {.counter = mask.counter, .bits = (LaneBits{lanes.high} << 64) | lanes.low};
+  } else if (mask.isInherited && obeysMask) {
+    warnOfInheritedMask(call);
   }
   if (mask.counter) {
     selectFirst(lowWord(mask.bits));

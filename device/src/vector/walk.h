@@ -22,7 +22,7 @@ class Walk {
   /// Checks `lanes` and leaves the mask register as the call does on a device. The widest of the
   /// instruction's element types decides how many lanes a repeat has.
   Walk(const Call& call, const Lanes& lanes, uint32_t widestBits,
-       int64_t mostRepeats = kMostRepeats);
+       int64_t mostRepeats = kMostRepeats, bool obeysMask = true);
 
   /// How many lanes are active, in all repeats together.
   uint64_t elements() const { return elements_; }
@@ -98,10 +98,10 @@ inline Access inUb(const Call& call, const LocalAddress& tensor, Role role,
 
 /// The role of an operand whose elements have `type`.
 constexpr Role reading(const char* name, ElementType type, uint16_t alignment = 0) {
-  return {name, AccessKind::Read, static_cast<uint16_t>(bitsOf(type)), alignment};
+  return {name, AccessKind::Read, static_cast<uint16_t>(bitsOf(type)), alignment, type};
 }
 constexpr Role writing(const char* name, ElementType type, uint16_t alignment = 0) {
-  return {name, AccessKind::Write, static_cast<uint16_t>(bitsOf(type)), alignment};
+  return {name, AccessKind::Write, static_cast<uint16_t>(bitsOf(type)), alignment, type};
 }
 
 }  // namespace foothill::device

@@ -44,6 +44,12 @@ Fault reportStop(Launch& launch, const device::CoreId& core, device::Finding fin
 Fault reportDeadlock(Launch& launch, std::vector<CoreStatus> cores) {
   const LaunchInfo& info = launch.info();
   locate(cores);
+  if (auto withheld = device::findWithheldSignal(launch)) {
+    auto& [core, finding] = *withheld;
+    const std::vector<device::Note> places = describe(info, cores);
+    finding.notes.insert(finding.notes.end() - 1, places.begin(), places.end());
+    return reportStop(launch, core, std::move(finding));
+  }
   const CoreStatus& first = *std::ranges::min_element(
       cores, {}, [](const CoreStatus& each) { return each.state == State::Runs; });
   device::Finding finding{

@@ -27,6 +27,7 @@ struct Role {
   AccessKind kind;
   uint16_t elementBits = 0;
   uint16_t alignment = 0;  ///< of an on-chip operand, in bytes; zero for its memory's usual rule
+  ElementType type = ElementType::Other;  ///< see `Access::type`
 };
 
 /// One call of the device API, on the current core. The messages of its checks begin with the
@@ -85,6 +86,12 @@ class Call {
   void issue(Pipe pipe, Flow flow, std::span<const Access> accesses) const {
     // Field by field, since a copy of the whole site would stall on the constructor's stores.
     core_.emit(Instruction{operation_, pipe, flow, Site(at_.file, at_.line), accesses});
+  }
+  /// The same for a call that may have a scalar operand.
+  void issue(Pipe pipe, Flow flow, std::span<const Access> accesses, const Scalar* scalar) const {
+    Instruction instruction{operation_, pipe, flow, Site(at_.file, at_.line), accesses};
+    instruction.scalar = scalar;
+    core_.emit(instruction);
   }
 
   /// Uninitialised host memory that lasts as long as this call, aligned to 64 bytes.

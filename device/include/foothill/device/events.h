@@ -49,6 +49,15 @@ struct Access {
   std::byte* data;       ///< where `address` is, on the host
   Footprint footprint;
   const char* role;  ///< the parameter's name, such as "src0"
+  /// The type in which the instruction computes these elements, or computes with them. `Other`
+  /// where they are only moved or chosen.
+  isa::ElementType type = isa::ElementType::Other;
+};
+
+/// An operand that is an argument of the call, and not in memory.
+struct Scalar {
+  isa::ElementType type;
+  uint64_t bits;
 };
 
 /// How the elements written depend on the elements read.
@@ -89,6 +98,8 @@ struct Instruction {
   /// nothing changes but the addresses in global memory.
   uint64_t serial = 0;
   const Reach* reach = nullptr;
+  /// Null if there is none, and in an instruction that has a serial.
+  const Scalar* scalar = nullptr;
 };
 
 /// Flag ids from here up belong to queues and library calls, so they never alias a kernel's own.
@@ -140,10 +151,19 @@ struct SignalSent {
   Pipe pipe;
 };
 
+/// The signal that takes a cross-core flag's count past its limit, if it arrives before the wait.
+struct ExcessSignal {
+  uint64_t token;
+  Site sentAt;
+  uint32_t flag;
+  uint32_t limit;
+};
+
 /// Stops the scalar unit. After `waiters` of these, nobody uses the token again.
 struct SignalAwaited {
   uint64_t token;
   uint32_t waiters;
+  const ExcessSignal* excess = nullptr;  ///< if one has been sent in this run
 };
 
 /// The scalar cache wrote back and dropped the line that holds `address`, or every line.

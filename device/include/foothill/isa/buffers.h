@@ -51,6 +51,8 @@ void forgetPipe(void* pipe, Site at);
 void* currentPipe();
 
 void reserveBuffer(Position position, const Placement& place, LocalAddress& buffer, Site at);
+/// A TBuf is asked for `bytes` at `offset`, which is misaligned or does not fit `buffer`.
+void reportBadPart(const LocalAddress& buffer, uint64_t bytes, uint32_t offset, Site at);
 /// Takes `bytes` at offset `next` of the memory that holds `usual`, and moves `next` past them.
 LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, uint64_t bytes,
                            Site at);
@@ -73,6 +75,8 @@ void enqueueTensor(Handle queue, const LocalAddress& tensor, Site at);
 void enqueueTensor(Handle queue, const LocalAddress& tensor, Route route, Site at);
 void dequeueTensor(Handle queue, LocalAddress& tensor, Site at);
 void freeQueueEvents(Handle queue, Site at);
+/// DeQue or else AllocTensor is called in the form that is not meant for a queue of this depth.
+void reportWrongForm(bool dequeues, int32_t depth, Site at);
 
 struct QueueStatus {
   uint32_t queued;

@@ -60,12 +60,14 @@ class TQueBind {
  public:
   template <class T>
   FOOTHILL_INLINE LocalTensor<T> AllocTensor(FOOTHILL_AT) {
+    if constexpr (depth == 0) detail::reportWrongForm(false, depth, at);
     LocalTensor<T> tensor{TBuffAddr::Unset{}};
     detail::allocateTensor(handle_, tensor.address_, at);
     return tensor;
   }
   template <class T>
   FOOTHILL_INLINE void AllocTensor(LocalTensor<T>& tensor, FOOTHILL_AT) {
+    if constexpr (depth != 0) detail::reportWrongForm(false, depth, at);
     detail::allocateTensor(handle_, tensor.address_, at);
   }
 
@@ -99,6 +101,7 @@ class TQueBind {
   }
   template <class T>
   FOOTHILL_INLINE void DeQue(LocalTensor<T>& tensor, FOOTHILL_AT) {
+    if constexpr (depth != 0) detail::reportWrongForm(true, depth, at);
     detail::dequeueTensor(handle_, tensor.address_, at);
   }
 
@@ -148,11 +151,16 @@ class TBuf {
     return LocalTensor<T>(address_);
   }
   template <class T>
-  FOOTHILL_INLINE LocalTensor<T> Get(uint32_t elements) const {
-    return GetWithOffset<T>(elements, 0);
+  FOOTHILL_INLINE LocalTensor<T> Get(uint32_t elements, FOOTHILL_AT) const {
+    return GetWithOffset<T>(elements, 0, at);
   }
   template <class T>
-  FOOTHILL_INLINE LocalTensor<T> GetWithOffset(uint32_t elements, uint32_t byteOffset) const {
+  FOOTHILL_INLINE LocalTensor<T> GetWithOffset(uint32_t elements, uint32_t byteOffset,
+                                               FOOTHILL_AT) const {
+    const uint64_t bytes = uint64_t{elements} * detail::kElementBits<PrimT<T>> / 8;
+    if (byteOffset % 32 != 0 || byteOffset + bytes > address_.dataLen) {
+      detail::reportBadPart(address_, bytes, byteOffset, at);
+    }
     LocalTensor<T> tensor(address_);
     tensor.address_.advance(static_cast<int32_t>(byteOffset));
     tensor.SetSize(elements);

@@ -35,4 +35,7 @@ class ElementwiseKernel {
 /// Some chip must support `type` for the opcode.
 ElementwiseKernel findElementwise(isa::Elementwise opcode, isa::ElementType type);
 
+/// The coarse form of Reciprocal or Rsqrt, for half or float. `findElementwise` has the exact one.
+ElementwiseKernel findEstimate(isa::Elementwise opcode, isa::ElementType type);
+
 }  // namespace foothill::device::simd

@@ -52,6 +52,27 @@ HWY_INLINE Floats leakyRelu(Floats a, Floats slope) {
   return hn::IfThenElse(hn::RebindMask(FloatTag(), hasSign), hn::Mul(a, slope), a);
 }
 
+/// 1 / x or 1 / sqrt(x), as a table gives it that is indexed by the first 8 or 7 bits of the
+/// fraction: the value at the middle of that interval, rounded to 8 bits of fraction.
+template <bool ofRoot>
+HWY_INLINE Floats estimate(Floats x) {
+  constexpr uint32_t kHalfInterval = ofRoot ? 1U << 15 : 1U << 14;
+  constexpr uint32_t kHalfStep = 1U << 14;
+  // A power of two keeps both the input and the result normal.
+  const Floats size = hn::Abs(x);
+  const Floats root =
+      hn::IfThenElse(hn::Lt(size, splat(0x1p-64F)), splat(0x1p16F),
+                     hn::IfThenElse(hn::Gt(size, splat(0x1p64F)), splat(0x1p-16F), splat(1)));
+  const Floats scale = hn::Mul(root, root);
+  const Words interval = hn::AndNot(word(kHalfInterval - 1), bitsOf(hn::Mul(x, scale)));
+  const auto isTabled = hn::And(hn::Gt(ofRoot ? x : size, splat(0)), hn::Lt(size, infinity()));
+  const Floats input = hn::IfThenElse(isTabled, fromBits(hn::Or(interval, word(kHalfInterval))), x);
+  const Floats exact = hn::Div(splat(1), ofRoot ? hn::Sqrt(input) : input);
+  const Words entry =
+      hn::AndNot(word((2 * kHalfStep) - 1), hn::Add(bitsOf(exact), word(kHalfStep)));
+  return hn::IfThenElse(isTabled, hn::Mul(fromBits(entry), ofRoot ? root : scale), exact);
+}
+
 // `onBits` lanes see elements as unsigned integers of the same size. Unary ones ignore `b`.
 #define FOOTHILL_LANE(Name, onBits, result)                \
   struct Name {                                            \
@@ -68,6 +89,8 @@ FOOTHILL_LANE(Ln, false, logarithm(a))
 FOOTHILL_LANE(Reciprocal, false, hn::Div(splat(1), a))
 FOOTHILL_LANE(Root, false, hn::Sqrt(a))
 FOOTHILL_LANE(InverseRoot, false, hn::Div(splat(1), hn::Sqrt(a)))
+FOOTHILL_LANE(ReciprocalEstimate, false, estimate<false>(a))
+FOOTHILL_LANE(InverseRootEstimate, false, estimate<true>(a))
 FOOTHILL_LANE(Relu, false, larger(a, hn::Zero(hn::DFromV<V>())))
 FOOTHILL_LANE(Sum, false, hn::Add(a, b))
 FOOTHILL_LANE(Difference, false, hn::Sub(a, b))

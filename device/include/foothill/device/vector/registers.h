@@ -15,11 +15,12 @@ __extension__ using LaneBits = unsigned __int128;
 
 struct MaskRegister {
   bool counter = false;
+  bool isInherited = false;      ///< a device would still have the bits of an earlier kernel
   LaneBits bits = ~LaneBits{0};  ///< in counter mode, the low word is the element count
 };
 
 struct VectorRegisters : CoreState {
-  MaskRegister mask;
+  MaskRegister mask{.isInherited = true};
   Site counterModeSetAt;
   LaneBits comparison = 0;
   std::optional<uint64_t> dequant;
