@@ -187,7 +187,7 @@ BENCHMARK(growth<Barriers>)->Arg(5120)->Arg(51200)->Iterations(3);
 BENCHMARK(growth<Blocks>)->Arg(65535)->Iterations(5);
 BENCHMARK(growth<Tally>)->Arg(65535)->Iterations(3);
 BENCHMARK(growth<Launches>)->Arg(1'000'000)->Iterations(3);
-BENCHMARK(growth<Streams>)->Arg(1000)->Arg(10'000)->Iterations(5);
+BENCHMARK(growth<Streams>)->Arg(1000)->Iterations(5);
 
 }  // namespace
 }  // namespace foothill::bench

@@ -1,6 +1,7 @@
 #include "foothill/runtime/api_call.h"
 
 #include <cstdio>
+#include <utility>
 
 #include "foothill/device/claim.h"
 #include "foothill/device/settings.h"
@@ -8,6 +9,17 @@
 #include "scheduler.h"
 
 namespace foothill::runtime {
+namespace {
+
+thread_local const char* callOfThisThread = "";
+
+}  // namespace
+
+const char* currentCall() { return callOfThisThread; }
+
+NamedCall::NamedCall(const char* call) : outer_(std::exchange(callOfThisThread, call)) {}
+
+NamedCall::~NamedCall() { callOfThisThread = outer_; }
 
 void rejectIfStrict(const char* call, aclError code, std::string_view reason) {
   const device::Finding finding{

@@ -75,10 +75,39 @@ void queue(Lock& lock, aclrtStream stream, const Transfer& transfer, const char*
   if (transfer.touchesOrdinaryMemory()) await(lock, point);
 }
 
-void requireDeviceCopy(aclrtMemcpyKind kind) {
-  if (kind == ACL_MEMCPY_HOST_TO_HOST) {
-    reject(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a stream cannot copy from host to host");
+void requireDeviceCopy(aclrtMemcpyKind kind, aclError code) {
+  if (kind == ACL_MEMCPY_HOST_TO_HOST) reject(code, "a stream cannot copy from host to host");
+}
+
+/// `kind`, or what the pointers say if that is left to them.
+aclrtMemcpyKind kindOf(const Transfer& copy, aclrtMemcpyKind kind) {
+  if (kind != ACL_MEMCPY_DEFAULT) return kind;
+  const bool toDevice = copy.target.memory == Range::Memory::Device;
+  if (copy.source->memory == Range::Memory::Device) {
+    return toDevice ? ACL_MEMCPY_DEVICE_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST;
   }
+  return toDevice ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_HOST_TO_HOST;
+}
+
+void checkRowsCross(aclrtMemcpyKind kind) {
+  if (kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_HOST) return;
+  rejectIfStrict(ACL_ERROR_INVALID_PARAM,
+                 "kind {} is neither ACL_MEMCPY_HOST_TO_DEVICE nor ACL_MEMCPY_DEVICE_TO_HOST",
+                 static_cast<int>(kind));
+}
+
+void checkQueuedRows(const Rows& rows, aclrtMemcpyKind kind) {
+  constexpr uint64_t kMostWidth = 5'000'000;
+  constexpr uint64_t kMostHeight = 5 << 20;
+  if (kind == ACL_MEMCPY_DEVICE_TO_DEVICE) {
+    checkChipHas(Feature::RowCopyOnDevice, ACL_ERROR_INVALID_PARAM);
+  } else {
+    checkRowsCross(kind);
+  }
+  if (rows.width <= kMostWidth && rows.height <= kMostHeight) return;
+  rejectIfStrict(ACL_ERROR_RT_PARAM_INVALID,
+                 "the width may be at most {}, and the height {}; split the copy", kMostWidth,
+                 kMostHeight);
 }
 
 }  // namespace
@@ -97,7 +126,9 @@ aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch,
   return apiCall([&] {
     if (width == 0 || height == 0) return;
     Lock lock;
-    planCopy2d(dst, src, {width, height, dpitch, spitch}, kind).run(lock, {{}, "aclrtMemcpy2d"});
+    const Transfer copy = planCopy2d(dst, src, {width, height, dpitch, spitch}, kind);
+    checkRowsCross(kindOf(copy, kind));
+    copy.run(lock, {{}, "aclrtMemcpy2d"});
   });
 }
 
@@ -113,7 +144,7 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
                           aclrtMemcpyKind kind, aclrtStream stream) {
   return apiCall([&] {
     if (count == 0) return;
-    requireDeviceCopy(kind);
+    requireDeviceCopy(kind, ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
     Lock lock;
     queue(lock, stream, planCopy(dst, destMax, src, count, kind), "aclrtMemcpyAsync");
   });
@@ -123,10 +154,11 @@ aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t sp
                             size_t height, aclrtMemcpyKind kind, aclrtStream stream) {
   return apiCall([&] {
     if (width == 0 || height == 0) return;
-    requireDeviceCopy(kind);
+    requireDeviceCopy(kind, ACL_ERROR_INVALID_PARAM);
     Lock lock;
-    queue(lock, stream, planCopy2d(dst, src, {width, height, dpitch, spitch}, kind),
-          "aclrtMemcpy2dAsync");
+    const Transfer copy = planCopy2d(dst, src, {width, height, dpitch, spitch}, kind);
+    checkQueuedRows(copy.rows, kindOf(copy, kind));
+    queue(lock, stream, copy, "aclrtMemcpy2dAsync");
   });
 }
 
@@ -135,6 +167,12 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
   return apiCall([&] {
     if (count == 0) return;
     Lock lock;
-    queue(lock, stream, planFill(devPtr, maxCount, value, count), "aclrtMemsetAsync");
+    const Transfer fill = planFill(devPtr, maxCount, value, count);
+    // The documents say the same of aclrtMemset, but the vendor's examples fill a local with it.
+    if (fill.touchesOrdinaryMemory()) {
+      rejectIfStrict(ACL_ERROR_RT_INVALID_MEMORY_TYPE,
+                     "devPtr is host memory that is not from aclrtMallocHost; use memset");
+    }
+    queue(lock, stream, fill, "aclrtMemsetAsync");
   });
 }

@@ -20,12 +20,17 @@ struct Record {
 };
 
 struct Event {
-  bool timed;
-  bool resettable;
+  /// Which call made it.
+  enum class Form : uint8_t { Plain, WithFlag, Extended };
+
+  Form form;
+  uint32_t flags;
+  int32_t device;
   std::shared_ptr<Record> latest;
 };
 
 struct Notify {
+  int32_t device;
   std::optional<Point> recorded;
 };
 
@@ -40,7 +45,7 @@ Tables& tables() {
   return *instance;
 }
 
-void createEvent(aclrtEvent* event, uint32_t flags, bool resettable) {
+void createEvent(aclrtEvent* event, uint32_t flags, Event::Form form) {
   required(event, "event");
   constexpr uint32_t kSupported = ACL_EVENT_SYNC | ACL_EVENT_CAPTURE_STREAM_PROGRESS |
                                   ACL_EVENT_TIME_LINE | ACL_EVENT_DEVICE_USE_ONLY;
@@ -49,25 +54,37 @@ void createEvent(aclrtEvent* event, uint32_t flags, bool resettable) {
            flags & ~kSupported);
   }
   const Lock lock;
-  currentContext();
-  const bool timed = (flags & ACL_EVENT_TIME_LINE) != 0;
-  *event = tables().events.add(std::make_shared<Event>(Event{timed, resettable}));
+  Device& device = currentDevice();
+  if ((flags & ACL_EVENT_DEVICE_USE_ONLY) != 0) checkChipHas(Feature::DeviceOnlyEvent);
+  // A card gives the other events their resource only when they are recorded, and waits for one.
+  const bool isLimited = form == Event::Form::WithFlag && (flags & ACL_EVENT_SYNC) != 0;
+  if (isLimited) {
+    device.checkRoom(Limit::SyncEvents, "events with ACL_EVENT_SYNC",
+                     ACL_ERROR_RT_NO_EVENT_RESOURCE);
+  }
+  *event = tables().events.add(std::make_shared<Event>(Event{form, flags, device.id}));
+  if (isLimited) device.held[Limit::SyncEvents].insert(*event);
+}
+
+void checkOrdersStreams(const Event& event) {
+  if ((event.flags & ACL_EVENT_SYNC) != 0) return;
+  rejectIfStrict(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the event was created without ACL_EVENT_SYNC");
 }
 
 /// Empty for an event that holds no record.
-std::optional<bool> isComplete(aclrtEvent event) {
-  const Lock lock;
-  const std::shared_ptr<Record> record = tables().events.get(event)->latest;
+std::optional<bool> isComplete(const Event& event) {
+  const std::shared_ptr<Record>& record = event.latest;
   if (!record) return std::nullopt;
   if (record->point.hasEnded()) noteAwaited(record->point);
   return record->point.hasEnded();
 }
 
-void synchronize(aclrtEvent event, Deadline deadline) {
+void synchronize(aclrtEvent event, int32_t milliseconds) {
   Lock lock;
+  std::optional<Timeout> timeout = Timeout::ofCall(milliseconds);
   const std::shared_ptr<Record> record = tables().events.get(event)->latest;
   if (!record) return;
-  if (!await(lock, record->point, deadline)) {
+  if (!await(lock, record->point, timeout)) {
     reject(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the event did not complete in time");
   }
   Stream& stream = *record->point.stream;
@@ -76,7 +93,7 @@ void synchronize(aclrtEvent event, Deadline deadline) {
 
 Clock::time_point timeOf(aclrtEvent handle, const char* name) {
   const std::shared_ptr<Event> event = tables().events.get(handle);
-  if (!event->timed) {
+  if ((event->flags & ACL_EVENT_TIME_LINE) == 0) {
     reject(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "{} was created without ACL_EVENT_TIME_LINE",
            name);
   }
@@ -88,7 +105,9 @@ Clock::time_point timeOf(aclrtEvent handle, const char* name) {
 }
 
 void waitForEvent(Lock& lock, aclrtStream stream, aclrtEvent event, seconds timeout) {
-  const std::shared_ptr<Record> record = tables().events.get(event)->latest;
+  const Event& awaited = *tables().events.get(event);
+  checkOrdersStreams(awaited);
+  const std::shared_ptr<Record> record = awaited.latest;
   const auto isOver = [record](Stream& waiter) {
     if (!record) return true;
     if (record->point.hasEnded()) waiter.dependOn(record->point);
@@ -124,21 +143,22 @@ bool meets(uint64_t found, uint32_t condition, uint64_t value) {
 }  // namespace
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
-  return apiCall([&] { createEvent(event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE, true); });
+  return apiCall(
+      [&] { createEvent(event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE, Event::Form::Plain); });
 }
 
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
-  return apiCall([&] { createEvent(event, flag, true); });
+  return apiCall([&] { createEvent(event, flag, Event::Form::WithFlag); });
 }
 
 aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
-  return apiCall([&] { createEvent(event, flag, false); });
+  return apiCall([&] { createEvent(event, flag, Event::Form::Extended); });
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
   return apiCall([&] {
     const Lock lock;
-    tables().events.take(event);
+    registry().devices[tables().events.take(event)->device].held[Limit::SyncEvents].erase(event);
   });
 }
 
@@ -161,10 +181,12 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
   return apiCall([&] {
     Lock lock;
     const std::shared_ptr<Event> found = tables().events.get(event);
-    if (!found->resettable) {
+    if (found->form == Event::Form::Extended) {
       reject(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
              "an event of aclrtCreateEventExWithFlag has no reset");
     }
+    // The documents also refuse a plain event, but the vendor's examples reset one.
+    checkOrdersStreams(*found);
     const auto forget = [found, record = found->latest](Stream&) {
       if (found->latest == record) found->latest = nullptr;
       return true;
@@ -175,7 +197,9 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
   return apiCall([&] {
-    *required(status, "status") = isComplete(event).value_or(false)
+    const Lock lock;
+    const Event& found = *tables().events.get(event);
+    *required(status, "status") = isComplete(found).value_or(found.form == Event::Form::Extended)
                                       ? ACL_EVENT_RECORDED_STATUS_COMPLETE
                                       : ACL_EVENT_RECORDED_STATUS_NOT_READY;
   });
@@ -183,17 +207,23 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
 
 aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
   return apiCall([&] {
+    const Lock lock;
+    const Event& found = *tables().events.get(event);
+    if (found.form == Event::Form::Extended) {
+      rejectIfStrict(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+                     "an event of aclrtCreateEventExWithFlag needs aclrtQueryEventStatus");
+    }
     *required(status, "status") =
-        isComplete(event).value_or(true) ? ACL_EVENT_STATUS_COMPLETE : ACL_EVENT_STATUS_NOT_READY;
+        isComplete(found).value_or(true) ? ACL_EVENT_STATUS_COMPLETE : ACL_EVENT_STATUS_NOT_READY;
   });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return apiCall([&] { synchronize(event, std::nullopt); });
+  return apiCall([&] { synchronize(event, -1); });
 }
 
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeout) {
-  return apiCall([&] { synchronize(event, deadlineIn(timeout)); });
+  return apiCall([&] { synchronize(event, timeout); });
 }
 
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
@@ -241,15 +271,17 @@ aclError aclrtCreateNotify(aclrtNotify* notify, uint64_t flag) {
     if (flag > ACL_NOTIFY_DEVICE_USE_ONLY)
       reject(ACL_ERROR_RT_PARAM_INVALID, "flag {} is unknown", flag);
     const Lock lock;
-    currentContext();
-    *notify = tables().notifies.add(std::make_shared<Notify>());
+    Device& device = currentDevice();
+    device.checkRoom(Limit::Notifies, "notifies", ACL_ERROR_RT_NO_NOTIFY_RESOURCE);
+    *notify = tables().notifies.add(std::make_shared<Notify>(Notify{device.id}));
+    device.held[Limit::Notifies].insert(*notify);
   });
 }
 
 aclError aclrtDestroyNotify(aclrtNotify notify) {
   return apiCall([&] {
     const Lock lock;
-    tables().notifies.take(notify);
+    registry().devices[tables().notifies.take(notify)->device].held[Limit::Notifies].erase(notify);
   });
 }
 

@@ -85,17 +85,19 @@ void unsubscribe(Subscription subscription, uint64_t thread, aclrtStream handle)
   (stream.*subscription).reset();
 }
 
-void processOneCall(int32_t timeout) {
-  const Deadline deadline = deadlineIn(timeout);
+void processOneCall(int32_t milliseconds) {
   Lock lock;
+  std::optional<Timeout> timeout = Timeout::ofCall(milliseconds);
   Mailbox& mailbox = mailboxOf(pthread_self());
   const auto hasCall = [&] {
     std::erase_if(mailbox.calls, [](const auto& call) { return call->stream->destroyedByForce; });
     return !mailbox.calls.empty();
   };
   while (!hasCall()) {
-    if (lock.wait(mailbox.arrived, deadline) || hasCall()) continue;
-    reject(ACL_ERROR_RT_REPORT_TIMEOUT, "no call came within {} ms", timeout);
+    if (timeout && timeout->hasRunOut()) {
+      reject(ACL_ERROR_RT_REPORT_TIMEOUT, "no call came within {} ms", milliseconds);
+    }
+    lock.wait(mailbox.arrived, timeout ? Deadline(timeout->nextLook()) : std::nullopt);
   }
   const std::shared_ptr<Call> call = std::move(mailbox.calls.front());
   mailbox.calls.pop_front();

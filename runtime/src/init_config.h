@@ -11,8 +11,9 @@ struct InitConfig {
   bool errorTextPerProcess = false;      ///< or else aclGetRecentErrMsg is per thread
 };
 
-/// `path` may be null or empty. Throws `Error` if the file cannot be opened. Anything in it that is
-/// wrong, or that asks for output which Foothill does not write, draws a warning.
+/// `path` may be null or empty. Throws `Error` if the file cannot be opened. Anything wrong in it
+/// goes to `rejectIfStrict`, and a request for output which Foothill does not write draws a
+/// warning.
 InitConfig readInitConfig(const char* path);
 
 }  // namespace foothill::runtime

@@ -45,7 +45,7 @@ void destroyContext(Lock& lock, aclrtContext handle) {
   for (const Point& end : lastTasks(isItsStream)) {
     callStreamCallbacks(lock, *end.stream, ACL_RT_STREAM_STATE_DESTROY_PRE);
   }
-  registry().streams.removeIf(isItsStream);
+  for (const Point& end : lastTasks(isItsStream)) removeStream(end.stream->handle);
   if (!hasContext(id)) device::endUsingDevice(id);
 }
 
@@ -81,9 +81,9 @@ void finalize(Lock& lock) {
 
 aclError aclInit(const char* configPath) {
   return apiCall([&] {
-    const InitConfig config = readInitConfig(configPath);
     const Lock lock;
     rereadSettings();
+    const InitConfig config = readInitConfig(configPath);
     finalized = false;
     if (++initCalls > 1) reject(ACL_ERROR_REPEAT_INITIALIZE, "ACL is initialized already");
     apply(config);
@@ -147,7 +147,7 @@ aclError aclrtSynchronizeDevice() {
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
   return apiCall([&] {
     Lock lock;
-    synchronizeDevice(lock, currentDevice().id, deadlineIn(timeout));
+    synchronizeDevice(lock, currentDevice().id, Timeout::ofCall(timeout));
   });
 }
 
@@ -156,6 +156,7 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
     required(context, "context");
     Lock lock;
     rereadSettings();
+    checkRoomForStream(requireDevice(deviceId));
     const std::shared_ptr<Context> created = addContext(requireDevice(deviceId));
     *context = created->handle;
     callStreamCallbacks(lock, *created->defaultStream, ACL_RT_STREAM_STATE_CREATE_POST);

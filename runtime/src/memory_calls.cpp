@@ -14,12 +14,25 @@ uint64_t requireSize(uint64_t size) {
   return size;
 }
 
-void allocate(void** devPtr, size_t size, bool padded) {
+/// Returns whether the policy asks for pages of 1 GiB.
+bool checkPolicy(uint32_t policy) {
+  const bool isHuge =
+      policy == ACL_MEM_MALLOC_HUGE1G_ONLY || policy == ACL_MEM_MALLOC_HUGE1G_ONLY_P2P;
+  if (isHuge) checkChipHas(Feature::GibibytePages);
+  if (policy >= ACL_MEM_MALLOC_HUGE_FIRST_P2P && policy <= ACL_MEM_MALLOC_NORMAL_ONLY_P2P) {
+    checkChipHas(Feature::PeerMemory);
+  }
+  return isHuge;
+}
+
+void allocate(void** devPtr, size_t size, uint32_t policy, bool padded) {
   required(devPtr, "devPtr");
   const Lock lock;
   requireSize(size);
   // Hosts allocate before they load an operator's library, which may yet decide the chip.
   const auto& family = foothill::device::likelyChipOfDevice(currentDevice().id).family;
+  // Pages of 1 GiB get no spare block, but the rest of the page makes an overrun harmless.
+  if (checkPolicy(policy) && foothill::device::settings().strict) padded = false;
   *devPtr = allocateDevice(size, padded ? family.allocationSlack : 0);
 }
 
@@ -40,12 +53,12 @@ void registerMemory(void* address, uint64_t size, uint32_t flags) {
 
 }  // namespace
 
-aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
-  return apiCall([&] { allocate(devPtr, size, true); });
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return apiCall([&] { allocate(devPtr, size, policy, true); });
 }
 
-aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
-  return apiCall([&] { allocate(devPtr, size, false); });
+aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return apiCall([&] { allocate(devPtr, size, policy, false); });
 }
 
 aclError aclrtFree(void* devPtr) {

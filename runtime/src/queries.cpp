@@ -24,6 +24,10 @@ template <class Enum>
   reject(ACL_ERROR_RT_PARAM_INVALID, "{} {} is unknown", name, static_cast<int>(value));
 }
 
+[[noreturn]] void rejectUnmodelled(const char* what) {
+  reject(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "{} is not modelled", what);
+}
+
 int64_t deviceAttribute(int64_t deviceId, aclrtDevAttr attribute) {
   const Lock lock;
   const catalog::Chip& chip = device::chipOfDevice(requireDevice(deviceId).id);
@@ -36,8 +40,41 @@ int64_t deviceAttribute(int64_t deviceId, aclrtDevAttr attribute) {
     case ACL_DEV_ATTR_PHY_CHIP_ID: return deviceId;
     case ACL_DEV_ATTR_IS_VIRTUAL: return 0;
     case ACL_DEV_ATTR_NPU_ARCH: return chip.family.npuArch;
+    case ACL_DEV_ATTR_L2_CACHE_SIZE:
+      if (!chip.family.hasKnownL2Size) rejectUnmodelled("this chip's L2 cache");
+      return int64_t{chip.memory.l2Mib} << 20;
+    case ACL_DEV_ATTR_WARP_SIZE:
+    case ACL_DEV_ATTR_MAX_THREAD_PER_VECTOR_CORE:
+    case ACL_DEV_ATTR_MAX_GRID_DIM_X:
+    case ACL_DEV_ATTR_MAX_GRID_DIM_Y:
+    case ACL_DEV_ATTR_MAX_GRID_DIM_Z:
+    case ACL_DEV_ATTR_MAX_BLOCK_PER_GRID:
+    case ACL_DEV_ATTR_MAX_THREADS_PER_BLOCK:
+    case ACL_DEV_ATTR_MAX_BLOCK_DIM_X:
+    case ACL_DEV_ATTR_MAX_BLOCK_DIM_Y:
+    case ACL_DEV_ATTR_MAX_BLOCK_DIM_Z:
+      if (hasFeature(chip, Feature::Simt)) rejectUnmodelled("SIMT");
+      return 0;
+    case ACL_DEV_ATTR_AICPU_CORE_NUM:
+    case ACL_DEV_ATTR_CUST_OP_PRIVILEGE: rejectUnmodelled("the AI CPU");
+    case ACL_DEV_ATTR_SMP_ID:
+    case ACL_DEV_ATTR_SUPER_POD_DEVICE_ID:
+    case ACL_DEV_ATTR_SUPER_POD_SERVER_ID:
+    case ACL_DEV_ATTR_SUPER_POD_ID:
+    case ACL_DEV_ATTR_MAINBOARD_ID:
+    case ACL_DEV_ATTR_HD_CONNECT_TYPE:
+    case ACL_DEV_ATTR_DEVICE_FORM_FACTOR: rejectUnmodelled("the machine around the chip");
   }
   rejectChoice("attribute", attribute);
+}
+
+aclrtDevAttr attributeOf(aclDeviceInfo info) {
+  switch (info) {
+    case ACL_DEVICE_INFO_AI_CORE_NUM: return ACL_DEV_ATTR_AICORE_CORE_NUM;
+    case ACL_DEVICE_INFO_VECTOR_CORE_NUM: return ACL_DEV_ATTR_VECTOR_CORE_NUM;
+    case ACL_DEVICE_INFO_L2_SIZE: return ACL_DEV_ATTR_L2_CACHE_SIZE;
+    default: rejectChoice("info", info);
+  }
 }
 
 void requirePeers(int32_t deviceId, int32_t peerDeviceId) {
@@ -119,12 +156,8 @@ aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value
 }
 
 aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value) {
-  return apiCall([&] {
-    const bool vector = deviceInfo == ACL_DEVICE_INFO_VECTOR_CORE_NUM;
-    if (!vector && deviceInfo != ACL_DEVICE_INFO_AI_CORE_NUM) rejectChoice("info", deviceInfo);
-    *required(value, "value") = deviceAttribute(
-        deviceId, vector ? ACL_DEV_ATTR_VECTOR_CORE_NUM : ACL_DEV_ATTR_AICORE_CORE_NUM);
-  });
+  return apiCall(
+      [&] { *required(value, "value") = deviceAttribute(deviceId, attributeOf(deviceInfo)); });
 }
 
 aclError aclrtGetDeviceCapability(int32_t deviceId, aclrtDevFeatureType devFeatureType,

@@ -18,6 +18,14 @@ uint64_t Device::freeBytes() const {
   return std::max(device::deviceMemoryBytes(), allocatedBytes) - allocatedBytes;
 }
 
+void Device::checkRoom(Limit limit, const char* plural, aclError code) {
+  const catalog::Chip& chip = device::likelyChipOfDevice(id);
+  const uint32_t most = limitOf(chip, limit);
+  if (held[limit].size() < most) return;
+  rejectIfStrict(code, "an {} has room for {} {}; destroy those that are done with", chip.name,
+                 most, plural);
+}
+
 Registry::Registry() : devices(base::kMostDevices) {
   for (int32_t id = 0; Device & device : devices) device.id = id++;
 }
@@ -76,6 +84,8 @@ std::shared_ptr<Context> currentContext() {
 
 Device& currentDevice() { return requireDevice(currentContext()->device); }
 
+int32_t lastDeviceOfThisThread() { return deviceOfThisThread.value_or(0); }
+
 std::shared_ptr<Stream> requireStream(aclrtStream handle) {
   return handle == nullptr ? currentContext()->defaultStream : registry().streams.get(handle);
 }
@@ -97,11 +107,11 @@ std::vector<Point> lastTasks(const std::function<bool(const Stream&)>& chosen) {
   return ends;
 }
 
-void synchronizeDevice(Lock& lock, int32_t device, Deadline deadline) {
+void synchronizeDevice(Lock& lock, int32_t device, std::optional<Timeout> timeout) {
   const std::vector<Point> ends =
       lastTasks([&](const Stream& stream) { return stream.device == device; });
   for (const Point& end : ends) {
-    if (!await(lock, end, deadline)) {
+    if (!await(lock, end, timeout)) {
       reject(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream {} did not finish in time", end.stream->id);
     }
   }
@@ -114,7 +124,17 @@ std::shared_ptr<Stream> addStream(const Context& context) {
   stream->context = context.handle;
   stream->device = context.device;
   stream->id = registry().streamsCreated++;
+  registry().devices[context.device].held[Limit::Streams].insert(stream->handle);
   return stream;
+}
+
+void removeStream(aclrtStream handle) {
+  registry().devices[registry().streams.take(handle)->device].held[Limit::Streams].erase(handle);
+}
+
+void checkRoomForStream(Device& device) {
+  device.checkRoom(Limit::Streams, "streams, with each context's default one",
+                   ACL_ERROR_RT_NO_STREAM_RESOURCE);
 }
 
 void callStreamCallbacks(Lock& lock, const Stream& stream, aclrtStreamState state) {

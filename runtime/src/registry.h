@@ -4,6 +4,7 @@
 #include <bitset>
 #include <map>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "acl/acl_rt_stream.h"
@@ -24,8 +25,12 @@ struct Device {
   CoreLimits coreLimits;
   uint64_t allocatedBytes = 0;
   bool kernelFailed = false;
+  /// The handles that count against each of the chip's limits.
+  std::map<Limit, std::unordered_set<const void*>> held;
 
   uint64_t freeBytes() const;
+  /// Applies `rejectIfStrict` if the chip has no room for another of the things called `plural`.
+  void checkRoom(Limit limit, const char* plural, aclError code);
 };
 
 struct Context {
@@ -61,6 +66,8 @@ std::shared_ptr<Context> addContext(Device& device);
 void setCurrentContext(aclrtContext context, int32_t device);
 std::shared_ptr<Context> currentContext();
 Device& currentDevice();
+/// The device that this thread used last, or 0. It needs no lock.
+int32_t lastDeviceOfThisThread();
 
 /// Null means the current context's default stream.
 std::shared_ptr<Stream> requireStream(aclrtStream handle);
@@ -71,10 +78,14 @@ std::shared_ptr<Stream> requireOwnStream(aclrtStream handle);
 std::vector<Point> lastTasks(const std::function<bool(const Stream&)>& chosen);
 
 /// Waits for all streams of a device, and throws the failure of one.
-void synchronizeDevice(Lock& lock, int32_t device, Deadline deadline);
+void synchronizeDevice(Lock& lock, int32_t device, std::optional<Timeout> timeout);
 
 /// The caller sets the new stream up, and then calls `callStreamCallbacks`.
 std::shared_ptr<Stream> addStream(const Context& context);
+/// Ends the stream's handle.
+void removeStream(aclrtStream handle);
+/// Before a call of the user's adds a stream.
+void checkRoomForStream(Device& device);
 /// Calls the user's stream state callbacks, without the lock.
 void callStreamCallbacks(Lock& lock, const Stream& stream, aclrtStreamState state);
 

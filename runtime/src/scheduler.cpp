@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <iterator>
 #include <memory>
 #include <thread>
 #include <unordered_map>
@@ -24,8 +25,9 @@ using StreamPointer = std::shared_ptr<Stream>;
 constexpr size_t kMostQueuedTasks = 65536;
 constexpr auto kPollInterval = 500us;
 
-thread_local const Stream* runningStream = nullptr;
+thread_local Stream* runningStream = nullptr;
 thread_local TaskNumber lastQueuedTask = 0;
+uint64_t lastSerial = 0;
 
 bool needsPolling(const StreamPointer& stream) {
   const Task& task = stream->tasks.front();
@@ -120,6 +122,7 @@ class Scheduler final : public TaskThreads::Queue {
     blocked_.clear();
     signals_.clear();
     ready_.clear();
+    std::erase_if(running_, [](const Stream* stream) { return stream != runningStream; });
     polling_ = false;
     // Destroying the old one would wait for threads that are gone.
     std::construct_at(&threads_, *this);
@@ -127,6 +130,19 @@ class Scheduler final : public TaskThreads::Queue {
 
   const std::unordered_set<StreamPointer>& busyStreams() const { return busy_; }
   uint64_t tasksEnded() const { return tasksEnded_; }
+
+  std::vector<const Stream*> streamsAtWork(uint64_t lastTask) const {
+    const auto counts = [&](const auto& stream) {
+      const Task& task = stream->tasks.front();
+      return task.kind == Task::Kind::Device && task.serial <= lastTask;
+    };
+    std::vector<const Stream*> found;
+    std::ranges::copy_if(running_, std::back_inserter(found), counts);
+    if (!found.empty()) return found;
+    const auto ready = std::ranges::find_if(ready_, counts);
+    if (ready != ready_.end()) found.push_back(ready->get());
+    return found;
+  }
 
   bool hasReadyTask() const override { return !ready_.empty(); }
 
@@ -189,8 +205,8 @@ class Scheduler final : public TaskThreads::Queue {
       return true;
     }
     if (timeout == 0s) return false;
-    if (!stream.waitEnd) stream.waitEnd = Clock::now() + timeout;
-    if (Clock::now() < *stream.waitEnd) return false;
+    if (!stream.waitEnd) stream.waitEnd.emplace(timeout);
+    if (!stream.waitEnd->hasRunOut()) return false;
     stream.fail(stream.ended + 1,
                 {ACL_ERROR_RT_WAIT_TIMEOUT, fmt::format("a wait of stream {} ran out after {} s",
                                                         stream.id, timeout.count())});
@@ -236,6 +252,7 @@ class Scheduler final : public TaskThreads::Queue {
 
   void runFirstTask(Lock& lock, const StreamPointer& stream) {
     stream->phase = Phase::Running;
+    running_.push_back(stream.get());
     const Point self{stream, stream->ended + 1};
     try {
       if (!skipsFirstTask(*stream)) {
@@ -249,6 +266,7 @@ class Scheduler final : public TaskThreads::Queue {
     } catch (const std::exception& error) {
       stream->fail(self.task, {ACL_ERROR_RT_INTERNAL_ERROR, error.what()});
     }
+    std::erase(running_, stream.get());
     endFirstTask(*stream);
     advance(stream);
     wakeSignalledStreams();
@@ -271,6 +289,7 @@ class Scheduler final : public TaskThreads::Queue {
   std::unordered_map<const void*, std::vector<StreamPointer>> blocked_;  ///< by topic
   std::deque<const void*> signals_;  ///< topics whose streams are to look again
   std::deque<StreamPointer> ready_;
+  std::vector<const Stream*> running_;
   uint64_t tasksEnded_ = 0;
   std::optional<uint64_t> stallReportedAt_;  ///< a value of `tasksEnded_`
   bool polling_ = false;
@@ -289,6 +308,7 @@ Point enqueue(Lock& lock, const std::shared_ptr<Stream>& stream, Task task) {
     reject(stream->failure->code, "stream {} has stopped: {}", stream->id, stream->failure->what());
   }
   task.queuedAt = nextMoment();
+  task.serial = ++lastSerial;
   stream->tasks.push_back(std::move(task));
   lastQueuedTask = ++stream->queued;
   if (stream->phase == Phase::Idle) scheduler.start(stream);
@@ -301,9 +321,16 @@ bool waitUntilEnded(Lock& lock, const Point& point, Deadline deadline) {
   return Scheduler::instance().waitUntilEnded(lock, point, deadline);
 }
 
-bool await(Lock& lock, const Point& point, Deadline deadline) {
-  if (!waitUntilEnded(lock, point, deadline)) return false;
+void await(Lock& lock, const Point& point) {
+  waitUntilEnded(lock, point, std::nullopt);
   noteAwaited(point);
+}
+
+bool await(Lock& lock, const Point& point, std::optional<Timeout>& timeout) {
+  while (timeout && !waitUntilEnded(lock, point, timeout->nextLook())) {
+    if (timeout->hasRunOut()) return false;
+  }
+  await(lock, point);
   return true;
 }
 
@@ -325,6 +352,12 @@ const std::unordered_set<StreamPointer>& busyStreams() {
   return Scheduler::instance().busyStreams();
 }
 
+std::vector<const Stream*> streamsAtWork(uint64_t lastTask) {
+  return Scheduler::instance().streamsAtWork(lastTask);
+}
+
+uint64_t tasksQueued() { return lastSerial; }
+
 uint64_t tasksEnded() { return Scheduler::instance().tasksEnded(); }
 
 bool isAnyThreadWorking() {
@@ -339,7 +372,9 @@ bool isDeviceWorking(int32_t device) {
   });
 }
 
-const Stream* streamOfThisTask() { return runningStream; }
+Stream* streamOfThisTask() { return runningStream; }
+
+TaskTime& timeOfCurrentTask() { return runningStream->time; }
 
 bool isInsideTask() {
   const device::Core* core = device::Core::currentOrNull();
@@ -347,7 +382,7 @@ bool isInsideTask() {
          (core != nullptr && core->info().entry == device::Entry::Stream);
 }
 
-InsideTask::InsideTask(const Stream& stream) : outer_(std::exchange(runningStream, &stream)) {}
+InsideTask::InsideTask(Stream& stream) : outer_(std::exchange(runningStream, &stream)) {}
 
 InsideTask::~InsideTask() { runningStream = outer_; }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <unordered_set>
+#include <vector>
 
 #include "stream.h"
 
@@ -17,8 +18,10 @@ TaskNumber lastTaskOfThisThread();
 /// Waits for `point` to end. False if the deadline came first.
 bool waitUntilEnded(Lock& lock, const Point& point, Deadline deadline);
 
-/// The same, and notes that the host has waited.
-bool await(Lock& lock, const Point& point, Deadline deadline = std::nullopt);
+/// Waits for `point` to end, and notes that the host has waited.
+void await(Lock& lock, const Point& point);
+/// The same, or false if there is a timeout and it runs out first.
+bool await(Lock& lock, const Point& point, std::optional<Timeout>& timeout);
 
 /// Drops the tasks that have not started.
 void dropTasks(const std::shared_ptr<Stream>& stream);
@@ -35,27 +38,31 @@ void restartScheduler();
 
 /// The streams that have tasks.
 const std::unordered_set<std::shared_ptr<Stream>>& busyStreams();
-/// Of all streams together.
+/// The streams that run a kernel or a copy whose serial is at most `lastTask`. If there is none,
+/// one that waits for a thread to do so.
+std::vector<const Stream*> streamsAtWork(uint64_t lastTask);
+// These two count the tasks of all streams together.
+uint64_t tasksQueued();
 uint64_t tasksEnded();
 bool isAnyThreadWorking();
 bool isDeviceWorking(int32_t device);
 
 // These two need no lock.
 /// Whose task this thread is running, or null.
-const Stream* streamOfThisTask();
+Stream* streamOfThisTask();
 /// Also true on a thread that helps to run a kernel.
 bool isInsideTask();
 
 /// While it lives, this thread does a task of `stream`, and so must not wait for that stream.
 class InsideTask {
  public:
-  explicit InsideTask(const Stream& stream);
+  explicit InsideTask(Stream& stream);
   ~InsideTask();
   InsideTask(const InsideTask&) = delete;
   InsideTask& operator=(const InsideTask&) = delete;
 
  private:
-  const Stream* outer_;
+  Stream* outer_;
 };
 
 }  // namespace foothill::runtime

@@ -3,18 +3,23 @@
 #include <algorithm>
 #include <vector>
 
-namespace foothill::runtime {
+#include "registry.h"
 
-Deadline deadlineIn(int32_t milliseconds) {
-  if (milliseconds == -1) return std::nullopt;
-  if (milliseconds <= 0) {
-    reject(ACL_ERROR_RT_PARAM_INVALID, "timeout {} is neither -1 nor positive", milliseconds);
-  }
-  return Clock::now() + std::chrono::milliseconds(milliseconds);
+namespace foothill::runtime {
+namespace {
+
+/// One stream's mode holds for its whole context.
+bool contextStopsOnFailure(aclrtContext context) {
+  return std::ranges::any_of(registry().streams.all(), [&](const auto& entry) {
+    return entry.second->context == context && entry.second->stopOnFailure;
+  });
 }
 
+}  // namespace
+
 void Stream::fail(TaskNumber task, const Error& error) {
-  stopped = stopped || stopOnFailure;
+  const bool taskFailed = error.code != ACL_ERROR_RT_STREAM_ABORT;
+  stopped = stopped || stopOnFailure || (taskFailed && contextStopsOnFailure(context));
   if (failure) return;
   failure = error;
   failedTask = task;

@@ -12,13 +12,12 @@
 
 #include "acl/acl_base.h"
 #include "foothill/runtime/api_call.h"
+#include "foothill/runtime/device_time.h"
 #include "lock.h"
 #include "task_order.h"
+#include "timeout.h"
 
 namespace foothill::runtime {
-
-/// Takes the timeout of a host call: positive, or -1 for none.
-Deadline deadlineIn(int32_t milliseconds);
 
 /// By `aclrtDevResLimitType`.
 using CoreLimits = std::array<std::optional<uint32_t>, 2>;
@@ -52,6 +51,7 @@ struct Task {
   /// What a signal changes, or all that a wait looks at. A wait with none looks after every signal.
   const void* topic = nullptr;
   Moment queuedAt = 0;
+  uint64_t serial = 0;  ///< counts the tasks of all streams, in the order of queueing
 };
 
 struct Stream {
@@ -71,7 +71,10 @@ struct Stream {
   uint32_t flags = 0;
   uint32_t priority = 0;
   uint32_t userTag = 0;
+  uint32_t overflowSwitch = 0;
+  uint32_t cacheOpInfoSwitch = 0;
   bool stopOnFailure = false;
+  bool failureModeWasSet = false;
   CoreLimits coreLimits;
   std::optional<uint64_t> reportThread;
   std::optional<uint64_t> hostFuncThread;
@@ -81,7 +84,8 @@ struct Stream {
   TaskNumber queued = 0;
   TaskNumber ended = 0;
   TaskNumber dropThrough = 0;
-  Deadline waitEnd;               ///< of the first task
+  std::optional<Timeout> waitEnd;  ///< of the first task
+  TaskTime time;
   bool inCallback = false;        ///< a subscribed thread is running one of its callbacks
   bool destroyedByForce = false;  ///< runs only what needs no wait and no host call
   std::condition_variable progress;

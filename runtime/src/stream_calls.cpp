@@ -3,9 +3,12 @@
 #include <cstring>
 
 #include "acl/acl_rt_stream.h"
+#include "foothill/device/claim.h"
+#include "foothill/device/settings.h"
 #include "registry.h"
 #include "scheduler.h"
 
+using namespace foothill;
 using namespace foothill::runtime;
 
 namespace {
@@ -26,6 +29,9 @@ void createStream(Lock& lock, aclrtStream* handle, StreamConfig config) {
     reject(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "flag {:#x} asks for a stream of a model",
            config.flags);
   }
+  Device& device = currentDevice();
+  if ((config.flags & ACL_STREAM_DEVICE_USE_ONLY) != 0) checkChipHas(Feature::DeviceOnlyStream);
+  checkRoomForStream(device);
   const std::shared_ptr<Stream> stream = addStream(*currentContext());
   stream->priority = std::min(config.priority, kLeastPriority);
   stream->flags = config.flags;
@@ -33,19 +39,50 @@ void createStream(Lock& lock, aclrtStream* handle, StreamConfig config) {
   callStreamCallbacks(lock, *stream, ACL_RT_STREAM_STATE_CREATE_POST);
 }
 
+bool isDefaultStream(const Stream& stream) {
+  const std::shared_ptr<Context> context = registry().contexts.find(stream.context);
+  return context && context->defaultStream.get() == &stream;
+}
+
 std::shared_ptr<Stream> requireCreatedStream(aclrtStream handle) {
   std::shared_ptr<Stream> stream = registry().streams.get(handle);
-  const std::shared_ptr<Context> context = registry().contexts.find(stream->context);
-  if (context && context->defaultStream == stream) {
+  if (isDefaultStream(*stream)) {
     reject(ACL_ERROR_RT_PARAM_INVALID, "stream {} is a context's default stream", stream->id);
   }
   return stream;
 }
 
-void synchronize(aclrtStream handle, Deadline deadline) {
+std::shared_ptr<Stream> requireStreamToDestroy(aclrtStream handle) {
+  std::shared_ptr<Stream> stream = requireCreatedStream(handle);
+  if (errorOf([&] { requireOwnStream(handle); })) {
+    rejectIfStrict(
+        ACL_ERROR_RT_STREAM_CONTEXT,
+        "the stream's context is not the current one; call aclrtSetCurrentContext first");
+  }
+  return stream;
+}
+
+/// A card returns success at once for a stream of its own. That is reported if it matters, and
+/// followed only when strict, since programs may rely on the wait.
+bool skipsWaitFor(const Point& end) {
+  if ((end.stream->flags & ACL_STREAM_DEVICE_USE_ONLY) == 0 || end.wasAwaited()) return false;
+  if (!device::settings().check) return false;
+  const device::Finding finding{
+      device::Kind::RefusedCall,
+      {},
+      fmt::format("on a card, '{}' does not wait for a stream with ACL_STREAM_DEVICE_USE_ONLY; "
+                  "create the stream without that flag",
+                  currentCall())};
+  device::publish(finding);
+  return device::settings().strict && device::chosenSeverity(finding);
+}
+
+void synchronize(aclrtStream handle, int32_t milliseconds) {
   Lock lock;
+  std::optional<Timeout> timeout = Timeout::ofCall(milliseconds);
   const std::shared_ptr<Stream> stream = requireStream(handle);
-  if (!await(lock, lastTaskOf(stream), deadline)) {
+  if (skipsWaitFor(lastTaskOf(stream))) return;
+  if (!await(lock, lastTaskOf(stream), timeout)) {
     reject(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream {} did not finish in time", stream->id);
   }
   stream->throwFailure();
@@ -61,7 +98,17 @@ void setFailureMode(Stream& stream, uint64_t mode) {
   if (mode != ACL_CONTINUE_ON_FAILURE && mode != ACL_STOP_ON_FAILURE) {
     reject(ACL_ERROR_RT_PARAM_INVALID, "failure mode {} is unknown", mode);
   }
+  if (isDefaultStream(stream)) checkChipHas(Feature::DefaultStreamAttributes);
+  if (stream.failureModeWasSet) {
+    rejectIfStrict(ACL_ERROR_RT_PARAM_INVALID, "a stream's failure mode can be set only once");
+  }
+  stream.failureModeWasSet = true;
   stream.stopOnFailure = mode == ACL_STOP_ON_FAILURE;
+}
+
+uint32_t requireSwitch(const char* name, uint32_t value) {
+  if (value > 1) reject(ACL_ERROR_RT_PARAM_INVALID, "{} is {}, not 0 or 1", name, value);
+  return value;
 }
 
 [[noreturn]] void rejectAttribute(int attribute) {
@@ -94,10 +141,10 @@ aclError aclrtCreateStreamV2(aclrtStream* stream, const aclrtStreamConfigHandle*
 aclError aclrtDestroyStream(aclrtStream stream) {
   return apiCall([&] {
     Lock lock;
-    const std::shared_ptr<Stream> ending = requireCreatedStream(stream);
+    const std::shared_ptr<Stream> ending = requireStreamToDestroy(stream);
     await(lock, lastTaskOf(ending));
     callStreamCallbacks(lock, *ending, ACL_RT_STREAM_STATE_DESTROY_PRE);
-    registry().streams.take(stream);
+    removeStream(stream);
   });
 }
 
@@ -105,9 +152,9 @@ aclError aclrtDestroyStream(aclrtStream stream) {
 aclError aclrtDestroyStreamForce(aclrtStream stream) {
   return apiCall([&] {
     Lock lock;
-    const std::shared_ptr<Stream> ending = requireCreatedStream(stream);
+    const std::shared_ptr<Stream> ending = requireStreamToDestroy(stream);
     callStreamCallbacks(lock, *ending, ACL_RT_STREAM_STATE_DESTROY_PRE);
-    registry().streams.take(stream);
+    removeStream(stream);
     ending->destroyedByForce = true;
     noteAwaited(lastTaskOf(ending));
     wake(*ending);
@@ -159,11 +206,11 @@ aclError aclrtDestroyStreamConfigHandle(aclrtStreamConfigHandle* handle) {
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-  return apiCall([&] { synchronize(stream, std::nullopt); });
+  return apiCall([&] { synchronize(stream, -1); });
 }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
-  return apiCall([&] { synchronize(stream, deadlineIn(timeout)); });
+  return apiCall([&] { synchronize(stream, timeout); });
 }
 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
@@ -210,7 +257,14 @@ aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType
     switch (stmAttrType) {
       case ACL_STREAM_ATTR_FAILURE_MODE: setFailureMode(found, value->failureMode); break;
       case ACL_STREAM_ATTR_USER_CUSTOM_TAG: found.userTag = value->userCustomTag; break;
+      case ACL_STREAM_ATTR_FLOAT_OVERFLOW_CHECK:
+        found.overflowSwitch = requireSwitch("overflowSwitch", value->overflowSwitch);
+        break;
+      case ACL_STREAM_ATTR_CACHE_OP_INFO:
+        found.cacheOpInfoSwitch = requireSwitch("cacheOpInfoSwitch", value->cacheOpInfoSwitch);
+        break;
       case ACL_STREAM_ATTR_PRIORITY:
+        checkChipHas(Feature::StreamPriorityChange);
         found.priority = std::min(value->streamPriority, kLeastPriority);
         break;
       default: rejectAttribute(stmAttrType);
@@ -224,11 +278,16 @@ aclError aclrtGetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType
     required(value, "value");
     const Lock lock;
     const Stream& found = *requireStream(stream);
+    if (stream == nullptr) checkChipHas(Feature::DefaultStreamAttributes);
     switch (stmAttrType) {
       case ACL_STREAM_ATTR_FAILURE_MODE:
         value->failureMode = found.stopOnFailure ? ACL_STOP_ON_FAILURE : ACL_CONTINUE_ON_FAILURE;
         break;
       case ACL_STREAM_ATTR_USER_CUSTOM_TAG: value->userCustomTag = found.userTag; break;
+      case ACL_STREAM_ATTR_FLOAT_OVERFLOW_CHECK:
+        value->overflowSwitch = found.overflowSwitch;
+        break;
+      case ACL_STREAM_ATTR_CACHE_OP_INFO: value->cacheOpInfoSwitch = found.cacheOpInfoSwitch; break;
       case ACL_STREAM_ATTR_PRIORITY: value->streamPriority = found.priority; break;
       default: rejectAttribute(stmAttrType);
     }

@@ -124,7 +124,7 @@ aclError appendPlaceholder(HostProgram& any) {
 }
 
 aclError launchByHandle(HostProgram& any) {
-  aclrtLaunchKernelAttr attribute{any.upTo(ACL_RT_LAUNCH_KERNEL_ATTR_DYN_UBUF_SIZE)};
+  aclrtLaunchKernelAttr attribute{any.upTo(ACL_RT_LAUNCH_KERNEL_ATTR_ENABLE_PROFILING)};
   attribute.value.dynUBufSize = any.u32(0);
   aclrtLaunchKernelCfg config{any.strays() ? nullptr : &attribute, any.in(0, 1)};
   aclrtPlaceHolderInfo placeholder{any.u32(0), any.u32(16)};

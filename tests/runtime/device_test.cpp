@@ -105,6 +105,19 @@ TEST_F(Devices, AnswerForTheChosenChip) {
   EXPECT_EQ(compatible, 0);
 }
 
+TEST_F(Devices, AnswerEachAttributeOrSayThatItIsNotModelled) {
+  const ScopedSettings settings("Ascend910B4");
+  int64_t value = -1;
+  EXPECT_OK(aclGetDeviceCapability(0, ACL_DEVICE_INFO_L2_SIZE, &value));
+  EXPECT_EQ(value, 96 << 20);
+  EXPECT_OK(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_WARP_SIZE, &value));
+  EXPECT_EQ(value, 0);
+  EXPECT_TRUE(failed(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_AICPU_CORE_NUM, &value), 207000, "AI CPU"));
+  const ScopedSettings newer("Ascend950PR_9599");
+  EXPECT_TRUE(failed(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_WARP_SIZE, &value), 207000, "SIMT"));
+  EXPECT_TRUE(failed(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_L2_CACHE_SIZE, &value), 207000, "L2"));
+}
+
 TEST_F(Devices, TheNarrowestCoreLimitCounts) {
   const ScopedSettings settings("Ascend910B3");
   constexpr auto kType = ACL_RT_DEV_RES_CUBE_CORE;

@@ -1,4 +1,5 @@
-// A kernel binary with one kernel: `*sum = addend + *more`.
+// A kernel binary with two kernels: `*sum = addend + *more`, and one that never ends.
+#include "foothill/device/core.h"
 #include "foothill/launch.h"
 
 namespace {
@@ -14,12 +15,17 @@ void add(const void* packed) {
   *arguments.sum = arguments.addend + *arguments.more;
 }
 
+void spin(const void* /*packed*/) {
+  for (;;) foothill::device::Core::current().notePoll(1024, {});
+}
+
 }  // namespace
 
 extern "C" const foothill::KernelTable* foothill_kernel_table() {
   using foothill::KernelTable;
-  static const KernelTable::Row row{{"add", {}, foothill::isa::KernelType::Vector, add},
-                                    sizeof(Arguments)};
-  static const KernelTable table{KernelTable::kVersion, 1, &row};
+  static const KernelTable::Row rows[] = {
+      {{"add", {}, foothill::isa::KernelType::Vector, add}, sizeof(Arguments)},
+      {{"spin", {}, foothill::isa::KernelType::Vector, spin}, 0}};
+  static const KernelTable table{KernelTable::kVersion, 2, rows};
   return &table;
 }

@@ -4,6 +4,7 @@
 #include "foothill/ascendc/basic/debug.h"
 #include "foothill/device/core.h"
 #include "foothill/kernel_launch.h"
+#include "refusals.h"
 #include "session.h"
 
 namespace foothill::test {
@@ -96,6 +97,20 @@ TEST_F(Launch, StopOnFailureSkipsLaterKernelsButNotHostFunctions) {
   EXPECT_TRUE(called);
   EXPECT_TRUE(failed(aclrtMemsetAsync(later, 4, 1, 4, stream), 507035, "has stopped"));
   EXPECT_EQ(aclrtSynchronizeStream(stream), 507035);
+}
+
+TEST_F(Launch, StopOnFailureHoldsForTheWholeContextButNotAfterAnAbort) {
+  const FindingClaim claim("misaligned");
+  int32_t* later = buffer();
+  EXPECT_OK(aclrtSetStreamFailureMode(stream, ACL_STOP_ON_FAILURE));
+  const Gate gate(other);
+  EXPECT_OK(aclrtStreamAbort(other));
+  EXPECT_EQ(aclrtSynchronizeStream(other), 107023);
+  launch(other, [=] { *later += 1; });
+  fault(other);
+  launch(other, [=] { *later += 10; });
+  EXPECT_EQ(aclrtSynchronizeStream(other), 507035);
+  EXPECT_EQ(read(later), 1);
 }
 
 TEST_F(Launch, AnExceptionCallbackLearnsWhichTaskFailed) {
@@ -212,23 +227,50 @@ TEST_F(Binary, TakesPackedArgumentsFromTheHostOrTheDevice) {
   EXPECT_EQ(read(sums + 1), 133);
 }
 
-TEST_F(Binary, AWrongLoadOptionDrawsAWarning) {
-  const auto printedFor = [&](std::vector<aclrtBinaryLoadOption> list, size_t count) {
-    aclrtBinaryLoadOptions options{list.data(), count};
-    testing::internal::CaptureStderr();
-    EXPECT_OK(aclrtBinaryLoadFromFile(KERNEL_BINARY, &options, &binary));
-    return testing::internal::GetCapturedStderr();
+TEST_F(Binary, AWrongLoadOptionIsRefused) {
+  const auto loadWith = [&](aclrtBinaryLoadOption option, bool isListed = true) {
+    return [this, option, isListed]() mutable {
+      aclrtBinaryLoadOptions options{isListed ? &option : nullptr, 1};
+      return aclrtBinaryLoadFromFile(KERNEL_BINARY, &options, &binary);
+    };
   };
   constexpr auto kLazy = ACL_RT_BINARY_LOAD_OPT_LAZY_LOAD;
   constexpr auto kMagic = ACL_RT_BINARY_LOAD_OPT_MAGIC;
-  EXPECT_EQ(printedFor({{kLazy, {1}}, {kMagic, {ACL_RT_BINARY_MAGIC_ELF_VECTOR_CORE}}}, 2), "");
-  const std::string printed =
-      printedFor({{kLazy, {2}}, {kMagic, {5}}, {static_cast<aclrtBinaryLoadOptionType>(3), {}}},
-                 3) +
-      printedFor({}, 1);
-  for (const char* phrase : {"isLazyLoad is 2", "magic 0x5", "type 3", "options is null"}) {
-    EXPECT_NE(printed.find(phrase), std::string::npos) << printed;
-  }
+  EXPECT_TRUE(accepted(loadWith({kLazy, {1}})));
+  EXPECT_TRUE(accepted(loadWith({kMagic, {ACL_RT_BINARY_MAGIC_ELF_VECTOR_CORE}})));
+  EXPECT_TRUE(refused(loadWith({kLazy, {2}}), 107000, "isLazyLoad is 2"));
+  EXPECT_TRUE(refused(loadWith({kMagic, {5}}), 107000, "magic 0x5"));
+  EXPECT_TRUE(refused(loadWith({ACL_RT_BINARY_LOAD_OPT_CPU_KERNEL_MODE}), 107000, "AI CPU"));
+  EXPECT_TRUE(refused(loadWith({}), 107000, "type 0"));
+  EXPECT_TRUE(refused(loadWith({}, false), 100000, "options is null"));
+}
+
+TEST_F(Binary, EachAttributeOfALaunchIsTakenOrRefusedByName) {
+  Packed packed{buffer(), 1, buffer(), 0};
+  const auto launchWith = [&](const std::vector<aclrtLaunchKernelAttr>& attributes) {
+    return [&, list = attributes]() mutable {
+      aclrtLaunchKernelCfg config{list.data(), list.size()};
+      const aclError code = aclrtLaunchKernelWithHostArgs(function, 1, stream, &config, &packed,
+                                                          sizeof packed, nullptr, 0);
+      return code == ACL_SUCCESS ? aclrtSynchronizeStream(stream) : code;
+    };
+  };
+  const aclrtLaunchKernelAttr seconds{ACL_RT_LAUNCH_KERNEL_ATTR_TIMEOUT, {.timeout = 1}};
+  const aclrtLaunchKernelAttr microseconds{ACL_RT_LAUNCH_KERNEL_ATTR_TIMEOUT_US,
+                                           {.timeoutUs = {1, 0}}};
+  const auto engine = [](aclrtEngineType type) {
+    return aclrtLaunchKernelAttr{ACL_RT_LAUNCH_KERNEL_ATTR_ENGINE_TYPE, {.engineType = type}};
+  };
+  EXPECT_TRUE(accepted(launchWith({microseconds, {ACL_RT_LAUNCH_KERNEL_ATTR_DATA_DUMP, {1}}})));
+  EXPECT_TRUE(failed(launchWith({seconds, microseconds})(), 107000, "two timeouts"));
+  EXPECT_TRUE(
+      refused(launchWith({{ACL_RT_LAUNCH_KERNEL_ATTR_SCHEM_MODE, {2}}}), 107000, "schemMode"));
+  EXPECT_TRUE(refused(launchWith({engine(ACL_RT_ENGINE_TYPE_AIC)}), 207000, "engine type"));
+  EXPECT_TRUE(failed(launchWith({engine(ACL_RT_ENGINE_TYPE_AIV)})(), 207000, "not modelled"));
+
+  const FindingClaim claim("runaway");
+  EXPECT_OK(aclrtBinaryGetFunction(binary, "spin", &function));
+  EXPECT_TRUE(failed(launchWith({microseconds})(), 507034, "passed its timeout"));
 }
 
 TEST_F(Binary, AnythingElseIsRefusedByName) {

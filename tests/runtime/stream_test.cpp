@@ -209,6 +209,20 @@ TEST_F(Streams, CarryTheirConfigurationAndAnnounceThemselves) {
   EXPECT_EQ(states, (std::vector<int>{1, 2}));
 }
 
+TEST_F(Streams, KeepTheirSwitches) {
+  for (const auto attribute :
+       {ACL_STREAM_ATTR_FLOAT_OVERFLOW_CHECK, ACL_STREAM_ATTR_CACHE_OP_INFO}) {
+    aclrtStreamAttrValue value{.overflowSwitch = 2};
+    EXPECT_EQ(aclrtSetStreamAttribute(stream, attribute, &value), 107000);
+    EXPECT_OK(aclrtGetStreamAttribute(stream, attribute, &value));
+    EXPECT_EQ(value.overflowSwitch++, 0U);
+    EXPECT_OK(aclrtSetStreamAttribute(stream, attribute, &value));
+    value = {};
+    EXPECT_OK(aclrtGetStreamAttribute(stream, attribute, &value));
+    EXPECT_EQ(value.overflowSwitch, 1U);
+  }
+}
+
 TEST_F(Streams, AThousandOfThemFormAChain) {
   int32_t* count = buffer();
   const Gate gate(stream);

@@ -46,7 +46,8 @@ def test_launches_take_no_more_memory_than_a_full_queue(grows, launches):
 
 
 @pytest.mark.parametrize("streams", [1000, pytest.param(10_000, marks=slow)])
-def test_many_streams_run_kernels_with_barriers(grows, streams):
+def test_many_streams_run_kernels_with_barriers(grows, env, streams):
+    env["FOOTHILL_SUPPRESS"] = "refused-call"  # a card has room for 1,984
     assert grows("streams", streams) < 256 * MIB
 
 

@@ -148,7 +148,7 @@ aclError aclrtBinaryLoadFromFile(const char* binPath, aclrtBinaryLoadOptions* op
                                  aclrtBinHandle* binHandle) {
   return apiCall([&] {
     required(binHandle, "binHandle");
-    checkLoadOptions(options, "aclrtBinaryLoadFromFile");
+    checkLoadOptions(options);
     const std::ifstream file(required(binPath, "binPath"), std::ios::binary);
     if (!file)
       reject(ACL_ERROR_INVALID_FILE, "cannot read '{}': {}", binPath, std::strerror(errno));
@@ -162,7 +162,7 @@ aclError aclrtBinaryLoadFromData(const void* data, size_t length,
                                  const aclrtBinaryLoadOptions* options, aclrtBinHandle* binHandle) {
   return apiCall([&] {
     required(binHandle, "binHandle");
-    checkLoadOptions(options, "aclrtBinaryLoadFromData");
+    checkLoadOptions(options);
     *binHandle = addBinary({static_cast<const char*>(required(data, "data")), length}, "data");
   });
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "binaries/binary_handles.h"
+#include "binaries/launch_options.h"
 #include "foothill/device/align.h"
 #include "foothill/device/catalog.h"
 #include "foothill/runtime/device_task.h"
@@ -34,35 +35,33 @@ std::shared_ptr<void> resolvePlaceholders(HostArguments& host) {
   return copy;
 }
 
-LaunchConfig configure(uint32_t blocks, aclrtStream stream, const aclrtLaunchKernelCfg* options) {
-  LaunchConfig config{blocks, stream};
-  if (options == nullptr || options->numAttrs == 0) return config;
-  for (const auto& [id, value] : std::span(required(options->attrs, "attrs"), options->numAttrs)) {
-    if (id == ACL_RT_LAUNCH_KERNEL_ATTR_DYN_UBUF_SIZE) {
-      config.dynamicUbBytes = value.dynUBufSize;
-    } else if (id != ACL_RT_LAUNCH_KERNEL_ATTR_SCHEM_MODE) {  // a kernel always has all its cores
-      reject(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "launch attribute {} is not supported",
-             static_cast<int>(id));
-    }
-  }
-  return config;
+struct Request {
+  uint32_t blocks;
+  aclrtStream stream;
+  const aclrtLaunchKernelCfg* config = nullptr;
+};
+
+void queue(const Request& request, QueuedLaunch launch) {
+  const LaunchOptions options = readLaunchOptions(request.config);
+  launch.config = {request.blocks, request.stream, options.dynamicUbBytes};
+  launch.timeout = options.timeout;
+  launcher::queue(launch);
 }
 
-void launchFromHost(aclrtFuncHandle function, const LaunchConfig& config, HostArguments host) {
+void launchFromHost(aclrtFuncHandle function, const Request& request, HostArguments host) {
   const KernelTable::Row& row = requireFunction(function);
   requireEnoughArguments(row, host.bytes.size());
   const std::shared_ptr<void> data = resolvePlaceholders(host);
   host.bytes.resize(row.argumentBytes);
-  launcher::queue({row.kernel, config, host.bytes, nullptr, function, data});
+  queue(request, {row.kernel, {}, host.bytes, nullptr, function, data});
 }
 
-void launchFromDevice(aclrtFuncHandle function, const LaunchConfig& config, const void* arguments,
+void launchFromDevice(aclrtFuncHandle function, const Request& request, const void* arguments,
                       size_t size) {
   const KernelTable::Row& row = requireFunction(function);
   requireEnoughArguments(row, size);
   if (size != 0) requireDeviceMemory(arguments, size, "argsData");
-  launcher::queue(
-      {row.kernel, config, std::as_bytes(std::span(&arguments, 1)), arguments, function});
+  queue(request, {row.kernel, {}, std::as_bytes(std::span(&arguments, 1)), arguments, function});
 }
 
 }  // namespace
@@ -71,7 +70,7 @@ aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle funcHandle, uint32_t numBlo
                                      aclrtStream stream, aclrtLaunchKernelCfg* cfg,
                                      aclrtArgsHandle argsHandle, void* /*reserve*/) {
   return apiCall([&] {
-    launchFromHost(funcHandle, configure(numBlocks, stream, cfg),
+    launchFromHost(funcHandle, {numBlocks, stream, cfg},
                    gather(argsHandle, requireFunction(funcHandle)));
   });
 }
@@ -87,7 +86,7 @@ aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numB
     if (placeHolderNum != 0) required(placeHolderArray, "placeHolderArray");
     const auto* bytes = static_cast<const std::byte*>(hostArgs);
     launchFromHost(
-        funcHandle, configure(numBlocks, stream, cfg),
+        funcHandle, {numBlocks, stream, cfg},
         {{bytes, bytes + argsSize}, {placeHolderArray, placeHolderArray + placeHolderNum}});
   });
 }
@@ -100,5 +99,5 @@ aclError aclrtLaunchKernel(aclrtFuncHandle funcHandle, uint32_t numBlocks, const
 aclError aclrtLaunchKernelV2(aclrtFuncHandle funcHandle, uint32_t numBlocks, const void* argsData,
                              size_t argsSize, aclrtLaunchKernelCfg* cfg, aclrtStream stream) {
   return apiCall(
-      [&] { launchFromDevice(funcHandle, configure(numBlocks, stream, cfg), argsData, argsSize); });
+      [&] { launchFromDevice(funcHandle, {numBlocks, stream, cfg}, argsData, argsSize); });
 }

@@ -39,6 +39,7 @@ class CoreRunner final : public device::Scheduler {
   bool hasEnded() const { return fiber_.hasEnded(); }
   /// Nothing before its first turn, or after its last.
   std::optional<CoreStatus> status() const;
+  bool takeUsedPipes() { return core_->takeUsedPipes(); }
   /// Drops the core, ended or not.
   void retire() { core_.reset(); }
 

@@ -36,6 +36,8 @@ class Progress {
   void countAsStuck(uint64_t seen);
   /// The worker has no cores left, and will start none.
   void leave();
+  /// How many have not left.
+  uint32_t workers() const { return workers_; }
 
   /// The fault of the lowest core is kept, so that the result does not depend on timing.
   void stop(uint32_t core, Fault fault);
@@ -58,7 +60,7 @@ class Progress {
 
   std::mutex mutex_;
   std::condition_variable wake_;
-  uint32_t workers_;
+  std::atomic<uint32_t> workers_;
   uint32_t sleepers_ = 0;
   bool deadlocked_ = false;
   uint32_t faultyCore_ = UINT32_MAX;

@@ -84,8 +84,8 @@ std::vector<CoreStatus> Worker::run() {
                    {device::Kind::BadParameter, job_.config.site, message, {}, true});
     progress_.stop(0, {device::Kind::BadParameter, false, message});
   }
+  if (gaveStatus_) watchdog_.remove(this);
   progress_.leave();
-  if (gaveStatus_) watchdog_.update(this, {});
   return coreStatuses();
 }
 
@@ -172,7 +172,21 @@ void Worker::giveStatus() {
   gaveStatus_ = true;
   const std::chrono::nanoseconds now = interrupter_.cpuTime();
   if (!busySince_) busySince_ = now;
-  watchdog_.update(this, {coreStatuses(), now - *busySince_, lastRound_ == Turn::Polled});
+  std::vector<CoreStatus> cores = coreStatuses();
+  const KernelClock::Activity activity = takeActivity(cores);
+  watchdog_.update(this,
+                   {std::move(cores), now - *busySince_, lastRound_ == Turn::Polled, activity});
+}
+
+KernelClock::Activity Worker::takeActivity(const std::vector<CoreStatus>& cores) {
+  using enum KernelClock::Activity;
+  bool usedPipes = false;
+  for (const LiveCore& core : live_) {
+    if (core.runner != nullptr && core.runner->takeUsedPipes()) usedPipes = true;
+  }
+  const bool anyRuns = std::ranges::count(cores, CoreStatus::State::Runs, &CoreStatus::state) != 0;
+  if (lastRound_ != Turn::Worked && !anyRuns) return PollsOrWaits;
+  return usedPipes ? PipeWork : ScalarWork;
 }
 
 std::vector<CoreStatus> Worker::coreStatuses() const {

@@ -40,6 +40,7 @@ class Worker {
   Turn giveTurns();
   Turn giveTurn(CoreRunner& runner);
   void giveStatus();
+  KernelClock::Activity takeActivity(const std::vector<CoreStatus>& cores);
   std::vector<CoreStatus> coreStatuses() const;
   void notePollingRound(uint64_t seen);
   uint32_t liveBlocks() const;

@@ -101,7 +101,7 @@ std::optional<Fault> execute(const Job& job) {
       device::divideUp(std::min(blocks, launch.info().blocksPerWave()), workers));
 
   Progress progress(blocks, workers);
-  Watchdog watchdog(launch.info(), progress);
+  Watchdog watchdog(job, launch.info(), progress);
   std::mutex unfinishedMutex;
   std::vector<CoreStatus> unfinished;
   helpers.runTogether([&] {

@@ -40,11 +40,10 @@ const catalog::Chip& chooseChip(const Kernel& kernel) {
                     catalog::unknownChipMessage(kernel.soc));
   }
   const catalog::Chip& ofDevice = device::processChip();
-  static std::array<std::atomic_flag, catalog::kFamilyCount> warned;
-  if (&chip->family != &ofDevice.family && !warned[chip->family.column].test_and_set()) {
-    runtime::warn(kernel.name, fmt::format("the kernel runs as on {0}, the chip of its build, but "
-                                           "the device is an {1}; a card would refuse it",
-                                           chip->name, ofDevice.name));
+  if (&chip->family != &ofDevice.family) {
+    runtime::rejectIfStrict(kernel.name, ACL_ERROR_RT_SOC_VERSION,
+                            fmt::format("the kernel was built for an {}, but the device is an {}",
+                                        chip->name, ofDevice.name));
   }
   return *chip;
 }
@@ -68,12 +67,14 @@ void launcher::queue(const QueuedLaunch& launch) {
   printEmulationNotice();
   const catalog::Chip* chip = &chooseChip(launch.kernel);
   const auto libraries = holdLibrariesOf(launch);
-  const auto run = [launch, chip, libraries](const void* copy) {
+  const std::chrono::microseconds timeout =
+      launch.timeout.value_or(runtime::kernelTimeout().value_or(std::chrono::microseconds{}));
+  const auto run = [launch, chip, libraries, timeout](const void* copy) {
     const void* arguments = launch.deviceArguments != nullptr ? launch.deviceArguments : copy;
     device::TaskUses uses;
     const std::optional<Fault> fault =
         execute({launch.kernel, launch.config, arguments, device::Entry::Stream, chip,
-                 runtime::currentTask(), &uses});
+                 runtime::currentTask(), &uses, &runtime::timeOfCurrentTask(), timeout});
     runtime::noteUses(std::move(uses));
     if (!fault) return;
     const char* hasError = device::settings().strict ? "has an error, with FOOTHILL_STRICT=on"

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "acl/acl_base.h"
@@ -17,6 +19,8 @@ struct QueuedLaunch {
   const void* deviceArguments = nullptr;  ///< what the kernel gets instead of a copy of `arguments`
   aclrtFuncHandle function = nullptr;
   std::shared_ptr<void> data;  ///< lasts until the kernel has ended
+  /// Overrides `runtime::kernelTimeout`. Zero is for ever.
+  std::optional<std::chrono::microseconds> timeout;
 };
 
 /// Throws `runtime::Error` if the launch is refused.

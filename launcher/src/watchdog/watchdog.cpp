@@ -25,9 +25,10 @@ bool isPast(std::chrono::nanoseconds time, std::chrono::nanoseconds limit) {
 }  // namespace
 
 void Watchdog::update(const void* worker, Status status) {
+  const std::lock_guard lock(mutex_);
+  advanceClock(worker, status);
   // Whoever debugs a kernel wants to look at a hang.
   if (device::isDebugged()) return;
-  const std::lock_guard lock(mutex_);
   cores_[worker] = std::move(status.cores);
   const device::Settings& settings = device::settings();
   if (!signals_ && settings.signals) signals_.emplace();
@@ -41,6 +42,9 @@ void Watchdog::update(const void* worker, Status status) {
   } else if (isPast(time, std::chrono::seconds(settings.timeoutSeconds))) {
     stop(fmt::format("the kernel has run for {} s without ending a block", settings.timeoutSeconds),
          "if it needs longer, raise FOOTHILL_TIMEOUT");
+  } else if (isPast(clock_.total(), job_.timeout)) {
+    stop(fmt::format("the kernel has passed its timeout of {} s", job_.timeout / 1.0s),
+         "an attribute of the launch, or else aclrtSetOpExecuteTimeOut, sets that");
   } else if (time >= kTimeBeforeHeapCounts && heapIsFull()) {
     stop(fmt::format("the heap has grown by {} MiB while the kernel runs", settings.heapMib),
          "the checker's records grow with the work; if the kernel does end, raise "
@@ -53,6 +57,19 @@ void Watchdog::update(const void* worker, Status status) {
         fmt::format("has run for {} s without ending a block, and goes on (FOOTHILL_WATCHDOG)",
                     noticeTime / 1.0s));
   }
+}
+
+void Watchdog::remove(const void* worker) {
+  const std::lock_guard lock(mutex_);
+  cores_.erase(worker);
+  clock_.remove(worker);
+}
+
+void Watchdog::advanceClock(const void* worker, const Status& status) {
+  const std::optional<std::chrono::nanoseconds> passed =
+      clock_.add(worker, {status.activity, status.sinceCoreEnded, progress_.workers(),
+                          progress_.changes(), KernelClock::Clock::now()});
+  if (passed && job_.time != nullptr) job_.time->add(*passed);
 }
 
 bool Watchdog::heapIsFull() {

@@ -12,12 +12,14 @@ ACL_BEGIN_DECLARATIONS
 typedef enum aclrtBinaryLoadOptionType {
   ACL_RT_BINARY_LOAD_OPT_LAZY_LOAD = 1,
   ACL_RT_BINARY_LOAD_OPT_LAZY_MAGIC = 2,
-  ACL_RT_BINARY_LOAD_OPT_MAGIC = 2
+  ACL_RT_BINARY_LOAD_OPT_MAGIC = 2,
+  ACL_RT_BINARY_LOAD_OPT_CPU_KERNEL_MODE = 3
 } aclrtBinaryLoadOptionType;
 
 typedef union aclrtBinaryLoadOptionValue {
   uint32_t isLazyLoad;
   uint32_t magic;
+  int32_t cpuKernelMode;
   uint32_t rsv[4];
 } aclrtBinaryLoadOptionValue;
 
@@ -33,12 +35,33 @@ typedef struct aclrtBinaryLoadOptions {
 
 typedef enum aclrtLaunchKernelAttrId {
   ACL_RT_LAUNCH_KERNEL_ATTR_SCHEM_MODE = 1,
-  ACL_RT_LAUNCH_KERNEL_ATTR_DYN_UBUF_SIZE = 2
+  ACL_RT_LAUNCH_KERNEL_ATTR_DYN_UBUF_SIZE = 2,
+  ACL_RT_LAUNCH_KERNEL_ATTR_ENGINE_TYPE = 3,
+  ACL_RT_LAUNCH_KERNEL_ATTR_BLOCKDIM_OFFSET = 4,
+  ACL_RT_LAUNCH_KERNEL_ATTR_BLOCK_TASK_PREFETCH = 5,
+  ACL_RT_LAUNCH_KERNEL_ATTR_DATA_DUMP = 6,
+  ACL_RT_LAUNCH_KERNEL_ATTR_TIMEOUT = 7,
+  ACL_RT_LAUNCH_KERNEL_ATTR_TIMEOUT_US = 8,
+  ACL_RT_LAUNCH_KERNEL_ATTR_ENABLE_PROFILING = 9
 } aclrtLaunchKernelAttrId;
+
+typedef enum aclrtEngineType { ACL_RT_ENGINE_TYPE_AIC, ACL_RT_ENGINE_TYPE_AIV } aclrtEngineType;
+
+/* The two halves of a count of microseconds. */
+typedef struct aclrtTimeoutUs {
+  uint32_t timeoutLow;
+  uint32_t timeoutHigh;
+} aclrtTimeoutUs;
 
 typedef union aclrtLaunchKernelAttrValue {
   uint8_t schemMode;
   uint32_t dynUBufSize;
+  aclrtEngineType engineType;
+  uint32_t blockDimOffset;
+  uint8_t isBlockTaskPrefetch;
+  uint8_t isDataDump;
+  uint16_t timeout; /* in seconds */
+  aclrtTimeoutUs timeoutUs;
   uint32_t rsv[4];
 } aclrtLaunchKernelAttrValue;
 
@@ -95,5 +118,12 @@ aclError aclrtLaunchKernel(aclrtFuncHandle funcHandle, uint32_t numBlocks, const
                            size_t argsSize, aclrtStream stream);
 aclError aclrtLaunchKernelV2(aclrtFuncHandle funcHandle, uint32_t numBlocks, const void* argsData,
                              size_t argsSize, aclrtLaunchKernelCfg* cfg, aclrtStream stream);
+
+/* How long later kernels may take: in seconds, or for V2 in microseconds. It is rounded up to whole
+ * intervals, which are in microseconds, and 0 asks for the longest. */
+aclError aclrtSetOpExecuteTimeOut(uint32_t timeout);
+aclError aclrtSetOpExecuteTimeOutV2(uint64_t timeout, uint64_t* actualTimeout);
+aclError aclrtGetOpExecuteTimeout(uint32_t* timeoutMs);
+aclError aclrtGetOpTimeOutInterval(uint64_t* interval);
 
 ACL_END_DECLARATIONS

@@ -62,7 +62,7 @@ typedef enum aclrtHostRegisterType {
   ACL_HOST_REGISTER_READONLY = 8
 } aclrtHostRegisterType;
 
-/* A device has one kind of memory, so `policy` and `attr` choose nothing. */
+/* A device has one kind of memory, so `policy` and `attr` choose no other. */
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void* devPtr);

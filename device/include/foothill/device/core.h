@@ -72,6 +72,7 @@ class Core {
 
   void addObserver(std::unique_ptr<CoreObserver> observer);
   void emit(const Instruction& instruction) const {
+    if (instruction.pipe != Pipe::S) usedPipes_ = true;
     if (listener_ != nullptr) listener_->onInstruction(instruction);
   }
   void emit(const Sync& sync, Site at) const {
@@ -101,6 +102,9 @@ class Core {
     createObservers();
     return observers_.wanting(detail) != nullptr;
   }
+
+  /// Whether a unit other than the scalar one has had work since this was last asked.
+  bool takeUsedPipes() { return std::exchange(usedPipes_, false); }
 
   /// For a step that a loop polling global memory may repeat. Such a core must now and then let
   /// the writer run; a greater `weight` makes that sooner.
@@ -161,6 +165,7 @@ class Core {
       &firstEventListener_;  ///< the part of the observers that gets events now
   std::string output_;
   uint32_t pollWeight_ = 0;
+  mutable bool usedPipes_ = false;
 };
 
 }  // namespace foothill::device

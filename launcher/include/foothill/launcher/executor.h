@@ -1,6 +1,7 @@
 // Runs the blocks of one launch on the host's CPUs.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include "foothill/device/finding.h"
 #include "foothill/device/launch.h"
 #include "foothill/launch.h"
+#include "foothill/runtime/device_time.h"
 
 namespace foothill::launcher {
 
@@ -21,7 +23,9 @@ struct Job {
   device::Entry entry = device::Entry::Stream;
   const catalog::Chip* chip = nullptr;  ///< null for `device::chipFor` the kernel
   device::StreamTask task{};
-  device::TaskUses* uses = nullptr;  ///< gets what the checker saw the kernel touch
+  device::TaskUses* uses = nullptr;     ///< gets what the checker saw the kernel touch
+  runtime::TaskTime* time = nullptr;    ///< is told how long a device would have taken so far
+  std::chrono::microseconds timeout{};  ///< in that time; zero for none
 };
 
 /// Why a launch failed.

@@ -12,6 +12,7 @@
 #include "acl/acl_error.h"
 #include "foothill/base/fork.h"
 #include "foothill/base/settings.h"
+#include "foothill/runtime/chip_support.h"
 
 namespace foothill::runtime {
 
@@ -40,7 +41,16 @@ aclError noteError(const char* call, aclError code, const char* reason);
 /// is rejected with `code` under FOOTHILL_STRICT.
 void rejectIfStrict(const char* call, aclError code, std::string_view reason);
 
-/// For a mistake in a call that goes on all the same.
+/// The name of the ACL function whose body this thread runs.
+const char* currentCall();
+
+/// As above, for that function.
+template <class... Args>
+void rejectIfStrict(aclError code, fmt::format_string<Args...> reason, Args&&... args) {
+  rejectIfStrict(currentCall(), code, fmt::format(reason, std::forward<Args>(args)...));
+}
+
+/// For a request that has no effect here, and that a card would not refuse.
 void warn(const char* call, std::string_view text);
 
 /// Throws `Error` if `base::isDamagedByFork`.
@@ -58,6 +68,18 @@ class ApiEntry {
 
  private:
   base::ForkBlocker noFork_;
+};
+
+/// Makes `call` the `currentCall` for one scope. A callback may make calls inside another.
+class NamedCall {
+ public:
+  explicit NamedCall(const char* call);
+  ~NamedCall();
+  NamedCall(const NamedCall&) = delete;
+  NamedCall& operator=(const NamedCall&) = delete;
+
+ private:
+  const char* outer_;
 };
 
 /// Runs `body`, and returns what it threw.
@@ -89,7 +111,11 @@ std::optional<Error> errorOfCall(const Body& body) {
 /// Runs the body of the calling ACL function, and returns that function's result.
 template <class Body>
 aclError apiCall(const Body& body, const char* call = __builtin_FUNCTION()) {
-  const std::optional<Error> error = errorOfCall(body);
+  const NamedCall named(call);
+  const std::optional<Error> error = errorOfCall([&] {
+    checkChipHasCall();
+    body();
+  });
   return error ? noteError(call, error->code, error->what()) : ACL_SUCCESS;
 }
 
