@@ -21,7 +21,8 @@ constexpr std::string_view kIntroduction = R"(# API support
 
 The calls that Foothill checks against the chip, with the element types that each family takes. "yes" means any type, or
 a call that has none. A call with several forms lists every type that one of them takes. A call or type that the chip
-lacks stops the kernel with [`unsupported-on-soc`](checks.md#unsupported-on-soc). So does one that is "not modelled".
+lacks is an [`unsupported-on-soc`](checks.md#unsupported-on-soc) error, and one that is "not modelled" stops the kernel.
+What is "unlisted" draws only a warning: the chip's documents omit it, but it is not known to fail.
 The 950's column is [only part](missing.md#the-950) of what that chip has.
 Helpers that need no instruction, such as `DivCeil`, are not listed; [what is missing](missing.md) has a page.
 
@@ -43,8 +44,11 @@ std::map<std::string_view, Row> collectRows() {
 
 std::string describe(TypeSet types) {
   if (types.empty()) return types == catalog::kNotModelled ? "not modelled" : "no";
-  types.members &= catalog::kAnyType.members;
-  return types == catalog::kAnyType ? "yes" : namesOf(types);
+  const TypeSet documented{types.documented().members & catalog::kAnyType.members};
+  if (documented == catalog::kAnyType) return "yes";
+  if (documented.empty()) return "unlisted";
+  if (types.undocumented == 0) return namesOf(documented);
+  return namesOf(documented) + "; unlisted: " + namesOf(TypeSet{types.undocumented});
 }
 
 void printTable(const std::map<std::string_view, Row>& rows) {

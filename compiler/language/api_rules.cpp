@@ -106,7 +106,7 @@ void checkSupport(const DeviceFunction& function, const clang::CallExpr& call,
     function.report(
         call.getExprLoc(),
         fmt::format("'{}' does not take {} on {}", name, catalog::nameOf(types.back()), chip),
-        fmt::format("it takes {}; {}", catalog::namesOf(support->here), guard));
+        fmt::format("it takes {}; {}", catalog::namesOf(support->here.documented()), guard));
   }
 }
 

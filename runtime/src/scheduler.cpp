@@ -27,7 +27,6 @@ constexpr auto kPollInterval = 500us;
 
 thread_local Stream* runningStream = nullptr;
 thread_local TaskNumber lastQueuedTask = 0;
-uint64_t lastSerial = 0;
 
 bool needsPolling(const StreamPointer& stream) {
   const Task& task = stream->tasks.front();
@@ -131,10 +130,10 @@ class Scheduler final : public TaskThreads::Queue {
   const std::unordered_set<StreamPointer>& busyStreams() const { return busy_; }
   uint64_t tasksEnded() const { return tasksEnded_; }
 
-  std::vector<const Stream*> streamsAtWork(uint64_t lastTask) const {
+  std::vector<const Stream*> streamsAtWork(Moment queuedBy) const {
     const auto counts = [&](const auto& stream) {
       const Task& task = stream->tasks.front();
-      return task.kind == Task::Kind::Device && task.serial <= lastTask;
+      return task.kind == Task::Kind::Device && task.queuedAt <= queuedBy;
     };
     std::vector<const Stream*> found;
     std::ranges::copy_if(running_, std::back_inserter(found), counts);
@@ -308,7 +307,6 @@ Point enqueue(Lock& lock, const std::shared_ptr<Stream>& stream, Task task) {
     reject(stream->failure->code, "stream {} has stopped: {}", stream->id, stream->failure->what());
   }
   task.queuedAt = nextMoment();
-  task.serial = ++lastSerial;
   stream->tasks.push_back(std::move(task));
   lastQueuedTask = ++stream->queued;
   if (stream->phase == Phase::Idle) scheduler.start(stream);
@@ -352,11 +350,9 @@ const std::unordered_set<StreamPointer>& busyStreams() {
   return Scheduler::instance().busyStreams();
 }
 
-std::vector<const Stream*> streamsAtWork(uint64_t lastTask) {
-  return Scheduler::instance().streamsAtWork(lastTask);
+std::vector<const Stream*> streamsAtWork(Moment queuedBy) {
+  return Scheduler::instance().streamsAtWork(queuedBy);
 }
-
-uint64_t tasksQueued() { return lastSerial; }
 
 uint64_t tasksEnded() { return Scheduler::instance().tasksEnded(); }
 

@@ -38,11 +38,10 @@ void restartScheduler();
 
 /// The streams that have tasks.
 const std::unordered_set<std::shared_ptr<Stream>>& busyStreams();
-/// The streams that run a kernel or a copy whose serial is at most `lastTask`. If there is none,
-/// one that waits for a thread to do so.
-std::vector<const Stream*> streamsAtWork(uint64_t lastTask);
-// These two count the tasks of all streams together.
-uint64_t tasksQueued();
+/// The streams that run a kernel or a copy which was queued by that moment. If there is none, one
+/// that waits for a thread to do so.
+std::vector<const Stream*> streamsAtWork(Moment queuedBy);
+/// Of all streams together.
 uint64_t tasksEnded();
 bool isAnyThreadWorking();
 bool isDeviceWorking(int32_t device);

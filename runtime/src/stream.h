@@ -51,7 +51,6 @@ struct Task {
   /// What a signal changes, or all that a wait looks at. A wait with none looks after every signal.
   const void* topic = nullptr;
   Moment queuedAt = 0;
-  uint64_t serial = 0;  ///< counts the tasks of all streams, in the order of queueing
 };
 
 struct Stream {

@@ -17,7 +17,7 @@ constexpr int kTimeoutsOpenToTasks = 10;
 
 }  // namespace
 
-Timeout::Timeout(std::chrono::milliseconds length) : length_(length), lastTask_(tasksQueued()) {
+Timeout::Timeout(std::chrono::milliseconds length) : length_(length), queuedBy_(nextMoment()) {
   beginStretch(began_);
 }
 
@@ -39,7 +39,7 @@ bool Timeout::hasRunOut() {
   const Clock::time_point now = Clock::now();
   if (now < nextLook()) return false;
   if ((std::exchange(lookedAt_, now) - began_) / kTimeoutsOpenToTasks < length_) {
-    lastTask_ = tasksQueued();
+    queuedBy_ = nextMoment();
   }
   const std::vector<Reading> readings = readWorkingTasks(now);
   if (!std::ranges::equal(readings, atStretchStart_, {}, &Reading::task, &Reading::task)) {
@@ -61,11 +61,11 @@ void Timeout::beginStretch(Clock::time_point now) {
 
 std::vector<Timeout::Reading> Timeout::readWorkingTasks(Clock::time_point now) const {
   std::vector<Reading> readings;
-  for (const Stream* stream : streamsAtWork(lastTask_)) {
+  for (const Stream* stream : streamsAtWork(queuedBy_)) {
     // Nothing is heard of a copy, of one long call, or of a loop that no signal interrupts.
     const Duration silence = now - std::max(stream->time.addedAt(), stretchBegan_);
     const Duration assumed = std::max<Duration>(silence - kUncountedTime, 0ns) / kPipeSlowdown;
-    readings.push_back({stream->tasks.front().serial, stream->time.total() + assumed});
+    readings.push_back({stream->tasks.front().queuedAt, stream->time.total() + assumed});
   }
   return readings;
 }

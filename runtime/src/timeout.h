@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lock.h"
+#include "task_order.h"
 
 namespace foothill::runtime {
 
@@ -25,7 +26,7 @@ class Timeout {
   using Duration = std::chrono::nanoseconds;
 
   struct Reading {
-    uint64_t task;  ///< its serial
+    Moment task;  ///< when it was queued
     Duration time;
   };
 
@@ -35,7 +36,7 @@ class Timeout {
   Duration length_;
   Clock::time_point began_ = Clock::now();
   Clock::time_point lookedAt_ = began_;
-  uint64_t lastTask_;  ///< the serial after which tasks no longer hold the timeout up
+  Moment queuedBy_;  ///< later tasks do not hold the timeout up
   Duration beforeStretch_{};
 
   // A stretch is a time in which the same tasks are at work, or none is.

@@ -237,6 +237,8 @@ void checkInstruction(Elementwise opcode, isa::ElementwiseForm form, char letter
       const Outcome outcome =
           tryKernel([&] { callApi<T>(opcode, strided); }, {.chip = kChips[column]});
       EXPECT_TRUE(found(outcome, "unsupported-on-soc"));
+      const auto hasType = [&](std::string_view types) { return types.find(letter) != types.npos; };
+      EXPECT_EQ(outcome.stopped, std::ranges::none_of(documentedTypes(opcode), hasType));
       continue;
     }
     const auto checkCases = [&](int count) {

@@ -73,10 +73,11 @@ TEST(Calls, The950LacksExactlyTheseOfTheOlderFamilies) {
       "LoadDataWithSparse",       "MmadWithSparse",      "MrgSort4",
       "ProposalConcat",           "ProposalExtract",     "RpSort16",
       "SetFixPipeAddr",           "SetFixPipeClipRelu",  "SetLoadDataBoundary",
-      "SetSaturationFlag",        "VectorPadding"};
+      "SetSaturationFlag",        "VectorPadding",       "ListTensorDesc"};
   std::set<std::string_view> lacking;
   for (const Operation* operation : allOperations()) {
-    if (operation->support.on(familyNumbered(3510)) == kNoType) lacking.insert(operation->name);
+    const TypeSet types = operation->support.on(familyNumbered(3510));
+    if (types.documented().empty() && types != kNotModelled) lacking.insert(operation->name);
   }
   EXPECT_EQ(lacking, documented);
 }

@@ -326,8 +326,8 @@ const SliceInfo kShiftedBlock[] = {{1, 8, 0, 1, 16}};
 // clang-format off
 const Misuse kMisuses[] = {
     {"truncated-copy", "moves only 32", [](auto ub, auto gm) { DataCopy(ub, gm, 9); }},
-    {"bad-parameter", "blockCount = 4096", [](auto ub, auto gm) { DataCopy(ub, gm, {4096, 1, 0, 0}); }},
-    {"bad-parameter", "no whole number of float", [](auto ub, auto gm) { DataCopyPad(gm, ub, {1, 6, 0, 0, 0}); }},
+    {"bad-parameter", "blockCount = 4096", [](auto ub, auto gm) { DataCopy(ub, gm, {4096, 0, 0, 0}); }},
+    {"bad-parameter", "no whole number of float", [](auto ub, auto gm) { DataCopyPad(ub, gm, {1, 6, 0, 0, 0}, {}); }},
     {"bad-parameter", "rightPadding = 9", [](auto ub, auto gm) { DataCopyPad(ub, gm, {1, 4, 0, 0}, {true, 0, 9, 0}); }},
     {"bad-parameter", "only with 0", [](auto ub, auto gm) {
        DataCopyPad(ub.template ReinterpretCast<int64_t>(), gm.template ReinterpretCast<int64_t>(), {1, 8, 0, 0}, {true, 0, 1, 5}); }},
@@ -339,7 +339,7 @@ const Misuse kMisuses[] = {
     {"bad-parameter", "slices 64 bytes", [](auto ub, auto gm) { DataCopy(ub, gm, kOneBlock, kTwoBlocks); }},
     {"misaligned", "first piece", [](auto ub, auto gm) { DataCopy(ub, gm, kShiftedBlock, kOneBlock); }},
     {"bad-parameter", "srcRepeatSize", [](auto ub, auto) { Copy(ub[64], ub, 8, 1, {1, 1, 8, 4096}); }},
-    {"unsupported-on-soc", "'DataCopyPad' does not exist", [](auto ub, auto gm) { DataCopyPad(gm, ub, {1, 4, 0, 0}); }, "Ascend310P3"},
+    {"unsupported-on-soc", "'DataCopyPad' does not exist", [](auto ub, auto gm) { DataCopyPad(ub, gm, {1, 4, 0, 0}, {}); }, "Ascend310P3"},
     {"unsupported-on-soc", "from GM to UB", [](auto ub, auto gm) { DataCopy(ub, gm, kOneBlock, kOneBlock); }, "Ascend310B1"},
     {"unsupported-on-soc", "does not take int8_t", [](auto ub, auto gm) {
        DataCopy(gm.template ReinterpretCast<int8_t>(), ub.template ReinterpretCast<int8_t>(), {1, 1, 16, 1, 1, 16, 1}); }},

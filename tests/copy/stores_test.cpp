@@ -111,9 +111,19 @@ TEST(Atomics, ReportAModeThatIsLeftOn) {
 }
 
 TEST(Atomics, RefuseWhatTheChipCannotDo) {
-  EXPECT_TRUE(found(tryKernel([] { SetAtomicAdd<int32_t>(); }, {.chip = "Ascend310P3"}),
+  EXPECT_TRUE(found(tryKernel(
+                        [] {
+                          SetAtomicAdd<int32_t>();
+                          SetAtomicNone();
+                        },
+                        {.chip = "Ascend310P3"}),
                     "unsupported-on-soc", {"int32_t"}));
-  EXPECT_TRUE(found(tryKernel([] { SetAtomicMin<float>(); }, {.chip = "Ascend310B1"}),
+  EXPECT_TRUE(found(tryKernel(
+                        [] {
+                          SetAtomicMin<float>();
+                          SetAtomicNone();
+                        },
+                        {.chip = "Ascend310B1"}),
                     "unsupported-on-soc", {"SetAtomicMin"}));
   const Outcome partial = tryCopy([](auto ub, auto gm) {
     SetAtomicAdd<float>();

@@ -1,3 +1,4 @@
+#include <array>
 #include <bit>
 
 #include "cube/matrices.h"
@@ -141,11 +142,12 @@ class RandomStore {
 
 void checkStore(const Mode& mode, SumLayout layout, bool toL1, Random& random) {
   RandomStore store(mode, layout, random);
-  std::vector<std::byte> global(kWatchedBytes);
+  alignas(32) std::array<std::byte, kWatchedBytes> global{};
   const isa::LocalAddress l1(TPosition::C1, 0, 0);
   runKernel(
       [&] {
-        const std::span<std::byte> target = toL1 ? onChip(Space::L1).first(kWatchedBytes) : global;
+        const std::span<std::byte> target =
+            toL1 ? onChip(Space::L1).first(kWatchedBytes) : std::span<std::byte>(global);
         random.fill(target);
         std::vector<std::byte> expected(target.begin(), target.end());
         store.prepare(expected.data());
@@ -241,6 +243,63 @@ TEST(Fixpipe, NamesWhatIsWrong) {
   EXPECT_TRUE(found(store(NoQuant, kOnCube), "bad-parameter", {"set quantPre to DEQF16"}));
   EXPECT_TRUE(found(store(VDEQF16, kOnCube), "bad-parameter", {"cbufWorkspace"}));
   EXPECT_TRUE(found(store(DEQF16, kOn310P), "unsupported-on-soc", {"does not exist"}));
+}
+
+TEST(Fixpipe, WritesNoByteTwice) {
+  std::vector<float> output(1024);
+  const auto store = [&] < const FixpipeConfig & config > (uint16_t stride) {
+    return tryKernel(
+        [&] {
+          Fixpipe<float, float, config>(globalOf(output), countingSums<float>(512),
+                                        FixpipeParamsV220{32, 16, 16, stride, false});
+        },
+        kOnCube);
+  };
+  EXPECT_TRUE(wentOn(store.operator()<CFG_ROW_MAJOR>(31), "operand-overlap",
+                     {"writes byte 124 of 'dst' twice"}));
+  EXPECT_EQ(store.operator()<CFG_ROW_MAJOR>(32).text, "");
+
+  // Matrices may lie between each other's rows.
+  runKernel(
+      [&] {
+        FixpipeParamsV220 two{16, 16, 16, 32, false};
+        two.ndNum = 2;
+        two.srcNdStride = 1;
+        two.dstNdStride = 16;
+        Fixpipe(globalOf(output), countingSums<float>(512), two);
+      },
+      kOnCube);
+}
+
+TEST(Fixpipe, WritesFractalsApartAndOnABoundary) {
+  alignas(32) std::array<float, 1024> output{};
+  const auto store = [&](size_t first, uint16_t stride) {
+    return tryKernel(
+        [&] {
+          GlobalTensor<float> target;
+          target.SetGlobalBuffer(&output[first]);
+          Fixpipe<float, float, CFG_NZ>(target, countingSums<float>(512),
+                                        FixpipeParamsV220{32, 16, 16, stride, false});
+        },
+        kOnCube);
+  };
+  EXPECT_TRUE(wentOn(store(0, 16), "operand-overlap", {"must hold mSize rows"}));
+  EXPECT_TRUE(warned(store(4, 32), "misaligned", {"32-byte boundary"}));
+  EXPECT_EQ(store(8, 32).text, "");
+}
+
+TEST(Fixpipe, TakesOnlyOrdinaryScales) {
+  std::vector<half> output(256);
+  const auto store = [&](float scale) {
+    FixpipeParamsV220 params{16, 16, 16, 16, false, DEQF16};
+    params.deqScalar = std::bit_cast<uint32_t>(scale);
+    return tryKernel([&] { Fixpipe(globalOf(output), countingSums<int32_t>(256), params); },
+                     kOnCube);
+  };
+  for (const float scale : {INFINITY, NAN, 1e-39F}) {
+    EXPECT_TRUE(warned(store(scale), "bad-parameter", {"got the scale"}));
+  }
+  for (const float scale : {0.0F, -0.5F}) EXPECT_EQ(store(scale).text, "");
 }
 
 TEST(BiasTable, TakesRowsOf64BytesAndWidensHalves) {

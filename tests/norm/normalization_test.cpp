@@ -306,7 +306,10 @@ TEST(Normalization, ReportsMisuse) {
     RmsNorm<float>(o.y, o.x, o.gamma, o.ub.scratch(224), kEpsilon, {1, 2, 64, 64});
   };
   EXPECT_TRUE(found(run(withScratch), "bad-parameter", {"RmsNorm", "at least 256 bytes"}));
-  EXPECT_TRUE(run(withScratch, {.chip = "Ascend310B4"}).stopped);
+  const auto plain = [](Operands<float>& o) {
+    RmsNorm<float>(o.y, o.x, o.gamma, o.ub.scratch(256), kEpsilon, {1, 2, 64, 64});
+  };
+  EXPECT_TRUE(wentOn(run(plain, {.chip = "Ascend310B4"}), "unsupported-on-soc", {"RmsNorm"}));
   const auto inPlace = [](Operands<float>& o) {
     DeepNorm<float>(o.x, o.mean, o.spread, o.x, o.x, o.beta, o.gamma, 1, kEpsilon, {1, 2, 64, 64});
   };

@@ -167,6 +167,25 @@ TEST(AxisReduction, XorSumSaturates) {
   }
 }
 
+TEST(AxisReduction, LongRowsNeedRoomForPartialSums) {
+  const auto run = [](uint32_t columns, uint32_t scratchBytes) {
+    return tryKernel([=] {
+      Ub ub;
+      const auto x = ub.random<float>({32, columns, columns}, 1, 1);
+      const auto sums = ub.blank<float>(flat(32));
+      const uint32_t shape[] = {32, columns};
+      ReduceSum<float, AR>(sums, x, ub.scratch(scratchBytes), shape, true);
+      EXPECT_EQ(sums.row(), Values(32, columns));
+    });
+  };
+  EXPECT_TRUE(wentOn(run(256, 32), "bad-parameter", {"at least 256 bytes"}));
+  uint32_t most = 0, least = 0;
+  GetReduceSumMaxMinTmpSize(TensorShape({32, 256}), ge::DT_FLOAT, ReducePattern::AR, true, false,
+                            most, least);
+  EXPECT_EQ(run(256, least).text, "");
+  EXPECT_EQ(run(64, 32).text, "");
+}
+
 TEST(AxisReduction, ReportsMisuse) {
   const auto run = [](SumParams params, uint32_t scratchBytes, bool inPlace = false) {
     return tryKernel([&] {

@@ -113,7 +113,7 @@ TEST(Resources, WorkWithAWarningWhereTheDocumentsOmitThem) {
   static const uint64_t kEmptyList[] = {8};
   const std::pair<const char*, void (*)()> cases[] = {
       {"LocalMemAllocator", [] { LocalMemAllocator<>().Alloc<float>(8); }},
-      {"list of tensors", [] { const ListTensorDesc list(kEmptyList); }},
+      {"ListTensorDesc", [] { const ListTensorDesc list(kEmptyList); }},
       {"TBufPool",
        [] {
          Pool pool;

@@ -100,6 +100,15 @@ testing::AssertionResult warned(const Outcome& outcome, const std::string& kind,
   return found(outcome, kind, phrases);
 }
 
+testing::AssertionResult wentOn(const Outcome& outcome, const std::string& kind,
+                                const std::vector<std::string>& phrases) {
+  if (outcome.stopped || outcome.text.find("error: ") == std::string::npos) {
+    return testing::AssertionFailure() << "expected an error and no stop, and got:\n"
+                                       << outcome.text;
+  }
+  return found(outcome, kind, phrases);
+}
+
 std::span<std::byte> onChip(Space space) {
   const std::span<std::byte> memory = memoryOf(space);
   const auto bytes = static_cast<uint32_t>(memory.size());

@@ -46,6 +46,10 @@ testing::AssertionResult found(const Outcome& outcome, const std::string& kind,
 testing::AssertionResult warned(const Outcome& outcome, const std::string& kind,
                                 const std::vector<std::string>& phrases = {});
 
+/// The same for an error, after which the kernel went on.
+testing::AssertionResult wentOn(const Outcome& outcome, const std::string& kind,
+                                const std::vector<std::string>& phrases = {});
+
 /// Inside a kernel: all of one on-chip memory, to fill and inspect without instructions.
 std::span<std::byte> onChip(device::Space space);
 

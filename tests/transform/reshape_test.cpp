@@ -30,9 +30,9 @@ TEST(Broadcast, RepeatsAColumnARowOrOneElement) {
   expectBroadcast<float, 1>(5, 1, 5, 13);
   expectBroadcast<half, 1>(33, 1, 33, 16);
   expectBroadcast<int8_t, 1>(7, 1, 7, 3);
-  expectBroadcast<bfloat16_t, 0>(1, 32, 9, 32);
+  expectBroadcast<half, 0>(1, 32, 9, 32);
   expectBroadcast<uint8_t, 0>(1, 1, 3, 5);
-  expectBroadcast<int32_t, 1>(3, 5, 3, 5);
+  expectBroadcast<float, 1>(3, 5, 3, 5);
   runKernel([] {
     const uint32_t one[] = {1};
     const uint32_t many[] = {19};

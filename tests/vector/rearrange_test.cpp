@@ -117,7 +117,7 @@ TEST(Blocks, AreBroadcastAndGathered) {
     auditFootprints([&] { Brcb(tile<float>(0), elements, 2, {2, 1}); });
     EXPECT_EQ(firstOf(tile<float>(0)[7], 10), (Values{1, 9, 9, 9, 9, 9, 9, 9, 9, 2}));
     const auto offsets = tileOf<uint32_t>(2, {64, 0, 0, 0, 0, 0, 0, 32});
-    auditFootprints([&] { Gatherb(tile<float>(3), elements, offsets, 1, {1, 8}); });
+    auditFootprints([&] { Gatherb(tile<uint32_t>(3), tile<uint32_t>(1), offsets, 1, {1, 8}); });
     EXPECT_EQ(firstOf(tile<float>(3)[7], 2), (Values{24, 1}));
     EXPECT_EQ(tile<float>(3).GetValue(56), 9);
   });

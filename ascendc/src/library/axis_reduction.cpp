@@ -94,7 +94,9 @@ ScratchSize scratchOf(const AxisReductionCall& request) {
   if (request.kind == AxisReduction::Sum || request.kind == AxisReduction::Mean) {
     return rowSumScratch(shape.columns, size);
   }
-  return foldingScratch(uint64_t{shape.rows} * shape.columns * size, request.reusesSource);
+  const uint64_t rowBytes = uint64_t{shape.columns} * size;
+  return request.ofColumns ? foldingScratch(shape.rows * rowBytes, request.reusesSource)
+                           : rowFoldingScratch(shape.rows, rowBytes, request.reusesSource);
 }
 
 }  // namespace

@@ -35,7 +35,8 @@ void overwrite(const Access& access) {
 }
 
 /// `given`, which must hold `leastBytes`, or else the free rest of UB.
-LocalAddress findScratch(const Call& call, const LocalAddress* given, uint64_t leastBytes) {
+LocalAddress findScratch(const Call& call, const LocalAddress* given, uint64_t leastBytes,
+                         bool worksInIt) {
   if (given == nullptr) return borrowFreeUb(call, leastBytes);
   call.requireSpace(*given, kScratchRole, Space::Ub);
   if (given->dataLen < leastBytes) {
@@ -46,7 +47,8 @@ LocalAddress findScratch(const Call& call, const LocalAddress* given, uint64_t l
       finding.notes.push_back(std::move(*note));
     }
     finding.notes.push_back({{}, "on the host, the call's Get...TmpSize function gives the size"});
-    call.core().fault(std::move(finding));
+    if (worksInIt) call.core().fault(std::move(finding));
+    call.core().report(std::move(finding));
   }
   return *given;
 }
@@ -85,17 +87,18 @@ bool LibraryCall::isClear(const Access& scratch) const {
   });
 }
 
-ScratchClaim LibraryCall::claimScratch(const LocalAddress* given, ScratchSize size) const {
+ScratchClaim LibraryCall::claim(const LocalAddress* given, ScratchSize size, bool worksInIt) const {
   const uint64_t most = std::max(size.most, size.least);
   if (most == 0) return {};
-  const LocalAddress space = findScratch(*this, given, size.least);
+  const LocalAddress space = findScratch(*this, given, size.least, worksInIt);
+  if (space.dataLen == 0) return {};
   const Access access = local(space, {kScratchRole, AccessKind::Clobber},
                               Footprint::contiguous(std::min<uint64_t>(most, space.dataLen)));
   return {access, isClear(access)};
 }
 
 void LibraryCall::run(Flow flow, const LocalAddress* given, ScratchSize size) {
-  const auto [scratch, clobbers] = claimScratch(given, size);
+  const auto [scratch, clobbers] = claim(given, size, false);
   accesses_[bound_] = scratch;
   core().emit(PipeDrained{Pipe::V}, site());
   issue(Pipe::V, flow, {accesses_.data(), bound_ + (clobbers ? 1 : 0)},

@@ -63,7 +63,9 @@ class LibraryCall : public Call {
 
   /// Checks the scratch space: `given`, or the free rest of UB if that is null. `run` does this; a
   /// call that is written on the basic API does it instead of `run`.
-  ScratchClaim claimScratch(const LocalAddress* given, ScratchSize size) const;
+  ScratchClaim claimScratch(const LocalAddress* given, ScratchSize size) const {
+    return claim(given, size, true);
+  }
 
   /// Before `run`: the call has this scalar operand.
   void takeScalar(Scalar scalar) { scalar_ = scalar; }
@@ -93,6 +95,8 @@ class LibraryCall : public Call {
   }
 
   std::span<const Access> operands() const { return {accesses_.data(), bound_}; }
+  /// Too little space stops only a call that computes in it, and not on the host.
+  ScratchClaim claim(const LocalAddress* given, ScratchSize size, bool worksInIt) const;
   /// Reports an operand that shares a byte with `scratch`.
   bool isClear(const Access& scratch) const;
 

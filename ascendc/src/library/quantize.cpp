@@ -83,8 +83,8 @@ void applyGrouped(std::span<float> values, std::span<const float> coefficients, 
 
 void requireChannels(const Call& call, const QuantCall& request) {
   if (!call.family().quantisesByChannel) {
-    call.fault(Kind::BadParameter, "takes only one scale for the whole tensor on {}",
-               call.core().chip().name);
+    call.report(Kind::UnsupportedOnSoc, "takes only one scale for the whole tensor on {}",
+                call.core().chip().name);
   }
   call.requireRange("scaleCount", request.scaleCount, 1, request.count);
   requireMultiple(call, "scaleCount", request.scaleCount, kChannelStep);
@@ -94,9 +94,11 @@ void requireChannels(const Call& call, const QuantCall& request) {
 }
 
 void requireScaleType(const Call& call, const DequantCall& request) {
-  TypeSet allowed = forms::kDequantScales.on(call.family());
+  TypeSet allowed = forms::kDequantScales.anywhere();
   if (request.tensors.to == ElementType::Half) allowed = kUInt64;
   if (allowed.has(request.scaleType) && (allowed != kUInt64 || request.scale.tensor != nullptr)) {
+    if (allowed != kUInt64)
+      call.requireForm(forms::kDequantScales, "for its 'deqScale'", request.scaleType);
     return;
   }
   call.fault(Kind::BadParameter, "needs a 'deqScale' {}of {} for a result of {}, but got {}",
@@ -179,11 +181,12 @@ void runAntiQuant(const AntiQuantCall& request, Site at) {
   LibraryCall call(calls::kAscendAntiQuant, at);
   const ConvertedTensors& tensors = request.tensors;
   if (!runsOnVector(call, tensors.to)) return;
-  const TypeSet sources = forms::kAntiQuantSources.on(call.family());
+  const TypeSet sources = forms::kAntiQuantSources.anywhere();
   if (!sources.has(tensors.from)) {
     call.fault(Kind::BadParameter, "takes a source of {}, not of {}", namesOf(sources),
                nameOf(tensors.from));
   }
+  call.requireForm(forms::kAntiQuantSources, "for its source", tensors.from);
   const uint64_t count = uint64_t{tensors.src->dataLen} * 8 / bitsOf(tensors.from);
   call.requireRange("k", request.k, 1, static_cast<int64_t>(count));
   requireMultiple(call, "src.GetSize()", count, request.k);

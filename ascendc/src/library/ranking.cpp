@@ -101,9 +101,10 @@ LocalAddress runConcat(ElementType type, const LocalAddress& src, const LocalAdd
 
 void runSort(const SortCall& request, Site at) {
   LibraryCall call(calls::kSort, at);
-  if (!runsRepeats(call, request.type, request.repeats)) return;
+  const int64_t repeats = repeatsToRun(call, request.type, request.repeats);
+  if (repeats == 0) return;
   const IndexedFormat format(request.type);
-  const uint64_t count = request.repeats * format.perRepeat;
+  const uint64_t count = repeats * format.perRepeat;
   const uint64_t bytes = count * format.bytes;
   const Run score{format.scoreOffset, format.scoreBytes};
   const LibraryOperand scores =
@@ -121,18 +122,19 @@ void runSort(const SortCall& request, Site at) {
              score.bytes, count);
   copyFields(records + format.indexOffset, format.bytes, indices.access.data, sizeof(uint32_t),
              sizeof(uint32_t), count);
-  if (request.mergesRepeats && request.repeats > 1) {
+  if (request.mergesRepeats && repeats > 1) {
     unpack(dst.access, records);
     mergeRepeats(request, format, count, at);
   } else {
-    sortGroups(call, format, dst.access.data, records, request.repeats, format.perRepeat);
+    sortGroups(call, format, dst.access.data, records, repeats, format.perRepeat);
   }
 }
 
 void runExtract(ElementType type, const LocalAddress& scores, const LocalAddress& indices,
                 const LocalAddress& records, int64_t repeats, Site at) {
   LibraryCall call(calls::kExtract, at);
-  if (!runsRepeats(call, type, repeats)) return;
+  repeats = repeatsToRun(call, type, repeats);
+  if (repeats == 0) return;
   const IndexedFormat format(type);
   const uint64_t count = repeats * format.perRepeat;
   const uint64_t bytes = count * format.bytes;

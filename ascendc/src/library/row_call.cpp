@@ -42,7 +42,9 @@ bool RowCall::begin(ElementType type, const RowShape& shape) const {
   requireMultiple(elementsPerBlock(type), " (32 bytes)");
   if (shape.isBasicBlock) requireMultiple(kBasicBlockColumns, " with 'isBasicBlock'");
   if (shape.isNz) {
-    if (!family().rowCallsTakeNz) fault(Kind::BadParameter, "has no NZ form on this chip");
+    if (!family().rowCallsTakeNz) {
+      report(Kind::UnsupportedOnSoc, "has no NZ form on {}", core().chip().name);
+    }
     requireMultiple(kStripColumns, " in the NZ layout");
   }
   return shape.rows != 0;

@@ -40,9 +40,11 @@ struct Matrix {
 /// A null tensor is skipped.
 class RowCall : private LibraryCall {
  public:
+  using LibraryCall::core;
   using LibraryCall::family;
   using LibraryCall::fault;
   using LibraryCall::LibraryCall;
+  using LibraryCall::report;
   using LibraryCall::requireRange;
   using LibraryCall::requireSupport;
   using LibraryCall::scratch;

@@ -2,6 +2,7 @@
 // gives no figures, so each minimum is one that no implementation on a device could do without.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "foothill/device/align.h"
@@ -41,6 +42,15 @@ constexpr ScratchSize rowSumScratch(uint64_t columns, uint32_t elementBytes) {
 constexpr ScratchSize foldingScratch(uint64_t sourceBytes, bool reusesSource) {
   if (reusesSource) return {};
   return {kBlockBytes, alignUp(sourceBytes, kBlockBytes)};
+}
+
+/// Rows longer than a repeat leave partial results: a block for each row, or a repeat at a time.
+constexpr ScratchSize rowFoldingScratch(uint64_t rows, uint64_t rowBytes, bool reusesSource) {
+  ScratchSize size = foldingScratch(rows * rowBytes, reusesSource);
+  if (!reusesSource && rowBytes > kScratchGrain) {
+    size.least = std::min(rows * kBlockBytes, kScratchGrain);
+  }
+  return size;
 }
 
 }  // namespace foothill::library

@@ -158,9 +158,9 @@ void checkMode(const RowCall& call, const SoftmaxCall& request) {
     call.fault(Kind::BadParameter, "does nothing with 'outReduceMax' unless the mode is {}", kMode);
   }
   if (!request.isCompact) return;
-  if (request.shape.isNz || !call.family().hasCompactSoftmax) {
-    call.fault(Kind::BadParameter, "has no mode {} {}", kMode,
-               request.shape.isNz ? "in the NZ layout" : "on this chip");
+  if (request.shape.isNz) call.fault(Kind::BadParameter, "has no mode {} in the NZ layout", kMode);
+  if (!call.family().hasCompactSoftmax) {
+    call.report(Kind::UnsupportedOnSoc, "has no mode {} on {}", kMode, call.core().chip().name);
   }
 }
 

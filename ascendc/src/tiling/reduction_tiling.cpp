@@ -6,6 +6,7 @@ namespace AscendC {
 namespace {
 
 using foothill::library::foldingScratch;
+using foothill::library::rowFoldingScratch;
 using foothill::library::rowSumScratch;
 
 void sizePattern(const char* function, const TensorShape& shape, TensorDataType type,
@@ -18,7 +19,11 @@ void sizePattern(const char* function, const TensorShape& shape, TensorDataType 
   }
   if (!foothill::tiling::hasRank(function, shape, isFlat ? 1 : 2)) return;
   const uint64_t size = type == ge::DT_UINT8 ? 1 : type == ge::DT_FLOAT16 ? 2 : 4;
-  foldingScratch(shape.GetShapeSize() * size, reusesSource).copyTo(maxValue, minValue);
+  const foothill::library::ScratchSize scratch =
+      pattern == ReducePattern::AR
+          ? rowFoldingScratch(shape.GetDim(0), shape.GetDim(1) * size, reusesSource)
+          : foldingScratch(shape.GetShapeSize() * size, reusesSource);
+  scratch.copyTo(maxValue, minValue);
   // The low estimate suits the pattern forms alone, and not the basic calls that reduce a flat row.
   if (isFlat) minValue = maxValue;
 }

@@ -1,7 +1,6 @@
 #include "buffers/buffer_table.h"
 
 #include "core/kept_calls.h"
-#include "core/warn_once.h"
 #include "foothill/device/free_memory.h"
 
 namespace foothill::device {
@@ -52,10 +51,11 @@ uint32_t takeFromPool(const Call& call, Space space, const Placement& place) {
 
 void warnIfShared(const Call& call, Reservations::User other, Space space, uint32_t offset) {
   if (offset >= call.core().state<Reservations>().endOf(other, space)) return;
-  warnOnce(call, Kind::QueueMisuse,
-           "a TPipe and a LocalMemAllocator both start at offset 0; use only one of them",
-           "hands out {} from byte {:#x} on, which {} has handed out too", nameOf(space), offset,
-           other == Reservations::User::Pipe ? "the TPipe" : "a LocalMemAllocator");
+  call.warnWithCure(Kind::QueueMisuse,
+                    "a TPipe and a LocalMemAllocator both start at offset 0; use only one of them",
+                    "hands out {} from byte {:#x} on, which {} has handed out too", nameOf(space),
+                    offset,
+                    other == Reservations::User::Pipe ? "the TPipe" : "a LocalMemAllocator");
 }
 
 uint32_t BufferTable::take(const Call& call, isa::Position position, const Placement& place) {

@@ -1,6 +1,5 @@
 // The calls that hand out on-chip memory.
 #include "buffers/buffer_table.h"
-#include "core/warn_once.h"
 #include "sync/event_ids.h"
 
 namespace foothill::isa {
@@ -80,18 +79,21 @@ void reportBadPart(const LocalAddress& buffer, uint64_t bytes, uint32_t offset, 
   Core& core = Core::current();
   const bool fits = offset + bytes <= buffer.dataLen;
   const Kind kind = fits ? Kind::BadParameter : Kind::LocalOutOfBounds;
-  if (!isFirstWarning(core, kind, at)) return;
-  Finding finding{kind, at,
-                  fits ? fmt::format("a TBuf is asked for a tensor at byte {}, which is not a "
-                                     "multiple of 32",
-                                     offset)
-                       : fmt::format("a TBuf of {} bytes is asked for bytes [{}, {})",
-                                     buffer.dataLen, offset, offset + bytes)};
-  if (auto note = describeBuffer(core, buffer.bufferHandle, "tensor")) {
-    finding.notes.push_back(std::move(*note));
-  }
-  finding.notes.push_back({{}, "the length counts elements, and the offset and InitBuffer bytes"});
-  core.report(tolerated(std::move(finding)));
+  static constexpr char kRules[2] = {};
+  Call(calls::kInitBuffer, at).reportMade(&kRules[fits ? 0 : 1], [&] {
+    Finding finding{kind, at,
+                    fits ? fmt::format("a TBuf is asked for a tensor at byte {}, which is not a "
+                                       "multiple of 32",
+                                       offset)
+                         : fmt::format("a TBuf of {} bytes is asked for bytes [{}, {})",
+                                       buffer.dataLen, offset, offset + bytes)};
+    if (auto note = describeBuffer(core, buffer.bufferHandle, "tensor")) {
+      finding.notes.push_back(std::move(*note));
+    }
+    finding.notes.push_back(
+        {{}, "the length counts elements, and the offset and InitBuffer bytes"});
+    return tolerated(std::move(finding));
+  });
 }
 
 LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, uint64_t bytes,
@@ -105,7 +107,7 @@ LocalAddress reserveStatic(Position usual, Position position, uint32_t& next, ui
   }
   auto& reservations = call.core().state<Reservations>();
   call.core().state<BufferTable>().checkFit(call, space, bytes, next);
-  warnIfUndocumented(call, forms::kLocalAllocators, "LocalMemAllocator", "use a TPipe and a TBuf");
+  call.requireForm(forms::kLocalAllocators, "of a LocalMemAllocator");
   if (bytes != 0) warnIfShared(call, Reservations::User::Pipe, space, next);
   LocalAddress address(position, next, static_cast<uint32_t>(bytes));
   address.boundAsOwnBuffer(alignUp(bytes, kBlockBytes));
@@ -121,7 +123,7 @@ LocalAddress unreservedMemory(Position position, Site at) {
 
 void reservePool(BufferPool& pool, const Placement& place, const BufferPool* shared, Site at) {
   const Call call(calls::kInitBufPool, at);
-  warnIfUndocumented(call, forms::kBufferPools, "TBufPool", "reserve buffers from the TPipe");
+  call.requireForm(forms::kBufferPools, "of a TBufPool");
   auto& table = call.core().state<BufferTable>();
   if (shared == nullptr) {
     pool.begin = table.take(call, pool.position, place);

@@ -1,6 +1,5 @@
 // A queue's steps are flags: EnQue and FreeTensor set one, DeQue and AllocTensor wait for it.
 #include "buffers/buffer_table.h"
-#include "core/warn_once.h"
 
 namespace foothill::isa {
 namespace {
@@ -310,10 +309,12 @@ void freeQueueEvents(Handle handle, Site at) {
 }
 
 void reportWrongForm(bool dequeues, int32_t depth, Site at) {
-  warnOnce(Call(dequeues ? calls::kDeQue : calls::kAllocTensor, at), Kind::QueueMisuse,
-           "the form that takes a tensor is for depth 0, and the one that returns a tensor for the "
-           "others; the device's compiler may refuse this",
-           "{} a tensor, but its queue has depth {}", depth == 0 ? "returns" : "takes", depth);
+  Call(dequeues ? calls::kDeQue : calls::kAllocTensor, at)
+      .warnWithCure(
+          Kind::QueueMisuse,
+          "the form that takes a tensor is for depth 0, and the one that returns a tensor for the "
+          "others; the device's compiler may refuse this",
+          "{} a tensor, but its queue has depth {}", depth == 0 ? "returns" : "takes", depth);
 }
 
 QueueStatus queueStatus(Handle handle, Site at) {

@@ -1,6 +1,5 @@
 #include "foothill/isa/tensor_list.h"
 
-#include "core/warn_once.h"
 #include "foothill/device/call.h"
 
 namespace foothill::isa {
@@ -28,8 +27,7 @@ uint64_t endOfShape(const Call& call, const TensorList& list, uint64_t shape) {
 
 TensorList openTensorList(const void* data, uint32_t bytes, uint32_t size, Site at) {
   const Call call(calls::kListTensorDesc, at);
-  warnIfUndocumented(call, forms::kTensorLists, "list of tensors",
-                     "pass each tensor as an argument of its own");
+  call.requireSupport();
   TensorList list{static_cast<const uint64_t*>(data)};
   const uint64_t offset = wordAt(call, list, 0);
   if (offset % kWordBytes != 0 || offset == 0 || offset > UINT32_MAX) {
@@ -40,11 +38,11 @@ TensorList openTensorList(const void* data, uint32_t bytes, uint32_t size, Site 
     ++list.size;
   }
   if (size != TensorList::kUnchecked && size != list.size) {
-    call.fault(Kind::BadParameter, "is told of {} tensors, but the list has {}", size, list.size);
+    call.report(Kind::BadParameter, "is told of {} tensors, but the list has {}", size, list.size);
   }
   const uint64_t needed = offset + (uint64_t{kWordBytes} * list.size);
   if (bytes != TensorList::kUnchecked && bytes < needed) {
-    call.fault(Kind::BadParameter, "is told of {} bytes, but the list has {}", bytes, needed);
+    call.report(Kind::BadParameter, "is told of {} bytes, but the list has {}", bytes, needed);
   }
   return list;
 }

@@ -15,7 +15,7 @@ constexpr Path kPaths[] = {
     {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector, calls::kDataCopy.support},
     {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector, calls::kDataCopy.support},
     {Space::Ub, Space::Ub, Pipe::V, Unit::Vector, calls::kDataCopy.support},
-    {Space::Global, Space::L1, Pipe::Mte2, Unit::Cube, calls::kDataCopy.support},
+    {Space::Global, Space::L1, Pipe::Mte2, Unit::Cube, forms::kCopyGmToL1},
     {Space::L1, Space::Global, Pipe::Mte3, Unit::Cube, forms::kCopyL1ToGm},
     {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, forms::kCopyUbToL1},
     {Space::L1, Space::BiasTable, Pipe::Mte1, Unit::Cube, forms::kCopyToBiasTable, 64},
@@ -73,10 +73,25 @@ Footprint footprintOf(const Call& call, std::span<const Slice> slices, uint64_t 
   return gridOf(call, first, std::span(axes).first(slices.size()));
 }
 
+/// The pages of these copies ask for this, though the general table lets GM be any address.
+void checkGlobalAlignment(const Call& call, const Path& path, const Transfer& transfer) {
+  const bool loads = path.from == Space::Global && path.to == Space::Ub;
+  if (!loads && (path.from != Space::Ub || path.to != Space::Global)) return;
+  const auto address =
+      reinterpret_cast<uintptr_t>((loads ? transfer.source : transfer.target).global);
+  const uint32_t mask = alignmentMaskOf(transfer);
+  if ((address & mask) == 0) return;
+  call.warn(Kind::Misaligned,
+            "needs '{}' to start on a {}-byte boundary in GM, as its {} elements do; DataCopyPad "
+            "takes any address",
+            loads ? "src" : "dst", mask + 1, nameOf(transfer.type));
+}
+
 [[gnu::noinline]] void copyOnAnyPath(const Transfer& transfer, uint64_t count, Site at) {
   const Call call(calls::kDataCopy, at);
   const Path* path = choosePath(call, kPaths, transfer);
   if (path == nullptr) return;
+  checkGlobalAlignment(call, *path, transfer);
   call.requireRange("count", static_cast<int64_t>(count), 0, UINT32_MAX);
   const uint64_t asked = divideUp(count * transfer.elementBits, 8);
   const Footprint moved = Footprint::contiguous(alignDown(asked, kBlockBytes));
@@ -116,7 +131,8 @@ struct PlainCopy {
     const uint64_t bits = count * transfer.elementBits;
     if (!settings().fastPaths || core.id().type == AIC ||
         core.memory().spaceOf(tensor.logicPos) != Space::Ub || count > UINT32_MAX || bits == 0 ||
-        bits % (8 * kBlockBytes) != 0 || isAtomic(core)) {
+        bits % (8 * kBlockBytes) != 0 || isAtomic(core) ||
+        (reinterpret_cast<uintptr_t>(globalOf(transfer)) & alignmentMaskOf(transfer)) != 0) {
       return copyOnAnyPath(transfer, count, at);
     }
     const Call call(calls::kDataCopy, at);
@@ -136,6 +152,7 @@ struct PlainCopy {
     kept.memory = &view.memory;
     kept.allocation = allocation == nullptr ? GlobalView::Range{} : *allocation;
     kept.generation = view.generation;
+    kept.alignmentMask = alignmentMaskOf(transfer);
     calls.keep(core, kept, key, 2, tensor);
     issue(core, kept);
   }
@@ -147,7 +164,7 @@ struct PlainCopy {
         core == nullptr ? nullptr : KeptCalls::find(*core, keyOf(transfer, count, at), tensor);
     const auto address = reinterpret_cast<uintptr_t>(globalOf(transfer));
     if (kept == nullptr || !kept->tensors[0].standsFor(tensor) || isAtomic(*core) ||
-        kept->generation != kept->memory->generation() ||
+        kept->generation != kept->memory->generation() || (address & kept->alignmentMask) != 0 ||
         !kept->allocation.holds(address, kept->accesses[kGlobal].footprint.bytes())) [[unlikely]] {
       return runFirst(transfer, count, at);
     }
@@ -178,7 +195,8 @@ void copyBlocks(const Transfer& transfer, const CopyRows& rows, Site at) {
   const Call call(calls::kDataCopy, at);
   const Path* path = choosePath(call, kPaths, transfer);
   if (path == nullptr) return;
-  call.requireRange("blockCount", rows.count, 0, kMostCopyRows);
+  checkGlobalAlignment(call, *path, transfer);
+  call.checkField("blockCount", rows.count, 0, kMostCopyRows);
   const auto withGap = [&](uint64_t gapBytes) {
     return spacedRows(rows.count, rows.length * path->blockBytes, gapBytes);
   };
@@ -189,7 +207,7 @@ void copyBlocks(const Transfer& transfer, const CopyRows& rows, Site at) {
 void copySlices(const Transfer& transfer, const Slice* target, const Slice* source,
                 uint32_t dimensions, Site at) {
   const Call call(calls::kDataCopy, at);
-  const Path* path = choosePath(call, kSlicePaths, transfer);
+  const Path* path = choosePath(call, kSlicePaths, transfer, "in slices ");
   if (path == nullptr) return;
   call.requireRange("dimValue", dimensions, 1, kMostDimensions);
   const uint32_t size = elementBytesOf(transfer);

@@ -26,7 +26,7 @@ constexpr int64_t kMostNzRows = 16384;
 /// A stride means nothing along an axis of one, and kernels leave it zero there.
 void requireStride(const Call& call, const char* name, int64_t stride, int64_t count,
                    int64_t most) {
-  if (count > 1) call.requireRange(name, stride, 1, most);
+  if (count > 1) call.checkField(name, stride, 1, most);
 }
 
 /// An ND to NZ copy, in bytes.
@@ -42,8 +42,8 @@ class NzLayout {
         targetColumns_{divideUp(rowBytes_, kBlockBytes),
                        static_cast<uint64_t>(shape.targetColumnStride) * kBlockBytes},
         targetMatrices_{sourceMatrices_.count, shape.targetMatrixStride * elementBytes} {
-    call.requireRange("ndNum", shape.matrices, 0, kMostCopyRows);
-    call.requireRange("nValue", shape.rows, 0, kMostNzRows);
+    call.checkField("ndNum", shape.matrices, 0, kMostCopyRows);
+    call.checkField("nValue", shape.rows, 0, kMostNzRows);
     if (isEmpty()) return;
     requireStride(call, "srcDValue", shape.sourceRowStride, shape.rows, UINT16_MAX);
     requireStride(call, "dstNzNStride", shape.targetRowStride, shape.rows, kMostNzRows);
@@ -104,13 +104,13 @@ void issueThroughUb(const Call& call, const Access& target, const Access& source
 
 void copyNdToNz(const Transfer& transfer, const NdToNz& shape, Site at) {
   const Call call(calls::kDataCopyToNz, at);
-  const Path* path = choosePath(call, kToNzPaths, transfer);
+  const Path* path = choosePath(call, kToNzPaths, transfer, "of ND to NZ ");
   if (path == nullptr) return;
   const NzLayout layout(call, shape, elementBytesOf(transfer));
   if (layout.isEmpty()) return;
   const Access target = bindTarget(call, transfer, layout.written());
   const Access source = bindSource(call, transfer, layout.read());
-  if (call.family().convertsToNzInUb) {
+  if (call.family().convertsToNzInUb && call.family().libraryScratchBytes != 0) {
     issueThroughUb(call, target, source);
   } else {
     call.issue(path->pipe, Flow::Mixed, std::array{target, source});
@@ -121,7 +121,7 @@ void copyNdToNz(const Transfer& transfer, const NdToNz& shape, Site at) {
 void copyUnalignedToNz(const Transfer& transfer, const CopyRows& rows, const NdToNz& shape,
                        Site at) {
   const Call call(calls::kDataCopyPadToNz, at);
-  const Path* path = choosePath(call, kUnalignedToNzPaths, transfer);
+  const Path* path = choosePath(call, kUnalignedToNzPaths, transfer, "of ND to NZ ");
   if (path == nullptr) return;
   requireByteRows(call, transfer, rows);
   call.requireRange("ndNum", shape.matrices, 1, 1);
@@ -146,7 +146,7 @@ void copyNzToNd(const Transfer& transfer, const NzToNd& shape, Site at) {
   constexpr int64_t kColumnWidth = 16;
   constexpr int64_t kMostSide = 8192;
   const Call call(calls::kDataCopyToNz, at);
-  const Path* path = choosePath(call, kToNdPaths, transfer);
+  const Path* path = choosePath(call, kToNdPaths, transfer, "of NZ to ND ");
   if (path == nullptr) return;
   call.requireRange("ndNum", shape.matrices, 0, kMostCopyRows);
   call.requireRange("nValue", shape.rows, 1, kMostSide);
@@ -154,7 +154,7 @@ void copyNzToNd(const Transfer& transfer, const NzToNd& shape, Site at) {
   if (shape.columns % kColumnWidth != 0) {
     call.fault(Kind::BadParameter, "got dValue = {}, which is no multiple of 16", shape.columns);
   }
-  call.requireRange("srcNStride", shape.sourceColumnStride, 0, 4096);
+  call.checkField("srcNStride", shape.sourceColumnStride, 0, 4096);
   requireStride(call, "srcNdMatrixStride", shape.sourceMatrixStride, shape.matrices, 512);
   requireStride(call, "dstDStride", shape.targetRowStride, shape.rows, UINT16_MAX);
   requireStride(call, "dstNdMatrixStride", shape.targetMatrixStride, shape.matrices, UINT16_MAX);

@@ -16,6 +16,7 @@ constexpr int64_t kMostRepeatStride = 4095;
 Access bindCounted(const Call& call, const VectorOperand& operand, Role role, uint64_t bytes,
                    uint64_t repeats) {
   call.requireSpace(*operand.tensor, role.name, Space::Ub);
+  if (writes(role.kind) && bytes > kBlockBytes) checkTargetStride(call, operand, role.name);
   const std::span<Run> blocks = call.scratch<Run>(divideUp(bytes, kBlockBytes));
   for (size_t block = 0; block < blocks.size(); ++block) {
     blocks[block] = {block * operand.blockStride * kBlockBytes,
@@ -31,12 +32,13 @@ Access bindCounted(const Call& call, const VectorOperand& operand, Role role, ui
 }  // namespace
 
 void copyLanes(const VectorOperand& target, const VectorOperand& source, ElementType type,
-               const Lanes& lanes, Site at) {
+               const Lanes& given, Site at) {
   const Call call(calls::kCopy, at);
   if (!runsOnVector(call, type)) return;
-  call.requireRange("repeatTime", lanes.repeats, 0, kMostRepeats);
-  call.requireRange("dstRepeatSize", target.repeatStride, 0, kMostRepeatStride);
-  call.requireRange("srcRepeatSize", source.repeatStride, 0, kMostRepeatStride);
+  Lanes lanes = given;
+  lanes.repeats = repeatsOnDevice(call, lanes.repeats);
+  call.checkField("dstRepeatSize", target.repeatStride, 0, kMostRepeatStride);
+  call.checkField("srcRepeatSize", source.repeatStride, 0, kMostRepeatStride);
   const auto bits = static_cast<uint16_t>(bitsOf(type));
   const Walk walk(call, lanes, bits);
   if (walk.elements() == 0 || lanes.repeats == 0) return;
@@ -50,7 +52,7 @@ void copyLanes(const VectorOperand& target, const VectorOperand& source, Element
                                bind(source, {"src", AccessKind::Read, bits})};
   call.issue(Pipe::V, Flow::InOrder, accesses);
   const uint64_t repeatBytes = accesses[0].footprint.bytes() / lanes.repeats;
-  checkOverlap(call, accesses[0], accesses[1], {repeatBytes, repeatBytes, true});
+  checkOverlap(call, accesses[0], accesses[1], {repeatBytes, repeatBytes, Pairing::LaneForLane});
   moveElements(call, accesses[0], accesses[1]);
 }
 

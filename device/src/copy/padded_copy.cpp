@@ -9,9 +9,10 @@ namespace {
 
 using namespace device;
 
+// A chip that has the call has both.
 constexpr Path kPaths[] = {
-    {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector, calls::kDataCopyPad.support},
-    {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector, calls::kDataCopyPad.support},
+    {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector, calls::kDataCopy.support},
+    {Space::Ub, Space::Global, Pipe::Mte3, Unit::Vector, calls::kDataCopy.support},
 };
 
 struct PadRegister : CoreState {
@@ -20,7 +21,7 @@ struct PadRegister : CoreState {
 };
 
 const Path* startCopy(const Call& call, const Transfer& transfer, const CopyRows& rows) {
-  call.requireSupport();
+  call.requireSupport(transfer.type);
   const Path* path = choosePath(call, kPaths, transfer);
   if (path == nullptr) return nullptr;
   requireByteRows(call, transfer, rows);
@@ -37,7 +38,7 @@ bool loadPadRegister(const Call& call, uint32_t elementBytes, const RowPadding& 
   const bool chosen = padding.hasValue || pad.chosen;
   const bool used = padding.left != 0 || padding.right != 0;
   if (chosen && used && elementBytes > 4 && pad.value != 0) {
-    call.fault(Kind::BadParameter, "can pad 64-bit elements only with 0");
+    call.report(Kind::BadParameter, "can pad 64-bit elements only with 0");
   }
   return chosen;
 }

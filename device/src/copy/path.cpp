@@ -17,19 +17,20 @@ bool fillsSharedMemory(const Transfer& transfer) {
 
 }  // namespace
 
-const Path* choosePath(const Call& call, std::span<const Path> paths, const Transfer& transfer) {
+const Path* choosePath(const Call& call, std::span<const Path> paths, const Transfer& transfer,
+                       const char* manner) {
   const Space from = spaceOf(call, transfer.source, "src");
   const Space to = spaceOf(call, transfer.target, "dst");
   for (const Path& path : paths) {
     if (path.from != from || path.to != to) continue;
     const bool onEitherCore = from == Space::Global && fillsSharedMemory(transfer);
     if (!onEitherCore && !call.runsOn(path.unit)) return nullptr;
-    const TypeSet types = path.support.on(call.family());
-    if (types.has(transfer.type)) return &path;
-    if (types == kNoType) break;
-    call.requireForm(path.support, fmt::format("from {} to {}", nameOf(from), nameOf(to)));
-    call.fault(Kind::UnsupportedOnSoc, "in this form does not take {} on {}, only {}",
-               nameOf(transfer.type), call.core().chip().name, namesOf(types));
+    if (!path.support.on(call.family()).documented().has(transfer.type)) {
+      call.requireForm(path.support,
+                       fmt::format("{}from {} to {}", manner, nameOf(from), nameOf(to)),
+                       transfer.type);
+    }
+    return &path;
   }
   call.fault(Kind::UnsupportedOnSoc, "in this form cannot copy from {} to {} on {}", nameOf(from),
              nameOf(to), call.core().chip().name);
@@ -102,11 +103,11 @@ void requireWholeBlocks(const Call& call, const char* parameter, uint64_t bytes)
 
 void requireByteRows(const Call& call, const Transfer& transfer, const CopyRows& rows) {
   constexpr int64_t kMostRowBytes = (1 << 21) - 1;
-  call.requireRange("blockCount", rows.count, 0, kMostCopyRows);
+  call.checkField("blockCount", rows.count, 0, kMostCopyRows);
   call.requireRange("blockLen", rows.length, 0, kMostRowBytes);
   if (rows.length % elementBytesOf(transfer) != 0) {
-    call.fault(Kind::BadParameter, "got blockLen = {} bytes, which is no whole number of {}",
-               rows.length, nameOf(transfer.type));
+    call.report(Kind::BadParameter, "got blockLen = {} bytes, which is no whole number of {}",
+                rows.length, nameOf(transfer.type));
   }
 }
 

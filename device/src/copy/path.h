@@ -25,11 +25,17 @@ struct Path {
 };
 
 /// The row of `paths` that `transfer` takes, which the chip must have for its element type.
-/// Null if the transfer is for the other kind of core.
-const Path* choosePath(const Call& call, std::span<const Path> paths, const Transfer& transfer);
+/// Null if the transfer is for the other kind of core. `manner` is as in "in slices ".
+const Path* choosePath(const Call& call, std::span<const Path> paths, const Transfer& transfer,
+                       const char* manner = "");
 
 inline uint16_t bitsForObservers(const Transfer& transfer) {
   return static_cast<uint16_t>(bitsOf(transfer.type));
+}
+
+/// The low bits of its address in global memory that a DataCopy to or from UB needs clear.
+inline uint32_t alignmentMaskOf(const Transfer& transfer) {
+  return std::max(bitsOf(transfer.type) / 8, 1U) - 1;
 }
 
 Access bindSource(const Call& call, const Transfer& transfer, const Footprint& footprint);

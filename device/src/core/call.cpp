@@ -1,6 +1,13 @@
 #include "foothill/device/call.h"
 
 namespace foothill::device {
+namespace {
+
+constexpr const char* kOutOfRange = "got {} = {}, which is outside {} to {}";
+constexpr char kUnlistedRule = 0;
+constexpr char kLackingRule = 1;
+
+}  // namespace
 
 const std::byte* Call::packed(const Access& access) const {
   if (access.footprint.isContiguous()) return access.data;
@@ -25,26 +32,44 @@ void Call::requireMixedKernel(Unit unit) const {
   core_.fault(std::move(problem));
 }
 
-void Call::requireForm(const Support& form, std::string_view what) const {
+void Call::reportSupport(const Support& form, std::string_view what,
+                         std::optional<ElementType> type) const {
   const TypeSet types = form.on(family());
-  if (!types.empty()) return;
-  fault(Kind::UnsupportedOnSoc, "{}{}{} {}", what, what.empty() ? "" : " ",
-        types == kNotModelled ? "is not modelled by Foothill for" : "does not exist on",
-        core_.chip().name);
+  const TypeSet documented = types.documented();
+  const bool isUnlisted = type ? types.has(*type) : !types.empty();
+  const auto describe = [&] {
+    std::string lack = "does not exist on";
+    if (types == kNotModelled) {
+      lack = "is not modelled by Foothill for";
+    } else if (!documented.empty()) {
+      lack = fmt::format("{} take {} on", isUnlisted ? "is not documented to" : "does not",
+                         nameOf(*type));
+    } else if (isUnlisted) {
+      lack = "is not documented for";
+    }
+    Finding problem = finding(Kind::UnsupportedOnSoc, "{}{}{} {}", what, what.empty() ? "" : " ",
+                              lack, core_.chip().name);
+    if (documented.empty()) {
+      problem.notes.push_back({{}, "`foothill api` lists the calls of each chip"});
+    } else {
+      problem.notes.push_back({{}, "it takes " + namesOf(documented)});
+      if (!family().isFullyModelled) problem.notes.push_back({{}, kPartlyModelled});
+    }
+    return problem;
+  };
+  if (isUnlisted) return reportMade(&kUnlistedRule, [&] { return tolerated(describe()); });
+  if (types == kNotModelled || types == kNoHardware || (type && !form.anywhere().has(*type))) {
+    core_.fault(describe());
+  }
+  reportMade(&kLackingRule, describe);
 }
 
-void Call::failSupport(ElementType type) const {
-  requireForm(operation_.support, "");
-  const TypeSet types = operation_.support.on(family());
-  Finding problem =
-      finding(Kind::UnsupportedOnSoc, "does not take {} on {}", nameOf(type), core_.chip().name);
-  problem.notes.push_back({{}, "it takes " + namesOf(types)});
-  if (!family().isFullyModelled) problem.notes.push_back({{}, kPartlyModelled});
-  core_.fault(std::move(problem));
+void Call::reportRange(const char* parameter, int64_t value, int64_t least, int64_t most) const {
+  report(Kind::BadParameter, kOutOfRange, parameter, value, least, most);
 }
 
 void Call::failRange(const char* name, int64_t value, int64_t least, int64_t most) const {
-  fault(Kind::BadParameter, "got {} = {}, which is outside {} to {}", name, value, least, most);
+  fault(Kind::BadParameter, kOutOfRange, name, value, least, most);
 }
 
 void Call::failUnallocated(const char* role) const {

@@ -47,6 +47,7 @@ struct KeptCall {
   const GlobalMemory* memory = nullptr;     ///< for a copy
   GlobalView::Range allocation{};           ///< in which its global operand lay
   uint64_t generation = 0;                  ///< of global memory, at that time
+  uintptr_t alignmentMask = 0;              ///< for that operand's address
   simd::ElementwiseKernel kernel{nullptr};  ///< for a vector call
 };
 

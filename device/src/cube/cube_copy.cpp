@@ -121,7 +121,7 @@ void widenBias(TypedAddress target, TypedAddress source, const CopyRows& rows, S
   call.requireSupport(source.type);
   call.requireSpace(target.address, "dst", Space::BiasTable);
   call.requireSpace(source.address, "src", Space::L1);
-  call.requireRange("blockCount", rows.count, 0, kMostCopyRows);
+  call.checkField("blockCount", rows.count, 0, kMostCopyRows);
   const uint64_t rowBytes = rows.length * kSumRowBytes;
   if (rows.count * rowBytes == 0) return;
   const Access accesses[] = {
@@ -158,7 +158,7 @@ void exchangeSums(const Transfer& transfer, ElementType sourceType, const CopyRo
   }
   const Dequantizer how{sourceType, transfer.type, exchange};
   requireConversion(call, how, leavesL0c);
-  call.requireRange("blockCount", rows.count, 0, kMostCopyRows);
+  call.checkField("blockCount", rows.count, 0, kMostCopyRows);
   if (rows.count * rows.length == 0) return;
 
   const uint64_t lines = rows.length * (whole ? kFractalRows : 1);

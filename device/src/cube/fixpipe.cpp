@@ -6,6 +6,7 @@
 #include "foothill/device/control.h"
 #include "foothill/device/global_store.h"
 #include "foothill/device/sum_conversion.h"
+#include "foothill/device/vector/overlap.h"
 
 namespace foothill::isa {
 namespace {
@@ -39,7 +40,8 @@ class Store {
                     store.relu,
                     call.core().state<ControlRegister>().saturatesReals(),
                     {scale}},
-        elementBytes_(bitsOf(targetType) / 8) {
+        elementBytes_(bitsOf(targetType) / 8),
+        columns_(store.n) {
     call.requireSupport(source.type);
     conversion_.require(call);
     call.requireSpace(source_, "src", Space::L0C);
@@ -84,6 +86,8 @@ class Store {
     const Access& written = accesses_[0] = bindTarget();
     accesses_[0].type = conversion_.to;
     const Access& sums = accesses_[1] = bindSource();
+    checkTarget(written);
+    conversion_.checkScales(call_, columns_);
     UnitFlags::pass(call_, Pipe::Fix, store_.unitFlag, sums);
     call_.issue(Pipe::Fix, Flow::Shuffled, {accesses_, accessCount_});
 
@@ -137,6 +141,19 @@ class Store {
     return target_.local == nullptr
                ? bindGlobalTarget(call_, target_.global, role.elementBits, runs.footprint())
                : call_.local(*target_.local, role, runs.footprint());
+  }
+
+  void checkTarget(const Access& written) const {
+    if (!isRowMajor() && written.address % kBlockBytes != 0) {
+      call_.warn(Kind::Misaligned, "needs 'dst' to start on a {}-byte boundary in the NZ layout",
+                 kBlockBytes);
+    }
+    // Atomic stores combine in any order.
+    if (isAtomic(written.kind)) return;
+    checkWrittenOnce(
+        call_, written,
+        isRowMajor() ? "dstStride must be at least nSize, and dstNdStride keep the matrices apart"
+                     : "dstStride counts blocks of 32 bytes, and must hold mSize rows");
   }
 
   Access bindSource() const {
@@ -209,6 +226,7 @@ class Store {
   MatrixBatch batch_;
   SumConversion conversion_;
   uint64_t elementBytes_;
+  uint64_t columns_;  ///< without those that complete a fractal
   uint64_t groupColumns_ = 0;
   std::optional<uint16_t> clipLimit_;
   Combine combine_ = Combine::None;
@@ -242,9 +260,9 @@ void copySums(CopyEnd target, ElementType targetType, TypedAddress source, const
   const auto& registers = call.core().state<StoreRegisters>();
   Store transfer(call, target, targetType, source, store, registers.batch, registers.scale);
   if (transfer.isEmpty()) return;
-  const bool hasExtras = !calls::kSetFixPipeClipRelu.support.on(call.family()).empty();
-  call.requireRange("clipReluPre", clip ? 1 : 0, 0, hasExtras ? 1 : 0);
-  call.requireRange("eltWiseOp", elementwise, 0, hasExtras ? 2 : 0);
+  call.requireRange("eltWiseOp", elementwise, 0, 2);
+  if (clip) call.requireForm(calls::kSetFixPipeClipRelu.support, "with clipReluPre");
+  if (elementwise != 0) call.requireForm(calls::kSetFixPipeAddr.support, "with eltWiseOp");
   const bool usesBuffer = scalesEachColumn(store.quantization);
   if (usesBuffer) transfer.readScales(registers.scales, Space::FixpipeBuffer);
   if (clip) transfer.clipTo(registers.clipLimit);

@@ -236,8 +236,8 @@ void loadWindows(TypedAddress target, const LocalAddress& source, const WindowLo
   }
   const uint32_t stripColumns = fractalColumns(target.type);
   if (load.firstColumn % stripColumns != 0) {
-    call.fault(Kind::BadParameter, "got kStartPt = {}, which is no multiple of {}",
-               load.firstColumn, stripColumns);
+    call.report(Kind::BadParameter, "got kStartPt = {}, which is no multiple of {}",
+                load.firstColumn, stripColumns);
   }
   const bool transpose = transposes(call, target, load.transpose);
   const bool toRight = call.spaceOf(target.address, "dst") == Space::L0B;

@@ -1,6 +1,7 @@
 // The matrix product of L0A (layout Zz) and L0B (Zn) into L0C (Nz).
 #include <cfloat>
 #include <cmath>
+#include <functional>
 
 #include "cube/fractal.h"
 #include "cube/sparse_indices.h"
@@ -30,20 +31,27 @@ struct ProductModes : CoreState {
   bool tiesToZero = false;
 };
 
-/// The types that a product of these operands may have.
-TypeSet sumsOf(const Family& family, ElementType left, ElementType right) {
+/// The types that a product of these operands may have. `typesOf` picks those of a form.
+template <class Pick>
+TypeSet sumsOf(ElementType left, ElementType right, Pick typesOf) {
   if (left == ElementType::UInt8 && right == ElementType::Int8) return kInt32;
   if (left != right) return kNoType;
-  if (left == ElementType::Half) return forms::kSumsOfHalves.on(family);
-  if (left == ElementType::UInt8) return forms::kSumsOfUnsignedBytes.on(family);
+  if (left == ElementType::Half) return typesOf(forms::kSumsOfHalves);
+  if (left == ElementType::UInt8) return typesOf(forms::kSumsOfUnsignedBytes);
   return infoOf(left).isInteger() ? kInt32 : kFloat;
 }
 
 void requireTypes(const Call& call, ElementType sums, ElementType left, ElementType right) {
   call.requireSupport(left);
-  if (sumsOf(call.family(), left, right).has(sums)) return;
-  call.fault(Kind::UnsupportedOnSoc, "cannot multiply {} by {} into {} on {}", nameOf(left),
-             nameOf(right), nameOf(sums), call.core().chip().name);
+  const auto here = [&](const Support& form) { return form.on(call.family()); };
+  if (sumsOf(left, right, here).has(sums)) return;
+  const auto describe = [&] {
+    return call.finding(Kind::UnsupportedOnSoc, "cannot multiply {} by {} into {} on {}",
+                        nameOf(left), nameOf(right), nameOf(sums), call.core().chip().name);
+  };
+  if (!sumsOf(left, right, std::mem_fn(&Support::anywhere)).has(sums))
+    call.core().fault(describe());
+  call.reportMade(&forms::kSumsOfHalves, describe);
 }
 
 /// An operand in fractals whose rows run along k. A line is a row of a, or a column of b.

@@ -31,6 +31,18 @@ bool converts(size_t mode, ElementType from, ElementType to) {
   return kModes[mode].from.has(from) && kModes[mode].to.has(to) && (mode != NoQuant || from == to);
 }
 
+bool takesScales(QuantMode_t mode) {
+  return mode != NoQuant && mode != F322F16 && mode != F322BF16;
+}
+
+Scale scaleOf(const SumConversion& conversion, size_t column) {
+  Scale scale = conversion.scale;
+  if (scalesEachColumn(conversion.mode)) {
+    std::memcpy(&scale, conversion.scales + (column * sizeof(scale)), sizeof(scale));
+  }
+  return scale;
+}
+
 template <class T>
 void zeroNegatives(std::byte* sums, size_t count) {
   for (T& sum : std::span(reinterpret_cast<T*>(sums), count)) {
@@ -70,6 +82,18 @@ void SumConversion::require(const Call& call) const {
   call.core().fault(std::move(finding));
 }
 
+void SumConversion::checkScales(const Call& call, size_t columns) const {
+  if (!takesScales(mode)) return;
+  for (size_t column = 0; column < (scalesEachColumn(mode) ? columns : 1); ++column) {
+    const float factor = scaleOf(*this, column).factor();
+    if (factor == 0 || std::isnormal(factor)) continue;
+    return call.warn(Kind::BadParameter,
+                     "got the scale {} for column {}, but takes none that is infinite, NaN or "
+                     "subnormal; a scale is the bits of a float",
+                     factor, column);
+  }
+}
+
 void SumConversion::run(std::byte* sums, size_t rows, size_t firstColumn, size_t columns,
                         std::byte* out) const {
   const size_t count = rows * columns;
@@ -79,12 +103,9 @@ void SumConversion::run(std::byte* sums, size_t rows, size_t firstColumn, size_t
     return;
   }
   const std::span values(reinterpret_cast<float*>(sums), count);
-  const bool isScaled = mode != F322F16 && mode != F322BF16;
+  const bool isScaled = takesScales(mode);
   for (size_t column = 0; isScaled && column < columns; ++column) {
-    Scale own = scale;
-    if (scalesEachColumn(mode)) {
-      std::memcpy(&own, scales + ((firstColumn + column) * sizeof(own)), sizeof(own));
-    }
+    const Scale own = scaleOf(*this, firstColumn + column);
     for (size_t at = column; at < count; at += columns) {
       float& value = values[at];
       if (from == ElementType::Int32) value = own.prepare(isa::bitCast<int32_t>(value));

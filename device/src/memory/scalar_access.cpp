@@ -20,13 +20,20 @@ Role roleOf(AccessKind kind, uint32_t bytes) {
   return access.data;
 }
 
+[[gnu::cold, gnu::noinline]] void warnOutsideUb(const Call& call, Space space) {
+  call.warn(Kind::BadParameter,
+            "is documented only for UB, but the tensor is in {}; use a copy, Fill or DumpTensor",
+            nameOf(space));
+}
+
 [[gnu::always_inline]] inline Access localElement(const Call& call, const LocalAddress& tensor,
                                                   uint32_t index, Role role) {
   const uint32_t bytes = role.elementBits / 8;
   LocalAddress element = tensor;
   element.advance(int64_t{static_cast<int32_t>(index)} * bytes);
-  return bindLocal(call, element, call.spaceOf(tensor, role.name), role,
-                   Footprint::contiguous(bytes));
+  const Space space = call.spaceOf(tensor, role.name);
+  if (space != Space::Ub) warnOutsideUb(call, space);
+  return bindLocal(call, element, space, role, Footprint::contiguous(bytes));
 }
 
 [[gnu::always_inline]] inline Access globalElement(const Call& call, const void* tensor,

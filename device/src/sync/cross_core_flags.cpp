@@ -1,7 +1,6 @@
 // The hardware's flags between cores. Each core has a counter for each id.
 #include "foothill/device/cross_core_flags.h"
 
-#include "core/warn_once.h"
 #include "foothill/isa/cross_core.h"
 #include "sync/held_work.h"
 #include "sync/pipe_rules.h"
@@ -89,17 +88,18 @@ void checkKernelType(const Call& call, uint32_t mode) {
   if (!launch.typeDeclared || launch.coresPerBlock() > 1) return;
   if (launch.type != KernelType::Vector && launch.type != KernelType::Cube) {
     if (mode == kAllOfAKind) return;
-    warnOnce(call, Kind::UnsupportedOnSoc, "declare the kernel __mix__(1, 1) or __mix__(1, 2)",
-             "in mode {} needs a kernel with both kinds of core", mode);
+    call.warnWithCure(Kind::UnsupportedOnSoc, "declare the kernel __mix__(1, 1) or __mix__(1, 2)",
+                      "in mode {} needs a kernel with both kinds of core", mode);
     return;
   }
-  if (!isFirstWarning(call.core(), Kind::UnsupportedOnSoc, call.site())) return;
-  Finding finding =
-      call.finding(Kind::UnsupportedOnSoc, "needs the scheduler that only a mixed kernel turns on");
-  const char* alone = launch.type == KernelType::Vector ? "0, 1" : "1, 0";
-  finding.notes.push_back({launch.kernelSite, fmt::format("declare the kernel __mix__({})",
-                                                          mode == kAllOfAKind ? alone : "1, 2")});
-  call.core().report(std::move(finding));
+  static constexpr const char* kProblem = "needs the scheduler that only a mixed kernel turns on";
+  call.reportMade(kProblem, [&] {
+    Finding finding = call.finding(Kind::UnsupportedOnSoc, kProblem);
+    const char* alone = launch.type == KernelType::Vector ? "0, 1" : "1, 0";
+    finding.notes.push_back({launch.kernelSite, fmt::format("declare the kernel __mix__({})",
+                                                            mode == kAllOfAKind ? alone : "1, 2")});
+    return finding;
+  });
 }
 
 void send(const Call& call, uint32_t mode, Pipe pipe, uint32_t id) {
@@ -128,8 +128,8 @@ void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
   id = useFlag(call, id);
   call.requireRange("modeId", mode, kAllOfAKind, kCubeAndVectors);
   if (pipe == Pipe::S || pipe == Pipe::All) {
-    warnOnce(call, Kind::BadParameter, "name the pipe whose work the other cores need",
-             "does not take PIPE_{}", nameOf(pipe));
+    call.warnWithCure(Kind::BadParameter, "name the pipe whose work the other cores need",
+                      "does not take PIPE_{}", nameOf(pipe));
   }
   checkKernelType(call, mode);
   checkPipe(call, pipe);

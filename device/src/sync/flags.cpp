@@ -1,7 +1,6 @@
 // Flags and barriers between the pipes of one core.
 #include <vector>
 
-#include "core/warn_once.h"
 #include "sync/event_ids.h"
 #include "sync/held_work.h"
 #include "sync/pipe_rules.h"
@@ -166,10 +165,11 @@ void waitFlag(Event event, int32_t id, Site at) {
 void pipeBarrier(Pipe pipe, Site at) {
   const Call call(calls::kPipeBarrier, at);
   if (pipe == Pipe::S) {
-    warnOnce(call, Kind::UnsupportedOnSoc,
-             "the scalar unit orders its own work, and the device's compiler may refuse this; "
-             "remove it",
-             "does not take PIPE_S");
+    call.warnWithCure(
+        Kind::UnsupportedOnSoc,
+        "the scalar unit orders its own work, and the device's compiler may refuse this; "
+        "remove it",
+        "does not take PIPE_S");
   }
   checkPipe(call, pipe);
   if (pipe == Pipe::All) call.core().notePoll(1, at);

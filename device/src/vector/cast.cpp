@@ -20,24 +20,24 @@ static_assert(modeBit(RoundMode::CAST_NONE) == casts::kDefault &&
 constexpr const char* kModeNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
                                       "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
 
-[[noreturn, gnu::cold]] void failPair(const Call& call, const CastCall& request, RoundMode mode,
-                                      RoundModes modes) {
+Finding describePair(const Call& call, const CastCall& request, RoundMode mode, RoundModes modes,
+                     const char* lack) {
   std::string choices;
   for (size_t index = 0; index < std::size(kModeNames); ++index) {
     if (((modes >> index) & 1) == 0) continue;
     choices.append(choices.empty() ? "this pair takes " : ", ").append(kModeNames[index]);
   }
   if (modes == 0) {
-    choices = fmt::format(
-        "{} converts to {}", nameOf(request.from),
-        namesOf(casts::typesAt(&CastPair::to, call.family().column, only(request.from))));
+    const TypeSet targets = casts::typesAt(&CastPair::to, call.family().column, only(request.from));
+    choices = fmt::format("{} converts to {}", nameOf(request.from),
+                          targets.empty() ? "nothing there" : namesOf(targets));
   }
-  Finding problem = call.finding(Kind::UnsupportedOnSoc, "cannot turn {} into {} with {} on {}",
+  Finding problem = call.finding(Kind::UnsupportedOnSoc, "{} turn {} into {} with {} on {}", lack,
                                  nameOf(request.from), nameOf(request.to),
                                  kModeNames[static_cast<size_t>(mode)], call.core().chip().name);
   problem.notes.push_back({{}, std::move(choices)});
   if (!call.family().isFullyModelled) problem.notes.push_back({{}, kPartlyModelled});
-  call.core().fault(std::move(problem));
+  return problem;
 }
 
 void requirePair(const Call& call, const CastCall& request, RoundMode mode) {
@@ -46,7 +46,16 @@ void requirePair(const Call& call, const CastCall& request, RoundMode mode) {
     return row.from == request.from && row.to == request.to;
   });
   const RoundModes modes = pair == std::end(casts::kPairs) ? 0 : pair->modes[call.family().column];
-  if ((modes & modeBit(mode)) == 0) failPair(call, request, mode, modes);
+  if ((modes & modeBit(mode)) != 0) return;
+  if (pair == std::end(casts::kPairs) || mode == RoundMode::CAST_HYBRID) {
+    call.core().fault(describePair(call, request, mode, modes, "cannot"));
+  }
+  const bool isUnlisted = (modes & casts::unlisted(modeBit(mode))) != 0;
+  const char* lack = isUnlisted ? "is not documented to" : "cannot";
+  call.reportMade(lack, [&] {
+    const Finding problem = describePair(call, request, mode, modes, lack);
+    return isUnlisted ? tolerated(problem) : problem;
+  });
 }
 
 void requireWholeBytes(const Call& call, const Walk& walk) {
@@ -60,7 +69,7 @@ void requireWholeBytes(const Call& call, const Walk& walk) {
 
 void runCast(const CastCall& request, RoundMode mode, Site at) {
   const Call call(calls::kCast, at);
-  if (!runsOnVector(call, request.from)) return;
+  if (!call.runsOn(Unit::Vector)) return;
   requirePair(call, request, mode);
   const Walk walk(call, request.lanes, std::max(bitsOf(request.to), bitsOf(request.from)));
   if (walk.elements() == 0) return;

@@ -126,11 +126,13 @@ void runCompound(const CompoundCall& request, Site at) {
   if (recipe.rule == Rule::Dequantises) useLibraryScratch(call);
   const Scalar scalar{request.from, request.scalar};
   call.issue(Pipe::V, Flow::InOrder, operands, byScalar ? &scalar : nullptr);
-  const bool accumulates =
-      recipe.rule == Rule::Accumulates && isAccumulation(request.to, request.operands);
+  Sharing sharing = Sharing::SameLanes;
+  if (recipe.rule == Rule::Accumulates) sharing = sharingOfSums(request.to, request.operands);
+  // The same bytes would be a narrow factor and a wide addend.
+  if (recipe.addend != Input::None && request.to != request.from) sharing = Sharing::Nothing;
   mapLanes(
       call, walk, operands,
-      [&](const LaneBatch& batch) { compute(call, walk, request, recipe, batch); }, accumulates);
+      [&](const LaneBatch& batch) { compute(call, walk, request, recipe, batch); }, sharing);
 }
 
 }  // namespace foothill::isa

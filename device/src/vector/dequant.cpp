@@ -13,8 +13,8 @@ namespace {
 
 uint64_t dequantRegister(const Call& call) {
   const std::optional<uint64_t>& bits = call.core().state<VectorRegisters>().dequant;
-  if (!bits) call.fault(Kind::BadParameter, "needs a scale, but SetDeqScale has not been called");
-  return *bits;
+  if (!bits) call.report(Kind::BadParameter, "needs a scale, but SetDeqScale has not been called");
+  return bits.value_or(0);
 }
 
 }  // namespace
@@ -77,6 +77,17 @@ void castToBytes(const Call& call, const Walk& walk, const CastCall& request, bo
   });
 }
 
+void castToHalves(const Call& call, const Walk& walk, const CastCall& request) {
+  const float scale = dequantScale(call);
+  const Access operands[] = {walk.bind(request.dst, writing("dst", request.to)),
+                             walk.bind(request.src, reading("src", request.from))};
+  call.issue(Pipe::V, Flow::InOrder, operands);
+  mapLanes(call, walk, operands, [&](const LaneBatch& batch) {
+    dequantise(call, scale, batch.target, batch.sources[0], batch.count);
+    walk.saturate(request.to, batch.target, batch.count);
+  });
+}
+
 }  // namespace
 
 void setDequantRegister(uint64_t bits, Site at) {
@@ -106,12 +117,10 @@ void runCastDequant(const CastCall& request, bool byTable, bool upperHalf, Site 
     call.fault(Kind::UnsupportedOnSoc, "turns {} into {}, not into {}", nameOf(request.from),
                namesOf(targets), nameOf(request.to));
   }
-  if (request.from == ElementType::Int32) {
-    runCast(request, RoundMode::CAST_NONE, at);
-    return;
-  }
   const Walk walk(call, request.lanes, bitsOf(request.from));
-  if (walk.elements() != 0) castToBytes(call, walk, request, byTable, upperHalf);
+  if (walk.elements() == 0) return;
+  if (request.from == ElementType::Int32) return castToHalves(call, walk, request);
+  castToBytes(call, walk, request, byTable, upperHalf);
 }
 
 }  // namespace foothill::isa

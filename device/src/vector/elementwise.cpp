@@ -66,7 +66,7 @@ void flushSubnormals(const TypeInfo& type, std::byte* elements, size_t count) {
   }
 }
 
-/// `compute(call, type, batch, bytes)` gives the lanes their values.
+/// `compute(call, type, scalar, batch, bytes)` gives the lanes their values.
 template <class Compute>
 void run(const ElementwiseCall& request, Site at, Compute compute) {
   const Row& row = rowOf(request);
@@ -74,25 +74,27 @@ void run(const ElementwiseCall& request, Site at, Compute compute) {
   const ElementType type = effectiveType(call, request);
   if (!runsOnVector(call, type)) return;
   const uint32_t bits = bitsOf(type);
-  if (row.rule == Rule::LimitsShift) {
-    call.requireRange("scalarValue", static_cast<int64_t>(request.scalar), 0, bits);
+  uint64_t scalar = request.scalar;
+  if (row.rule == Rule::LimitsShift && scalar > bits) {
+    call.reportRange("scalarValue", static_cast<int64_t>(std::exchange(scalar, bits)), 0, bits);
   }
   const Walk walk(call, request.lanes, bits);
   if (walk.elements() == 0) return;
 
   const auto execute = [&](std::span<const Access> operands) {
-    const Scalar scalar{type, request.scalar};
+    const Scalar operand{type, scalar};
     call.issue(Pipe::V, Flow::InOrder, operands,
-               row.form == ElementwiseForm::Scalar ? &scalar : nullptr);
+               row.form == ElementwiseForm::Scalar ? &operand : nullptr);
     const auto computeBatch = [&](const LaneBatch& batch) {
-      compute(call, type, batch, batch.count * bits / 8);
+      compute(call, type, scalar, batch, batch.count * bits / 8);
       if (mayFlush(row.rule) && call.family().flushesSubnormalResults) {
         flushSubnormals(infoOf(type), batch.target, batch.count);
       }
       if (row.rule != Rule::KeepsBits) walk.saturate(type, batch.target, batch.count);
     };
-    mapLanes(call, walk, operands, computeBatch,
-             row.rule == Rule::Accumulates && isAccumulation(type, request.operands));
+    mapLanes(
+        call, walk, operands, computeBatch,
+        row.rule == Rule::Accumulates ? sharingOfSums(type, request.operands) : Sharing::SameLanes);
   };
   const auto target = [&] { return walk.bind(request.operands[0], writing("dst", type)); };
   const auto source = [&](size_t index, const char* name) {
@@ -108,10 +110,12 @@ void run(const ElementwiseCall& request, Site at, Compute compute) {
 }
 
 [[gnu::noinline]] void runInAnyForm(const ElementwiseCall& request, Site at) {
-  run(request, at, [&](const Call& call, ElementType type, const LaneBatch& batch, size_t bytes) {
-    kernelOf(call, request, type)
-        .run(batch.target, batch.sources[0], batch.sources[1], request.scalar, bytes);
-  });
+  run(request, at,
+      [&](const Call& call, ElementType type, uint64_t scalar, const LaneBatch& batch,
+          size_t bytes) {
+        kernelOf(call, request, type)
+            .run(batch.target, batch.sources[0], batch.sources[1], scalar, bytes);
+      });
 }
 
 /// The usual call needs no walk: it has a count, and sources that are the target or lie apart.
@@ -127,15 +131,18 @@ struct PlainCall {
   static bool suits(const ElementwiseCall& request, uint64_t bytes) {
     // A rule that is not named here takes the general path.
     const Rule rule = rowOf(request).rule;
-    const bool knowsRule =
-        rule == Rule::None || rule == Rule::Accumulates || rule == Rule::KeepsBits ||
-        (mayFlush(rule) && !Core::current().chip().family.flushesSubnormalResults);
+    const Family& family = Core::current().chip().family;
+    const bool knowsRule = rule == Rule::None || rule == Rule::Accumulates ||
+                           rule == Rule::KeepsBits ||
+                           (mayFlush(rule) && !family.flushesSubnormalResults);
     [[maybe_unused]] const auto meetsTarget = [&](size_t index) {
       const int64_t distance =
           int64_t{tensorOf(request, index).bufferAddr} - tensorOf(request, 0).bufferAddr;
       return distance != 0 && static_cast<uint64_t>(std::abs(distance)) < bytes;
     };
-    return knowsRule && request.lanes.low <= INT32_MAX && bytes != 0 &&
+    const bool isDocumented =
+        rowOf(request).operation.support.on(family).documented().has(request.type);
+    return knowsRule && isDocumented && request.lanes.low <= INT32_MAX && bytes != 0 &&
            !(meetsTarget(source) || ...);
   }
 
@@ -222,17 +229,19 @@ void runRoundingShift(const ElementwiseCall& request, Site at) {
     runElementwise(request, at);
     return;
   }
-  run(request, at, [&](const Call& call, ElementType type, const LaneBatch& batch, size_t bytes) {
-    if (!call.family().shiftCanRound) {
-      call.fault(Kind::UnsupportedOnSoc, "cannot round on {}", call.core().chip().name);
-    }
-    // With one bit left to go, x - (x >> 1) is half of x, rounded up.
-    const simd::ElementwiseKernel shift = simd::findElementwise(ShiftRight, type);
-    std::byte* twice = call.scratch(bytes).data();
-    shift.run(twice, batch.sources[0], nullptr, request.scalar - 1, bytes);
-    shift.run(batch.target, twice, nullptr, 1, bytes);
-    simd::findElementwise(Sub, type).run(batch.target, twice, batch.target, 0, bytes);
-  });
+  run(request, at,
+      [&](const Call& call, ElementType type, uint64_t scalar, const LaneBatch& batch,
+          size_t bytes) {
+        if (!call.family().shiftCanRound && batch.first == 0) {
+          call.report(Kind::UnsupportedOnSoc, "cannot round on {}", call.core().chip().name);
+        }
+        // With one bit left to go, x - (x >> 1) is half of x, rounded up.
+        const simd::ElementwiseKernel shift = simd::findElementwise(ShiftRight, type);
+        std::byte* twice = call.scratch(bytes).data();
+        shift.run(twice, batch.sources[0], nullptr, scalar - 1, bytes);
+        shift.run(batch.target, twice, nullptr, 1, bytes);
+        simd::findElementwise(Sub, type).run(batch.target, twice, batch.target, 0, bytes);
+      });
 }
 
 }  // namespace foothill::isa

@@ -88,7 +88,11 @@ Footprint chosenElements(const Call& call, const GatherMaskCall& request, Sweep 
 
 const uint8_t* fixedPattern(const Call& call, uint32_t number, uint64_t bytes) {
   constexpr uint8_t kPatterns[] = {0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
-  call.requireRange("src1Pattern", number, 1, call.family().gatherMaskPatterns);
+  call.requireRange("src1Pattern", number, 1, std::ssize(kPatterns));
+  if (number > call.family().gatherMaskPatterns) {
+    call.report(Kind::UnsupportedOnSoc, "has no src1Pattern = {} on {}", number,
+                call.core().chip().name);
+  }
   const std::span<uint8_t> row = call.scratch<uint8_t>(bytes);
   std::ranges::fill(row, kPatterns[number - 1]);
   return row.data();
@@ -115,8 +119,8 @@ void runScatter(const IndexedCall& request, Site at) {
 
 void runGatherBlocks(const IndexedCall& request, Site at) {
   const Call call(calls::kGatherb, at);
-  const int64_t repeats = request.lanes.repeats;
-  if (!runsRepeats(call, request.type, repeats)) return;
+  const int64_t repeats = repeatsToRun(call, request.type, request.lanes.repeats);
+  if (repeats == 0) return;
   const VectorOperand& dst = request.inOrder;
   const Access offsets = inUb(call, *request.offsets, reading("offset", ElementType::UInt32),
                               Footprint::contiguous(repeats * kBlocksPerRepeat * sizeof(uint32_t)));
@@ -163,7 +167,8 @@ uint64_t runGatherMask(const GatherMaskCall& request, Site at) {
 void runBroadcastBlocks(ElementType type, const VectorOperand& dst, const LocalAddress& src,
                         int64_t repeats, Site at) {
   const Call call(calls::kBrcb, at);
-  if (!runsRepeats(call, type, repeats)) return;
+  repeats = repeatsToRun(call, type, repeats);
+  if (repeats == 0) return;
   const uint64_t size = bitsOf(type) / 8;
   const uint64_t count = repeats * kBlocksPerRepeat;
   const Access operands[] = {

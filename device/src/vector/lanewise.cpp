@@ -10,7 +10,7 @@ uint64_t bytesOf(const Access& operand, uint64_t elements) {
 }  // namespace
 
 LaneBatches::LaneBatches(const Call& call, const Walk& walk, std::span<const Access> operands,
-                         bool mayAccumulate)
+                         Sharing sharing)
     : operands_(operands), elements_(walk.elements()) {
   const Access& target = operands[0];
   const uint64_t perRepeat = walk.activePerRepeat();
@@ -18,10 +18,15 @@ LaneBatches::LaneBatches(const Call& call, const Walk& walk, std::span<const Acc
   Overlap overlaps[3] = {};
   for (size_t index = 1; index < operands.size(); ++index) {
     const Access& source = operands[index];
-    overlaps[index] =
-        checkOverlap(call, target, source,
-                     {bytesOf(target, perRepeat), bytesOf(source, perRepeat),
-                      target.elementBits == source.elementBits, mayAccumulate && index == 2});
+    OverlapRule rule{bytesOf(target, perRepeat), bytesOf(source, perRepeat)};
+    if (sharing == Sharing::Nothing) {
+      checkApart(call, target, source);
+      rule.reportsFeedback = false;
+    } else {
+      rule.pairing = Pairing::LaneForLane;
+      rule.reportsFeedback = sharing != Sharing::Accumulation || index != 2;
+    }
+    overlaps[index] = checkOverlap(call, target, source, rule);
     feedsBack |= overlaps[index] == Overlap::FeedsBack;
   }
   constexpr uint64_t kFitsInCache = 2048;

@@ -17,13 +17,19 @@ struct LaneBatch {
   uint64_t count;
 };
 
+/// What the sources may have in common with the destination.
+enum class Sharing : uint8_t {
+  SameLanes,
+  Accumulation,  ///< the second source may also read earlier repeats' results
+  Nothing,
+};
+
 /// Hands out the lanes in batches: one for the whole instruction, unless its repeats depend on
 /// each other. `operands` are the destination and up to two sources.
 class LaneBatches {
  public:
-  /// `mayAccumulate` allows the second source to read earlier repeats' results.
   LaneBatches(const Call& call, const Walk& walk, std::span<const Access> operands,
-              bool mayAccumulate);
+              Sharing sharing);
 
   LaneBatch load(uint64_t first) const;
   void store(const LaneBatch& batch) const;
@@ -38,7 +44,7 @@ class LaneBatches {
 /// Calls `compute(batch)` for all active lanes.
 template <class Compute>
 void mapLanes(const Call& call, const Walk& walk, std::span<const Access> operands,
-              Compute&& compute, bool mayAccumulate = false) {
+              Compute&& compute, Sharing sharing = Sharing::SameLanes) {
   const Access& target = operands[0];
   LaneBatch whole{target.data, {}, 0, walk.elements()};
   bool direct = target.footprint.isContiguous();
@@ -50,7 +56,7 @@ void mapLanes(const Call& call, const Walk& walk, std::span<const Access> operan
   }
   if (direct) return compute(whole);
 
-  const LaneBatches batches(call, walk, operands, mayAccumulate);
+  const LaneBatches batches(call, walk, operands, sharing);
   for (uint64_t first = 0; first < walk.elements();) {
     const LaneBatch batch = batches.load(first);
     compute(batch);
@@ -59,10 +65,11 @@ void mapLanes(const Call& call, const Walk& walk, std::span<const Access> operan
   }
 }
 
-/// Whether the strides and type are those with which a device adds up repeats in the destination.
-inline bool isAccumulation(ElementType type, const VectorOperand (&operands)[3]) {
-  return (kReal | kInt32).has(type) &&
-         (operands[0].repeatStride == 0 || operands[2].repeatStride == 0);
+/// For a call whose repeats a device can add up in the destination, with some types and strides.
+inline Sharing sharingOfSums(ElementType type, const VectorOperand (&operands)[3]) {
+  const bool accumulates = (kReal | kInt32).has(type) &&
+                           (operands[0].repeatStride == 0 || operands[2].repeatStride == 0);
+  return accumulates ? Sharing::Accumulation : Sharing::SameLanes;
 }
 
 }  // namespace foothill::device

@@ -153,9 +153,9 @@ uint64_t encodeResult(ReduceOrder order, T value, uint32_t index) {
 }
 
 void requireOrder(const Call& call, ReduceOrder order) {
-  if (order > ORDER_ONLY_INDEX ||
-      ((call.family().reduceOrders >> static_cast<int>(order)) & 1) == 0) {
-    call.fault(Kind::UnsupportedOnSoc, "lacks this ReduceOrder on {}", call.core().chip().name);
+  call.requireRange("order", static_cast<int>(order), 0, static_cast<int>(ORDER_ONLY_INDEX));
+  if (((call.family().reduceOrders >> static_cast<int>(order)) & 1) == 0) {
+    call.report(Kind::UnsupportedOnSoc, "lacks this ReduceOrder on {}", call.core().chip().name);
   }
 }
 
@@ -254,6 +254,34 @@ uint64_t computeAll(const Call& call, const Walk& walk, const ReduceCall& reques
   return encodeResult(request.order, value, repeatStart + lane);
 }
 
+bool wantsIndex(const ReduceCall& request) {
+  return request.kind != ReduceType::SUM && request.order != ORDER_ONLY_VALUE;
+}
+
+/// Each round leaves a result for each repeat of the one before. Tracing an index back needs all
+/// of them, each from a block of its own; otherwise a round overwrites the last.
+uint64_t scratchBytesOf(const ReduceCall& request, uint64_t repeats) {
+  const uint64_t resultBytes = (request.kind == ReduceType::SUM ? 1 : 2) * bitsOf(request.type) / 8;
+  uint64_t earlier = 0;
+  for (; wantsIndex(request) && repeats > 1;
+       repeats = divideUp(repeats * resultBytes, kRepeatBytes)) {
+    earlier += alignUp(repeats * resultBytes, kBlockBytes);
+  }
+  return earlier + (repeats * resultBytes);
+}
+
+/// The result may lie in the scratch space, and is written last.
+Footprint scratchAround(const Call& call, const Access& scratch, const Access& result) {
+  if (!spansMeet(scratch, result)) return scratch.footprint;
+  const uint64_t bytes = scratch.footprint.extent();
+  const uint64_t begin = result.address - scratch.address;
+  const uint64_t end = begin + result.footprint.bytes();
+  RunList runs(call, 2);
+  if (begin != 0) runs.add(0, begin);
+  if (end < bytes) runs.add(end, bytes - end);
+  return runs.bytes() == 0 ? Footprint::contiguous(0) : runs.footprint();
+}
+
 }  // namespace
 
 void reduceGroups(const ReduceCall& given, ReduceGroup group, int64_t dstRepeatStride, Site at) {
@@ -265,8 +293,8 @@ void reduceGroups(const ReduceCall& given, ReduceGroup group, int64_t dstRepeatS
   } else if (request.kind != ReduceType::SUM) {
     requireOrder(call, request.order);
   }
-  call.requireRange("dstRepStride", dstRepeatStride, call.family().leastReduceRepeatStride,
-                    kMostStride);
+  call.checkField("dstRepStride", dstRepeatStride, call.family().leastReduceRepeatStride,
+                  kMostStride);
   const Walk walk(call, request.lanes, bitsOf(request.type));
   if (walk.elements() == 0) return;
 
@@ -286,7 +314,7 @@ void reduceGroups(const ReduceCall& given, ReduceGroup group, int64_t dstRepeatS
 void reduceAll(const ReduceCall& request, const LocalAddress* work, Site at) {
   const Call call(*kOfAll[static_cast<size_t>(request.kind)], at);
   if (!runsOnVector(call, request.type)) return;
-  const Walk walk(call, request.lanes, bitsOf(request.type), INT32_MAX);
+  const Walk walk(call, request.lanes, bitsOf(request.type), Stepping::AnyRepeats);
   if (walk.elements() == 0) return;
   const bool inRegister =
       request.dst == nullptr ||
@@ -295,28 +323,40 @@ void reduceAll(const ReduceCall& request, const LocalAddress* work, Site at) {
   const bool usesScratch =
       !inRegister && (request.kind == ReduceType::SUM || call.family().extremesUseScratch);
 
+  // The scratch space comes last, since it may be the source.
   Access operands[3] = {bindSource(call, walk, request)};
+  const Access& source = operands[0];
+  const Access& target = operands[1];
+  Access& scratch = operands[2];
   size_t count = 1;
-  if (usesScratch) {
-    const uint64_t elements = walk.repeats() * (request.kind == ReduceType::SUM ? 1 : 2);
-    operands[count++] = inUb(call, *work, {"sharedTmpBuffer", AccessKind::Clobber},
-                             Footprint::contiguous(elements * bitsOf(request.type) / 8));
-  }
   const uint16_t size = resultBytes(request);
   if (request.dst != nullptr) {
     operands[count++] =
         inUb(call, *request.dst, writing("dst", request.type, size), Footprint::contiguous(size));
     operands[count - 1].type = computedType(request);
   }
+  if (usesScratch) {
+    scratch = inUb(call, *work, {"sharedTmpBuffer", AccessKind::Clobber},
+                   Footprint::contiguous(scratchBytesOf(request, walk.repeats())));
+    scratch.footprint = scratchAround(call, scratch, target);
+    if (scratch.footprint.bytes() != 0) ++count;
+  }
+  if (wantsIndex(request) && request.type == ElementType::Half &&
+      source.footprint.extent() > (UINT16_MAX + 1) * sizeof(Half)) {
+    call.warn(Kind::BadParameter,
+              "spans {} halves, but their index has only 16 bits; reduce them in parts",
+              source.footprint.extent() / sizeof(Half));
+  }
   call.issue(Pipe::V, Flow::InOrder, {operands, count});
 
   const auto compute = request.type == ElementType::Half ? computeAll<Half> : computeAll<float>;
-  const uint64_t result = compute(call, walk, request, operands[0], inRegister);
+  const uint64_t result = compute(call, walk, request, source, inRegister);
   if (request.dst == nullptr) return;
-  if (usesScratch) std::memset(operands[1].data, 0xFF, operands[1].footprint.bytes());
-  std::memcpy(operands[count - 1].data, &result, size);
+  scratch.footprint.forEachRun(
+      [&](uint64_t offset, uint64_t bytes) { std::memset(scratch.data + offset, 0xFF, bytes); });
+  std::memcpy(target.data, &result, size);
   // The scalar unit has a part in these, so they wait for it and it waits for them.
-  if (inRegister || (request.kind != ReduceType::SUM && request.order != ORDER_ONLY_VALUE)) {
+  if (inRegister || wantsIndex(request)) {
     call.core().order({Pipe::V, Pipe::S}, at);
     call.core().order({Pipe::S, Pipe::V}, at);
     call.core().order({Pipe::S, Pipe::Mte3}, at);

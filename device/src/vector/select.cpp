@@ -86,17 +86,23 @@ BitRow compare(const Call& call, const Walk& walk, const CompareCall& request,
 }
 
 /// A device leaves out the elements after the last whole repeat of a comparison by count.
-void requireWholeRepeats(const Call& call, const Lanes& lanes, ElementType type) {
+Lanes inWholeRepeats(const Call& call, Lanes lanes, ElementType type) {
   const uint32_t perRepeat = 8 * kRepeatBytes / bitsOf(type);
   if (lanes.form != Lanes::Form::Count || lanes.low > INT32_MAX || lanes.low % perRepeat == 0)
-    return;
-  Finding finding = call.finding(Kind::BadParameter,
-                                 "got count = {}, and leaves out the last {} elements, because it "
-                                 "works on multiples of {} bytes",
-                                 lanes.low, lanes.low % perRepeat, kRepeatBytes);
-  finding.notes.push_back(
-      {{}, fmt::format("round the count up to {}", alignUp(lanes.low, perRepeat))});
-  call.core().fault(std::move(finding));
+    return lanes;
+  static constexpr char kRule = 0;
+  call.reportMade(&kRule, [&] {
+    Finding finding =
+        call.finding(Kind::BadParameter,
+                     "got count = {}, and leaves out the last {} elements, because it "
+                     "works on multiples of {} bytes",
+                     lanes.low, lanes.low % perRepeat, kRepeatBytes);
+    finding.notes.push_back(
+        {{}, fmt::format("round the count up to {}", alignUp(lanes.low, perRepeat))});
+    return finding;
+  });
+  lanes.low = alignDown(lanes.low, perRepeat);
+  return lanes;
 }
 
 /// The bytes that hold the bits of the active lanes. `stride` is the distance between repeats.
@@ -156,7 +162,7 @@ void select(const Call& call, ElementType type, const BitRow& bits, uint64_t sca
 void requireSelectMode(const Call& call, const SelectCall& request) {
   call.requireRange("selMode", static_cast<int64_t>(request.mode), 0, 2);
   if (request.mode != VSEL_CMPMASK_SPR && !call.family().selectReadsMaskTensor) {
-    call.fault(Kind::UnsupportedOnSoc, "has only VSEL_CMPMASK_SPR on {}", call.core().chip().name);
+    call.report(Kind::UnsupportedOnSoc, "has only VSEL_CMPMASK_SPR on {}", call.core().chip().name);
   }
   if ((request.mode == VSEL_TENSOR_SCALAR_MODE) != (request.operands[2].tensor == nullptr)) {
     call.fault(Kind::BadParameter,
@@ -181,17 +187,14 @@ void runCompare(const CompareCall& request, Site at) {
   call.requireRange("cmpMode", static_cast<int64_t>(request.mode), 0, std::ssize(kOutcomes) - 1);
   if (!kReal.has(request.type) && request.mode != CMPMODE::EQ &&
       call.family().comparesIntegersOnlyForEquality) {
-    call.fault(Kind::UnsupportedOnSoc, "has only CMPMODE::EQ for {} on {}", nameOf(request.type),
-               call.core().chip().name);
+    call.report(Kind::UnsupportedOnSoc, "has only CMPMODE::EQ for {} on {}", nameOf(request.type),
+                call.core().chip().name);
   }
   const bool toRegister = request.dst == nullptr;
-  if (toRegister && forms::kCompareIntoRegister.on(call.family()).empty()) {
-    call.fault(Kind::UnsupportedOnSoc, "needs a destination on {}", call.core().chip().name);
-  }
-  requireWholeRepeats(call, request.lanes, request.type);
+  if (toRegister) call.requireForm(forms::kCompareIntoRegister, "without a destination");
   const bool obeysMask = toRegister || call.family().compareObeysMask;
-  Walk walk(call, request.lanes, bitsOf(request.type), kMostRepeats, obeysMask);
-  if (!obeysMask) walk.ignoreMask(request.lanes.repeats);
+  const Walk walk(call, inWholeRepeats(call, request.lanes, request.type), bitsOf(request.type),
+                  obeysMask ? Stepping::Usual : Stepping::IgnoresMask);
   if (walk.elements() == 0) return;
 
   Access operands[3] = {walk.bind(request.src0, reading("src0", request.type))};

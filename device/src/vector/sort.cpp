@@ -57,7 +57,8 @@ bool isRepeatable(const MergeCall& request, const RecordFormat& format) {
 void sortScores(ElementType type, const LocalAddress& dst, const LocalAddress& scores,
                 const LocalAddress& indices, int64_t repeats, Site at) {
   const Call call(calls::kSort32, at);
-  if (!runsRepeats(call, type, repeats)) return;
+  repeats = repeatsToRun(call, type, repeats);
+  if (repeats == 0) return;
   const RecordFormat format(Record::Scored, type);
   const uint64_t count = repeats * kScoresPerRepeat;
   const Access operands[] = {
@@ -85,7 +86,8 @@ void sortScores(ElementType type, const LocalAddress& dst, const LocalAddress& s
 void sortProposals(ElementType type, const LocalAddress& dst, const LocalAddress& src,
                    int64_t repeats, Site at) {
   const Call call(calls::kRpSort16, at);
-  if (!runsRepeats(call, type, repeats)) return;
+  repeats = repeatsToRun(call, type, repeats);
+  if (repeats == 0) return;
   const RecordFormat format(Record::Proposal, type);
   const uint64_t repeatBytes = kProposalsPerRepeat * format.bytes;
   const Footprint all = Footprint::contiguous(repeats * repeatBytes);
@@ -101,7 +103,8 @@ void sortProposals(ElementType type, const LocalAddress& dst, const LocalAddress
 void moveProposalField(ElementType type, const LocalAddress& dst, const LocalAddress& src,
                        int64_t repeats, int64_t field, bool intoProposals, Site at) {
   const Call call(intoProposals ? calls::kProposalConcat : calls::kProposalExtract, at);
-  if (!runsRepeats(call, type, repeats)) return;
+  repeats = repeatsToRun(call, type, repeats);
+  if (repeats == 0) return;
   call.requireRange("modeNumber", field, 0, kLabelField);
   const uint64_t size = bitsOf(type) / 8;
   const uint64_t repeatBytes = kProposalsPerRepeat * size;
@@ -117,17 +120,18 @@ void moveProposalField(ElementType type, const LocalAddress& dst, const LocalAdd
 
 void mergeSorted(const MergeCall& request, Site at) {
   const Call call(request.record == Record::Scored ? calls::kMrgSort : calls::kMrgSort4, at);
-  if (!runsRepeats(call, request.type, request.repeats)) return;
+  const int64_t asked = repeatsToRun(call, request.type, request.repeats);
+  if (asked == 0) return;
   if (request.validLists != 0x3 && request.validLists != 0x7 && request.validLists != 0xF) {
     call.fault(Kind::BadParameter, "got validBit = {}, which is not 3, 7 or 15",
                request.validLists);
   }
   const RecordFormat format(request.record, request.type);
-  const uint64_t repeats = isRepeatable(request, format) ? request.repeats : 1;
+  const uint64_t repeats = isRepeatable(request, format) ? asked : 1;
   const uint32_t count = std::popcount(request.validLists);
   uint64_t repeatBytes = 0;
   for (const uint16_t length : std::span(request.lengths, count)) {
-    call.requireRange("elementLengths", length, 0, 4095);
+    call.checkField("elementLengths", length, 0, 4095);
     repeatBytes += uint64_t{length} * format.bytes;
   }
 

@@ -42,9 +42,9 @@ uint64_t workBytes(const Call& call, const ImageTranspose& request) {
   return tileBytes * (request.channelsLast ? (2 * request.channels) + 1 : request.channels + 2);
 }
 
-void transposeListed(const Call& call, const BlockTranspose& request, const LocalAddress* dst,
+void transposeListed(const Call& call, BlockTranspose request, const LocalAddress* dst,
                      const LocalAddress* src) {
-  call.requireRange("repeatTimes", request.repeats, 0, kMostRepeats);
+  request.repeats = repeatsOnDevice(call, request.repeats);
   if (request.repeats == 0) return;
   const uint32_t size = bitsOf(request.type) / 8;
   const uint32_t rowBytes = size == 1 ? kBlockBytes / 2 : kBlockBytes;
@@ -110,7 +110,7 @@ void transposeSquare(ElementType type, const LocalAddress& dst, const LocalAddre
   const Access operands[] = {inUb(call, dst, writing("dst", type), Footprint::contiguous(kBytes)),
                              inUb(call, src, reading("src", type), Footprint::contiguous(kBytes))};
   call.issue(Pipe::V, Flow::Mixed, operands);
-  checkOverlap(call, operands[0], operands[1], {kBytes, kBytes, true});
+  checkOverlap(call, operands[0], operands[1], {kBytes, kBytes, Pairing::LaneForLane});
   std::byte* result = call.scratch(kBytes).data();
   transpose(type, result, operands[1].data, kSide, kSide);
   unpack(operands[0], result);
@@ -120,16 +120,17 @@ void transposeImages(const ImageTranspose& request, Site at) {
   const Call call(calls::kTranspose, at);
   if (!runsOnVector(call, request.type)) return;
   if (!call.family().transposesImages) {
-    call.fault(Kind::UnsupportedOnSoc, "takes only a 16 by 16 square on {}",
-               call.core().chip().name);
+    call.report(Kind::UnsupportedOnSoc, "takes only a 16 by 16 square on {}",
+                call.core().chip().name);
   }
   constexpr int64_t kMostSide = 4095;
   call.requireRange("cSize", request.channels, 0, kMostSide);
   call.requireRange("hSize * wSize", request.pixels, 0, kMostSide);
   const uint64_t planeBytes = uint64_t{request.pixels} * bitsOf(request.type) / 8;
   if (planeBytes % kBlockBytes != 0) {
-    call.fault(Kind::BadParameter, "needs hSize * wSize to fill whole {}-byte blocks, not {} bytes",
-               kBlockBytes, planeBytes);
+    call.report(Kind::BadParameter,
+                "needs hSize * wSize to fill whole {}-byte blocks, not {} bytes", kBlockBytes,
+                planeBytes);
   }
   const uint64_t imageBytes = planeBytes * request.channels;
   const Footprint all = Footprint::contiguous(imageBytes * request.images);

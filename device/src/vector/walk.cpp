@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "core/warn_once.h"
-
 namespace foothill::device {
 namespace {
 
@@ -24,16 +22,16 @@ uint32_t trailingOnes(LaneBits bits) {
 [[gnu::cold]] void warnOfInheritedMask(const Call& call) {
   // A device function may count on its caller.
   if (call.core().info().entry == Entry::Direct) return;
-  warnOnce(call, Kind::ModeNotRestored,
-           "a device has the mask that an earlier kernel left; call SetVectorMask or ResetMask "
-           "first, or begin with InitSocState or a TPipe",
-           "uses the mask as it is, but the kernel has never set it");
+  call.warnWithCure(
+      Kind::ModeNotRestored,
+      "a device has the mask that an earlier kernel left; call SetVectorMask or ResetMask "
+      "first, or begin with InitSocState or a TPipe",
+      "uses the mask as it is, but the kernel has never set it");
 }
 
 }  // namespace
 
-Walk::Walk(const Call& call, const Lanes& lanes, uint32_t widestBits, int64_t mostRepeats,
-           bool obeysMask)
+Walk::Walk(const Call& call, const Lanes& lanes, uint32_t widestBits, Stepping stepping)
     : call_(call),
       registers_(call.core().state<VectorRegisters>()),
       control_(call.core().state<ControlRegister>()),
@@ -51,17 +49,28 @@ Walk::Walk(const Call& call, const Lanes& lanes, uint32_t widestBits, int64_t mo
     mask = {.bits = firstLanes(lanes.low)};
   } else if (lanes.form != Lanes::Form::Preset) {
     mask = {.counter = mask.counter, .bits = (LaneBits{lanes.high} << 64) | lanes.low};
-  } else if (mask.isInherited && obeysMask) {
+  } else if (mask.isInherited && stepping != Stepping::IgnoresMask) {
     warnOfInheritedMask(call);
   }
   if (mask.counter) {
     selectFirst(lowWord(mask.bits));
     return;
   }
-  call.requireRange("repeatTime", lanes.repeats, 0, mostRepeats);
-  mask_ = mask.bits & firstLanes(lanesPerRepeat_);
+  int64_t repeats = lanes.repeats;
+  if (stepping == Stepping::AnyRepeats) {
+    call.requireRange("repeatTime", repeats, 0, INT32_MAX);
+  } else {
+    repeats = repeatsOnDevice(call, repeats);
+  }
+  mask_ = firstLanes(lanesPerRepeat_);
+  if (stepping != Stepping::IgnoresMask) mask_ &= mask.bits;
+  // The reference promises that a call does nothing after SetVectorMask(0).
+  if (mask_ == 0 && repeats != 0 && lanes.form != Lanes::Form::Preset) {
+    call.warn(Kind::BadParameter,
+              "got a mask of 0, which not every chip and release takes; skip the call instead");
+  }
   activePerRepeat_ = std::popcount(lowWord(mask_)) + std::popcount(highWord(mask_));
-  elements_ = uint64_t{activePerRepeat_} * lanes.repeats;
+  elements_ = uint64_t{activePerRepeat_} * repeats;
 }
 
 void Walk::selectFirst(uint64_t count) {
@@ -72,15 +81,19 @@ void Walk::selectFirst(uint64_t count) {
   mask_ = firstLanes(lanesPerRepeat_);
 }
 
-void Walk::ignoreMask(int64_t repeats) {
-  if (counted_) return;
-  mask_ = firstLanes(lanesPerRepeat_);
-  activePerRepeat_ = lanesPerRepeat_;
-  elements_ = uint64_t{lanesPerRepeat_} * repeats;
+void checkTargetStride(const Call& call, const VectorOperand& target, const char* role) {
+  if (target.blockStride != 0) return;
+  call.report(Kind::BadParameter,
+              "got a block stride of 0 for '{}', whose result is then undefined; blocks that "
+              "follow each other have a stride of 1",
+              role);
 }
 
 Access Walk::bindSpread(const VectorOperand& operand, Role role, uint32_t lanesPerBlock) const {
   const uint32_t elementBits = role.elementBits;
+  if (writes(role.kind) && (counted_ ? elements_ > lanesPerBlock : (mask_ >> lanesPerBlock) != 0)) {
+    checkTargetStride(call_, operand, role.name);
+  }
   const bool blocksTouch =
       operand.blockStride == 1 && lanesPerBlock * elementBits == 8 * kBlockBytes;
   const std::span<Run> runs = call_.scratch<Run>(kMostLanes);

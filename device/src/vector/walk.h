@@ -16,13 +16,19 @@ using isa::VectorOperand;
 
 inline constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 
+enum class Stepping : uint8_t {
+  Usual,
+  IgnoresMask,  ///< every lane of each repeat is active, unless there is a count
+  AnyRepeats,   ///< the call issues as many instructions as its repeats need
+};
+
 /// The lanes that one instruction works on, in order: repeat by repeat, lane by lane.
 class Walk {
  public:
   /// Checks `lanes` and leaves the mask register as the call does on a device. The widest of the
   /// instruction's element types decides how many lanes a repeat has.
   Walk(const Call& call, const Lanes& lanes, uint32_t widestBits,
-       int64_t mostRepeats = kMostRepeats, bool obeysMask = true);
+       Stepping stepping = Stepping::Usual);
 
   /// How many lanes are active, in all repeats together.
   uint64_t elements() const { return elements_; }
@@ -42,9 +48,6 @@ class Walk {
   void saturate(ElementType type, void* elements, size_t count) const {
     if (control_.saturatesReals()) saturateReals(type, elements, count);
   }
-
-  /// For an instruction that works on every lane of `repeats` repeats, unless it has a count.
-  void ignoreMask(int64_t repeats);
 
   /// Calls `visit(element, position)` for each active lane, where `position` counts all lanes.
   template <class Visit>
@@ -88,6 +91,9 @@ class Walk {
   uint64_t elements_ = 0;
   LaneBits mask_ = 0;
 };
+
+/// For a destination of which a repeat writes more than the first block.
+void checkTargetStride(const Call& call, const VectorOperand& target, const char* role);
 
 /// An operand in UB that no mask governs.
 inline Access inUb(const Call& call, const LocalAddress& tensor, Role role,

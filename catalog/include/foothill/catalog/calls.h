@@ -19,6 +19,7 @@ struct Support : PerFamily<TypeSet> {
   constexpr Support(const PerFamily& columns) : PerFamily(columns) {}
 
   constexpr TypeSet on(const Family& family) const { return (*this)[family.column]; }
+  /// The types that Foothill can execute the call for.
   constexpr TypeSet anywhere() const {
     TypeSet all;
     for (const TypeSet types : *this) all = all | types;
@@ -51,8 +52,8 @@ struct Operation {
 
 std::span<const Operation* const> allOperations();
 
-/// A bit for each `isa::RoundMode`.
-using RoundModes = uint8_t;
+/// A bit for each `isa::RoundMode`, and above those a bit for each one that is `unlisted`.
+using RoundModes = uint16_t;
 
 struct CastPair {
   ElementType from;
@@ -69,6 +70,9 @@ inline constexpr RoundModes kDirected = 0b1111 << 2;  ///< floor, ceil, round an
 inline constexpr RoundModes kOdd = 1 << 6;
 inline constexpr RoundModes kNamed = kRint | kDirected;
 inline constexpr RoundModes kAll = kDefault | kNamed | kOdd;
+
+/// As for types.
+constexpr RoundModes unlisted(RoundModes modes) { return modes << 8; }
 
 inline constexpr CastPair kPairs[] = {
 #define CAST(from, to, ...) {ElementType::from, ElementType::to, {__VA_ARGS__}},

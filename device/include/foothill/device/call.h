@@ -54,19 +54,30 @@ class Call {
     return false;
   }
 
-  /// The chip must have this operation, and for this element type if one is given.
-  void requireSupport(ElementType type) const {
-    if (!operation_.support.on(family()).has(type)) failSupport(type);
+  /// The chip must have this operation, and for this element type if one is given. If not, the
+  /// kernel stops only where Foothill cannot run the call as another chip does.
+  void requireSupport(ElementType type) const { requireForm(operation_.support, {}, type); }
+  void requireSupport() const { requireForm(operation_.support, {}); }
+  /// The same for a form of the call. `what` names it, as in "into L0A".
+  void requireForm(const Support& form, std::string_view what) const {
+    if (form.on(family()).documented().empty()) reportSupport(form, what, std::nullopt);
   }
-  void requireSupport() const {
-    if (operation_.support.on(family()).empty()) failSupport(ElementType::Other);
+  void requireForm(const Support& form, std::string_view what, ElementType type) const {
+    if (!form.on(family()).documented().has(type)) reportSupport(form, what, type);
   }
-  /// The chip must have this form of the call. `what` names it, as in "into L0A".
-  void requireForm(const Support& form, std::string_view what) const;
 
+  /// For a value without which there is no way to go on.
   void requireRange(const char* parameter, int64_t value, int64_t least, int64_t most) const {
     if (value < least || value > most) failRange(parameter, value, least, most);
   }
+  /// For a field of 16 bits with a narrower range. Any value that fits it is used as it is.
+  void checkField(const char* parameter, int64_t value, int64_t least, int64_t most) const {
+    if (value >= least && value <= most) return;
+    if (value < 0 || value > UINT16_MAX) failRange(parameter, value, least, most);
+    reportRange(parameter, value, least, most);
+  }
+  [[gnu::cold]] void reportRange(const char* parameter, int64_t value, int64_t least,
+                                 int64_t most) const;
 
   /// The memory that holds `tensor`, which must have been given some.
   Space spaceOf(const LocalAddress& tensor, const char* role) const {
@@ -115,13 +126,32 @@ class Call {
   /// A device may compute something else, and goes on.
   template <class... Args>
   void report(Kind kind, fmt::format_string<Args...> what, Args&&... args) const {
-    core_.report(finding(kind, what, std::forward<Args>(args)...));
+    reportMade(fmt::string_view(what).data(),
+               [&] { return finding(kind, what, std::forward<Args>(args)...); });
   }
 
   /// The call breaks a documented rule, and is not known to do harm.
   template <class... Args>
   void warn(Kind kind, fmt::format_string<Args...> what, Args&&... args) const {
-    core_.report(tolerated(finding(kind, what, std::forward<Args>(args)...)));
+    reportMade(fmt::string_view(what).data(),
+               [&] { return tolerated(finding(kind, what, std::forward<Args>(args)...)); });
+  }
+
+  template <class... Args>
+  void warnWithCure(Kind kind, const char* cure, fmt::format_string<Args...> what,
+                    Args&&... args) const {
+    reportMade(fmt::string_view(what).data(), [&] {
+      Finding problem = finding(kind, what, std::forward<Args>(args)...);
+      problem.notes.push_back({{}, cure});
+      return tolerated(std::move(problem));
+    });
+  }
+
+  /// Reports the finding that `make()` gives. `rule` is any address that
+  /// stands for the rule alone: where a loop breaks it again and again, it is only counted.
+  template <class Make>
+  void reportMade(const void* rule, Make&& make) const {
+    if (!countAsRepeat(rule)) reportInFull(rule, make());
   }
 
   /// For a finding with notes. `what` continues a sentence that the name begins.
@@ -133,7 +163,10 @@ class Call {
  private:
   Finding formatFinding(Kind kind, fmt::string_view what, fmt::format_args args) const;
   void requireMixedKernel(Unit unit) const;
-  [[noreturn]] void failSupport(ElementType type) const;
+  bool countAsRepeat(const void* rule) const;
+  void reportInFull(const void* rule, Finding finding) const;
+  [[gnu::cold]] void reportSupport(const Support& form, std::string_view what,
+                                   std::optional<ElementType> type) const;
   [[noreturn]] void failRange(const char* name, int64_t value, int64_t least, int64_t most) const;
   [[noreturn]] void failUnallocated(const char* role) const;
   [[noreturn]] void failSpace(const LocalAddress& tensor, const char* role, Space wanted) const;

@@ -44,6 +44,9 @@ struct SumConversion {
   /// Stops the kernel unless the mode converts `from` to `to`.
   void require(const Call& call) const;
 
+  /// Warns of a scale that is infinite, NaN or subnormal.
+  void checkScales(const Call& call, size_t columns) const;
+
   /// Converts rows of `columns` sums that lie side by side. `sums` is overwritten.
   void run(std::byte* sums, size_t rows, size_t firstColumn, size_t columns, std::byte* out) const;
 };

@@ -97,6 +97,13 @@ FOOTHILL_INLINE void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>&
       at);
 }
 
+template <class T, class U, bool isSetMask = true>
+FOOTHILL_INLINE void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                PrimT<U> scalar, detail::Mask mask, int64_t repeats,
+                                const UnaryRepeatParams& strides, bool roundEn, FOOTHILL_AT) {
+  ShiftRight<T, isSetMask>(dst, src, scalar, mask, repeats, strides, roundEn, at);
+}
+
 }  // namespace AscendC
 
 #undef FOOTHILL_Fill

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "foothill/ascendc/basic/mask.h"
+#include "foothill/isa/bit_tensor.h"
 #include "foothill/isa/gather.h"
 
 namespace AscendC {
@@ -96,6 +97,8 @@ template <class T, class U, GatherMaskMode mode = defaultGatherMaskMode>
 FOOTHILL_INLINE void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                 const LocalTensor<U>& pattern, bool reduceMode, uint32_t mask,
                                 const GatherMaskParams& params, uint64_t& kept, FOOTHILL_AT) {
+  detail::checkBitTensor(detail::BitTensorOf::GatherMask, detail::vectorType<U>(),
+                         detail::vectorType<T>(), at);
   kept = detail::gatherByMask(dst, src, &pattern.address_, 0, reduceMode, mask, params, at);
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "foothill/ascendc/basic/mask.h"
+#include "foothill/isa/bit_tensor.h"
 #include "foothill/isa/select.h"
 
 namespace AscendC {
@@ -11,10 +13,23 @@ namespace AscendC {
 using CMPMODE = detail::CMPMODE;
 using SELMODE = detail::SELMODE;
 
+namespace detail {
+
+/// Each of these calls takes its bits as uint8_t, which thus needs no look.
+template <BitTensorOf user, class T, class U>
+FOOTHILL_INLINE void checkBits([[maybe_unused]] Site at) {
+  if constexpr (!std::is_same_v<PrimT<U>, uint8_t>) {
+    checkBitTensor(user, vectorType<U>(), vectorType<T>(), at);
+  }
+}
+
+}  // namespace detail
+
 template <class T, class U>
 FOOTHILL_INLINE void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0,
                              const LocalTensor<T>& src1, CMPMODE mode, uint32_t count,
                              FOOTHILL_AT) {
+  detail::checkBits<detail::BitTensorOf::Compare, T, U>(at);
   detail::runCompare({mode, detail::vectorType<T>(), detail::firstElements(count), &dst.address_,
                       detail::operandOf(src0), detail::operandOf(src1), 0},
                      at);
@@ -24,6 +39,7 @@ template <class T, class U, bool isSetMask = true>
 FOOTHILL_INLINE void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0,
                              const LocalTensor<T>& src1, CMPMODE mode, detail::Mask mask,
                              int64_t repeats, const BinaryRepeatParams& strides, FOOTHILL_AT) {
+  detail::checkBits<detail::BitTensorOf::Compare, T, U>(at);
   detail::runCompare({mode, detail::vectorType<T>(), mask.repeated<isSetMask, T>(repeats),
                       &dst.address_, FOOTHILL_STRIDED(src0), FOOTHILL_STRIDED(src1), 0},
                      at);
@@ -42,6 +58,7 @@ FOOTHILL_INLINE void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& s
   template <class T, class U>                                                                      \
   FOOTHILL_INLINE void name(const LocalTensor<U>& dst, const LocalTensor<T>& src, PrimT<T> scalar, \
                             CMPMODE mode, uint32_t count, FOOTHILL_AT) {                           \
+    detail::checkBits<detail::BitTensorOf::Compares, T, U>(at);                                    \
     detail::runCompare({mode,                                                                      \
                         detail::vectorType<T>(),                                                   \
                         detail::firstElements(count),                                              \
@@ -55,6 +72,7 @@ FOOTHILL_INLINE void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& s
   FOOTHILL_INLINE void name(const LocalTensor<U>& dst, const LocalTensor<T>& src, PrimT<T> scalar, \
                             CMPMODE mode, detail::Mask mask, int64_t repeats,                      \
                             const UnaryRepeatParams& strides, FOOTHILL_AT) {                       \
+    detail::checkBits<detail::BitTensorOf::Compares, T, U>(at);                                    \
     detail::runCompare({mode,                                                                      \
                         detail::vectorType<T>(),                                                   \
                         mask.repeated<isSetMask, T>(repeats),                                      \
@@ -86,6 +104,7 @@ FOOTHILL_INLINE void SetCmpMask(const LocalTensor<T>& src, FOOTHILL_AT) {
 template <class T, class U>
 FOOTHILL_INLINE void Select(FOOTHILL_TENSORS, const LocalTensor<T>& src1, SELMODE mode,
                             uint32_t count, FOOTHILL_AT) {
+  detail::checkBits<detail::BitTensorOf::Select, T, U>(at);
   FOOTHILL_RUN(mode, detail::firstElements(count), &selMask.address_, nullptr,
                detail::operandOf(dst), detail::operandOf(src0), detail::operandOf(src1));
 }
@@ -93,6 +112,7 @@ FOOTHILL_INLINE void Select(FOOTHILL_TENSORS, const LocalTensor<T>& src1, SELMOD
 template <class T, class U>
 FOOTHILL_INLINE void Select(FOOTHILL_TENSORS, PrimT<T> src1, SELMODE mode, uint32_t count,
                             FOOTHILL_AT) {
+  detail::checkBits<detail::BitTensorOf::Select, T, U>(at);
   const uint64_t scalar = detail::scalarBits(src1);
   FOOTHILL_RUN(mode, detail::firstElements(count), &selMask.address_, &scalar,
                detail::operandOf(dst), detail::operandOf(src0), {});
@@ -102,6 +122,7 @@ template <class T, class U, bool isSetMask = true>
 FOOTHILL_INLINE void Select(FOOTHILL_TENSORS, const LocalTensor<T>& src1, SELMODE mode,
                             detail::Mask mask, int64_t repeats, const BinaryRepeatParams& strides,
                             FOOTHILL_AT) {
+  detail::checkBits<detail::BitTensorOf::Select, T, U>(at);
   FOOTHILL_RUN(mode, (mask.repeated<isSetMask, T>(repeats)), &selMask.address_, nullptr,
                FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src0), FOOTHILL_STRIDED(src1));
 }
@@ -109,6 +130,7 @@ FOOTHILL_INLINE void Select(FOOTHILL_TENSORS, const LocalTensor<T>& src1, SELMOD
 template <class T, class U, bool isSetMask = true>
 FOOTHILL_INLINE void Select(FOOTHILL_TENSORS, PrimT<T> src1, SELMODE mode, detail::Mask mask,
                             int64_t repeats, const BinaryRepeatParams& strides, FOOTHILL_AT) {
+  detail::checkBits<detail::BitTensorOf::Select, T, U>(at);
   const uint64_t scalar = detail::scalarBits(src1);
   FOOTHILL_RUN(mode, (mask.repeated<isSetMask, T>(repeats)), &selMask.address_, &scalar,
                FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src0), {});
@@ -118,6 +140,7 @@ FOOTHILL_INLINE void Select(FOOTHILL_TENSORS, PrimT<T> src1, SELMODE mode, detai
 template <class T, class U>
 FOOTHILL_INLINE void Select(FOOTHILL_TENSORS, int64_t repeats, const BinaryRepeatParams& strides,
                             FOOTHILL_AT) {
+  detail::checkBits<detail::BitTensorOf::Select, T, U>(at);
   FOOTHILL_RUN(SELMODE::VSEL_TENSOR_SCALAR_MODE, detail::presetLanes(repeats), &selMask.address_,
                nullptr, FOOTHILL_STRIDED(dst), FOOTHILL_STRIDED(src0), {});
 }

@@ -16,11 +16,18 @@ inline bool runsOnVector(const Call& call, ElementType type) {
   return true;
 }
 
-/// The same for a call of whole repeats, which has nothing to do if there are none.
-inline bool runsRepeats(const Call& call, ElementType type, int64_t repeats) {
-  if (!runsOnVector(call, type)) return false;
-  call.requireRange("repeatTime", repeats, 0, kMostRepeats);
-  return repeats != 0;
+/// An instruction has 8 bits for this count, so a device drops the others.
+inline int64_t repeatsOnDevice(const Call& call, int64_t repeats) {
+  if (repeats >= 0 && repeats <= kMostRepeats) return repeats;
+  call.report(Kind::BadParameter,
+              "got repeatTime = {}, which is outside 0 to {}, so it runs {} repeats", repeats,
+              kMostRepeats, repeats & kMostRepeats);
+  return repeats & kMostRepeats;
+}
+
+/// How many repeats a call of whole repeats runs on this core.
+inline int64_t repeatsToRun(const Call& call, ElementType type, int64_t asked) {
+  return runsOnVector(call, type) ? repeatsOnDevice(call, asked) : 0;
 }
 
 }  // namespace foothill::device
