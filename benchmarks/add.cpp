@@ -31,6 +31,12 @@ class AddProblem {
     launch(kBlocks, [&] { addKernel(x_.data(), y_.data(), z_.data(), count_, tile); });
   }
 
+  /// The checker then also has to note each byte that is written.
+  void runKernelIntoNewMemory(uint32_t tile) const {
+    const DeviceMemory z(bytes(), false);
+    launch(kBlocks, [&] { addKernel(x_.data(), y_.data(), z.data(), count_, tile); });
+  }
+
   void runLoop(uint32_t threads) const {
     onThreads(threads, [&](uint32_t part) {
       const hn::ScalableTag<float> wide;
@@ -79,6 +85,15 @@ void addCheckedAgainstUnchecked(benchmark::State& state) {
   problem.verify(state);
 }
 BENCHMARK(addCheckedAgainstUnchecked)
+    ->ArgNames({"tile", "M"})
+    ->ArgsProduct({{8192, 128}, {16, 160}})
+    ->Iterations(10);
+
+void addIntoNewMemoryCheckedAgainstUnchecked(benchmark::State& state) {
+  const AddProblem problem(state.range(1) << 20);
+  compareChecked(state, [&] { problem.runKernelIntoNewMemory(state.range(0)); });
+}
+BENCHMARK(addIntoNewMemoryCheckedAgainstUnchecked)
     ->ArgNames({"tile", "M"})
     ->ArgsProduct({{8192, 128}, {16, 160}})
     ->Iterations(10);

@@ -24,9 +24,10 @@ void launch(uint32_t blocks, const Work& kernel, isa::KernelType type) {
   require(aclrtSynchronizeStream(nullptr));
 }
 
-DeviceMemory::DeviceMemory(size_t bytes) {
+DeviceMemory::DeviceMemory(size_t bytes, bool isCleared) {
   useDevice();
   require(aclrtMalloc(&address_, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
+  if (isCleared) require(aclrtMemset(address_, bytes, 0, bytes));
 }
 
 DeviceMemory::~DeviceMemory() { aclrtFree(address_); }

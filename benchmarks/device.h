@@ -27,7 +27,7 @@ inline void configure(uint32_t threads, bool check = true) {
 /// Device memory, which a baseline can also use, since it is the host's.
 class DeviceMemory {
  public:
-  explicit DeviceMemory(size_t bytes);
+  explicit DeviceMemory(size_t bytes, bool isCleared = true);
   ~DeviceMemory();
   DeviceMemory(const DeviceMemory&) = delete;
   DeviceMemory& operator=(const DeviceMemory&) = delete;

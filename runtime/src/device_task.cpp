@@ -85,7 +85,7 @@ class QueuedTask {
 
   /// Hands each allocation its part of `uses`.
   void record(device::GlobalUses uses, const Point& self) const {
-    std::ranges::stable_sort(uses, {}, &device::GlobalUse::begin);
+    std::ranges::sort(uses, {}, &device::GlobalUse::begin);
     const Lock lock;
     const Actor actor =
         blocks_.empty() ? Actor{self, "a kernel"} : Actor{self, task_.name, task_.site};

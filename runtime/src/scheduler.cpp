@@ -183,7 +183,10 @@ class Scheduler final : public TaskThreads::Queue {
 
   void endFirstTask(Stream& stream) {
     const Task& task = stream.tasks.front();
-    if (task.kind == Task::Kind::Signal) signals_.insert(signals_.end(), {task.topic, nullptr});
+    if (task.kind == Task::Kind::Signal) {
+      signals_.insert(signals_.end(), {task.topic, nullptr});
+      stream.order->noteSignal(stream.ended + 1);
+    }
     // The host may have held the stream up until now.
     if (task.kind == Task::Kind::HostCall || task.kind == Task::Kind::MemoryWait) {
       stream.order->followHost(nextMoment());

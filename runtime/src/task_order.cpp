@@ -18,9 +18,15 @@ Moment nextMoment() {
 
 void TaskOrder::followHost(Moment moment) { hostMoment_ = std::max(hostMoment_, moment); }
 
+void TaskOrder::noteSignal(TaskNumber task) {
+  signals_.push_back({task, hostMoment_});
+  if (signals_.size() > kMostRemembered) signals_.pop_front();
+}
+
 void TaskOrder::follow(TaskNumber waiter, const std::shared_ptr<TaskOrder>& other,
                        TaskNumber task) {
-  followHost(other->hostMoment_);
+  const auto signal = std::ranges::lower_bound(other->signals_, task, {}, &Mark::task);
+  followHost(signal != other->signals_.end() ? signal->moment : other->hostMoment_);
   waits_.push_back({waiter, other, task, nextMoment()});
   if (waits_.size() <= kMostRemembered) return;
   waitsForgottenUntil_ = waits_.front().endedAt;
@@ -36,7 +42,7 @@ void TaskOrder::noteAwaited(TaskNumber task) {
 
 bool TaskOrder::wasAwaitedBefore(TaskNumber task, Moment moment) const {
   if (task <= hostWaitsForgottenThrough_) return true;
-  const auto wait = std::ranges::lower_bound(hostWaits_, task, {}, &HostWait::task);
+  const auto wait = std::ranges::lower_bound(hostWaits_, task, {}, &Mark::task);
   return wait != hostWaits_.end() && wait->moment < moment;
 }
 

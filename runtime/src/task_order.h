@@ -23,6 +23,9 @@ class TaskOrder {
   void followHost(Moment moment);
   Moment hostMoment() const { return hostMoment_; }
 
+  /// The stream's first task is a signal, which others may follow when this stream has moved on.
+  void noteSignal(TaskNumber task);
+
   /// Task `waiter`, which is the stream's first, has waited for `task` of `other`.
   void follow(TaskNumber waiter, const std::shared_ptr<TaskOrder>& other, TaskNumber task);
 
@@ -40,15 +43,16 @@ class TaskOrder {
     TaskNumber task;
     Moment endedAt;
   };
-  struct HostWait {
+  struct Mark {
     TaskNumber task;
     Moment moment;
   };
 
   Moment hostMoment_ = 0;
+  std::deque<Mark> signals_;  ///< with the `hostMoment` of each
   std::deque<Wait> waits_;
   Moment waitsForgottenUntil_ = 0;
-  std::deque<HostWait> hostWaits_;
+  std::deque<Mark> hostWaits_;
   TaskNumber hostWaitsForgottenThrough_ = 0;
 };
 

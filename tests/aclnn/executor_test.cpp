@@ -140,6 +140,21 @@ TEST(Descriptors, GiveBackWhatTheyWereGiven) {
   EXPECT_TRUE(failed(aclDestroyDataBuffer(buffer), ACL_ERROR_RT_INVALID_HANDLE, "was destroyed"));
 }
 
+TEST_F(Aclnn, ATemporaryAndItsSlackCountAsWritten) {
+  aclTensor* out = tensor(Floats(3), {3});
+  EXPECT_OK(prepare(tensor(Floats(3), {3}), out, [](auto* x, auto* executor) {
+    return doubled(doubled(x, executor), executor);
+  }));
+  ASSERT_GT(bytes_, 3 * sizeof(float));
+  void* workspace = fresh(bytes_);
+  EXPECT_OK(CommonOpExecutorRun(workspace, bytes_, executor_, nullptr));
+  EXPECT_OK(aclrtSynchronizeDevice());
+  const FindingClaim claim;
+  std::vector<char> copy(bytes_);
+  EXPECT_OK(aclrtMemcpy(copy.data(), bytes_, workspace, bytes_, ACL_MEMCPY_DEVICE_TO_HOST));
+  EXPECT_STREQ(claim.text(), "");
+}
+
 TEST_F(Aclnn, TensorsDescribeThemselves) {
   const aclTensor* x = tensor(Floats(9), {2, 3}, ACL_FLOAT, {1, 2}, 3);
   int64_t* strides = nullptr;

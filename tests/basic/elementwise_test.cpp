@@ -322,7 +322,8 @@ void checkEstimates(Elementwise opcode, std::initializer_list<uint32_t> exponent
     forEachSimdTarget([&] {
       // A kept call would stay on the first target.
       callApi<T>(opcode, {{LaneChoice::Form::Counter, 0, kCount}, {1, 8}, {1, 8}});
-      EXPECT_EQ(std::memcmp(wanted.data(), elementsOf(operand<T>(0)), kCount * sizeof(T)), 0)
+      const std::span<const T> results(elementsOf(operand<T>(0)), kCount);
+      EXPECT_TRUE(std::ranges::equal(std::as_bytes(results), std::as_bytes(std::span(wanted))))
           << "with exponent " << exponent;
     });
   }

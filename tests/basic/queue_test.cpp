@@ -146,7 +146,10 @@ TEST(Queue, NamesEachMisuse) {
          Duplicate(t, 0.0F, 8);
        }},
       {"local-out-of-bounds", "4 bytes past the end of its buffer",
-       [](Queues&, Tile t) { t.SetValue(64, 0.0F); }},
+       [](Queues& q, Tile t) {
+         t.SetValue(64, 0.0F);
+         q.in.FreeTensor(t);
+       }},
       {"event-mismatch", "never dequeued", [](Queues& q, Tile t) { q.in.EnQue(t); }},
       {"leak", "never freed", [](Queues&, Tile) {}},
   };

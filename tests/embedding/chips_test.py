@@ -17,7 +17,7 @@ def test_a_second_library_leaves_the_device_and_runs_as_it_was_built(python):
         chips = [result.chip for result in host.results(claim)]
         assert chips == ["Ascend310B4", "Ascend310B4", "Ascend910B1"]
 
-    [warning] = python(scenario).splitlines()
+    [warning] = [line for line in python(scenario).splitlines() if "[refused-call]" in line]
     assert "built for an Ascend310B4" in warning
     assert "the device is an Ascend910B1" in warning
 

@@ -65,6 +65,13 @@ class WriteAudit::OfCore : public device::CoreObserver {
                              : local_.at(static_cast<size_t>(access.space));
       const uint64_t start = reinterpret_cast<uintptr_t>(access.data) -
                              reinterpret_cast<uintptr_t>(watched.memory.data());
+      // A read may go a little past an allocation, with a finding.
+      constexpr uint64_t kMostBytesReadPast = 68 << 10;
+      if (access.space == Space::Global && !writes(access.kind) &&
+          start <= watched.memory.size() + kMostBytesReadPast &&
+          access.footprint.extent() <= watched.memory.size() + kMostBytesReadPast - start) {
+        continue;
+      }
       access.footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
         note(watched, start + offset, bytes, writes(access.kind));
       });

@@ -92,7 +92,7 @@ TEST(Executor, AFaultNamesItsBlockAndSparesTheNextLaunch) {
   const Outcome outcome = tryKernel(
       [&] {
         if (GetBlockIdx() != 5) return;
-        Duplicate(kTile, 0, 65);
+        Duplicate(kTile, 0, 65536);
         wentOn = true;
       },
       {.blocks = 8});

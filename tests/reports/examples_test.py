@@ -36,6 +36,7 @@ int main(int, char** argv) {
   aclrtMalloc((void**)&input, 4096, ACL_MEM_MALLOC_HUGE_FIRST);
   aclrtMalloc((void**)&output, 4096, ACL_MEM_MALLOC_HUGE_FIRST);
   aclrtMemset(input, 4096, 0, 4096);
+  aclrtMemset(output, 4096, 0, 4096);
   %s
   aclrtSynchronizeStream(stream);
   aclrtFree(input);

@@ -1,6 +1,7 @@
 // A kernel that leaves its buffers goes on for as long as it stays inside the memory itself.
 #include "kernel_operator.h"
 #include "support/kernels.h"
+#include "support/scoped_settings.h"
 
 namespace foothill::test {
 namespace {
@@ -36,6 +37,22 @@ TEST(Overrun, ReachesTheNeighbourAndIsCountedEachTime) {
   EXPECT_TRUE(
       found(outcome, "local-out-of-bounds",
             {"256 bytes past the end of its buffer", "first of 20 times", "before the start"}));
+}
+
+TEST(Overrun, ItsHazardWithTheNeighbourShowsOnlyIfItIsSuppressed) {
+  std::vector<int32_t> output(64);
+  const auto overrunWhileStoring = [&] {
+    return withBuffers({256, 256}, [&](const auto& tensors) {
+      Duplicate(tensors[1], 1, 64);
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(globalOf(output), tensors[1], 64);
+      Duplicate(tensors[0], 5, 128);
+    });
+  };
+  EXPECT_TRUE(found(overrunWhileStoring(), "local-out-of-bounds"));
+  const ScopedSettings settings("Ascend910B1");
+  device::settings().suppressed = {"test", "local-out-of-bounds"};
+  EXPECT_TRUE(found(overrunWhileStoring(), "pipe-hazard"));
 }
 
 TEST(Overrun, StopsAtTheEndOfTheMemory) {

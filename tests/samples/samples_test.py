@@ -36,8 +36,8 @@ def assert_failed(result, pattern):
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_every_sample_passes(run, install, sample):
-    assert_passed(run("bash", install / "run.sh", "-s", sample))
+def test_every_sample_passes_even_when_strict(run, install, sample):
+    assert_passed(run("env", "FOOTHILL_STRICT=on", "bash", install / "run.sh", "-s", sample))
 
 
 def test_the_main_job_goes_through_the_generated_stubs(run, install):

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "foothill/device/call.h"
-#include "foothill/device/simd/checksum.h"
 
 namespace foothill::checker {
 
@@ -59,9 +58,8 @@ void WrittenValues::addToTotal(const device::Access& target, const Origin* origi
       position += length;
     });
   }
-  total->checksum += sum;
-  total->bytes += footprint.bytes();
-  total->hasWriteOfZeros |= sum == 0;
+  total->add(sum, footprint.bytes());
+  latest_ = &*total;
 }
 
 const WrittenValues::Total* WrittenValues::totalOf(const Origin* origin) const {

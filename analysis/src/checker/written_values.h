@@ -14,6 +14,7 @@
 #include "checker/access_log.h"
 #include "foothill/device/align.h"
 #include "foothill/device/copy_element.h"
+#include "foothill/device/simd/checksum.h"
 
 namespace foothill::checker {
 
@@ -21,7 +22,13 @@ namespace foothill::checker {
 struct WriteSource {
   const device::Access* operand = nullptr;
   const void* value = nullptr;  ///< of a scalar store
-  bool isInOrder = true;        ///< the operand's bytes are written as they are, and in their order
+  bool isInOrder = false;       ///< the operand's bytes are written as they are, and in their order
+
+  /// Where the bytes lie just as they are written, or null.
+  const void* contiguousBytes() const {
+    if (value != nullptr) return value;
+    return isInOrder && operand->footprint.isContiguous() ? operand->data : nullptr;
+  }
 
   /// Copies bytes of the value, in element order. If the instruction converts its elements, their
   /// high source bytes stand in for the result: equal sources give equal results.
@@ -49,6 +56,12 @@ class WrittenValues {
     uint64_t bytes = 0;
     bool isOfSources = false;  ///< the writes convert, so the checksum is not that of the results
     bool hasWriteOfZeros = false;
+
+    void add(uint64_t ofWrite, uint64_t length) {
+      checksum += ofWrite;
+      bytes += length;
+      hasWriteOfZeros |= ofWrite == 0;
+    }
   };
 
   explicit WrittenValues(uint32_t cores);
@@ -57,7 +70,15 @@ class WrittenValues {
                                   const WriteSource& source) {
     const device::Footprint& footprint = target.footprint;
     const Range range = touch.region.hull;
-    addToTotal(target, touch.origin, source);
+    const void* data = source.contiguousBytes();
+    if (latest_ != nullptr && latest_->origin == touch.origin && data != nullptr &&
+        footprint.isContiguous()) {
+      latest_->add(
+          device::simd::checksum(range.begin, static_cast<const std::byte*>(data), range.size()),
+          range.size());
+    } else {
+      addToTotal(target, touch.origin, source);
+    }
     const bool sampled = device::alignUp(range.begin, kSampleSpacing) < range.end;
     if (wholeBudget_ != 0 || sampled || !footprint.isContiguous()) {
       if (!keepParts(target, touch, source)) return;
@@ -106,6 +127,7 @@ class WrittenValues {
   const Index& indexOf(const Origin* origin, Epoch epoch);
 
   std::vector<Total> totals_;
+  Total* latest_ = nullptr;
   uint64_t wholeBudget_;
   std::vector<Piece> pieces_;
   std::vector<std::unique_ptr<std::byte[]>>

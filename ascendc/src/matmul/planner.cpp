@@ -48,7 +48,7 @@ MatrixType typeOf(const TilingRequest::Matrix& matrix) {
 int32_t mostCoresOf(const Family& family) {
   int32_t most = 0;
   for (const Chip& chip : allChips()) {
-    if (chip.family.npuArch == family.npuArch) most = std::max(most, coresOf(chip));
+    if (&chip.family == &family) most = std::max(most, coresOf(chip));
   }
   return most;
 }

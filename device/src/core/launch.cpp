@@ -30,6 +30,19 @@ bool isAboutOrder(Kind kind) {
   return std::ranges::count(kKinds, kind) != 0;
 }
 
+/// Whether `finding` only says that an overrun has met its neighbour's bytes.
+bool followsFrom(const Finding& finding, const Finding& overrun) {
+  constexpr Kind kKinds[] = {Kind::OperandOverlap, Kind::PipeHazard, Kind::UninitializedRead};
+  if (overrun.kind != Kind::LocalOutOfBounds || std::ranges::count(kKinds, finding.kind) == 0 ||
+      chosenSeverity(overrun) != Severity::Error) {
+    return false;
+  }
+  const auto isItsLine = [&](Site site) {
+    return site.line == overrun.site.line && site.file == overrun.site.file;
+  };
+  return isItsLine(finding.site) || (!finding.notes.empty() && isItsLine(finding.notes[0].site));
+}
+
 /// The core of direct calls outlives them, and so may remember lines of a library that has been
 /// unloaded since. A launch keeps its library loaded instead.
 void detachFromLibraries(Finding& finding) {
@@ -116,6 +129,10 @@ bool Launch::flush() {
   std::vector<Finding> fresh;
   for (const Folded* each : unpublished) {
     const Folded& folded = *each;
+    const auto isCause = [&](const auto& entry) {
+      return followsFrom(folded.finding, entry.second.finding);
+    };
+    if (std::ranges::any_of(findings_, isCause)) continue;
     std::string where =
         info_.entry == Entry::Direct
             ? "in a device function called from the host"

@@ -65,9 +65,10 @@ struct GlobalView : CoreState {
   }
 }
 
-/// `Call::global`, for the calls that kernels make most often.
+/// `Call::global`, for the calls that kernels make most often. `tensor` is where an index began.
 [[gnu::always_inline]] inline Access bindGlobal(const Call& call, const void* address, Role role,
-                                                const Footprint& footprint) {
+                                                const Footprint& footprint,
+                                                const void* tensor = nullptr) {
   const Access access{Space::Global,
                       role.kind,
                       role.elementBits,
@@ -79,8 +80,12 @@ struct GlobalView : CoreState {
   if (footprint.bytes() == 0) return access;
   auto& view = call.core().state<GlobalView>();
   countGlobalAccess(call.core(), role.kind, call.site());
-  if (view.find(access.address, footprint.extent()) == nullptr)
+  const GlobalView::Range* known = view.find(access.address, footprint.extent());
+  if (known == nullptr ||
+      (tensor != nullptr && !known->holds(reinterpret_cast<uintptr_t>(tensor), 1))) {
+    if (tensor != nullptr) isa::noteOffset(tensor, address);
     checkUnknownRange(call, view, access);
+  }
   return access;
 }
 

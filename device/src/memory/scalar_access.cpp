@@ -41,8 +41,7 @@ Role roleOf(AccessKind kind, uint32_t bytes) {
   const uint32_t bytes = role.elementBits / 8;
   const auto* address =
       reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(tensor) + (index * bytes));
-  noteOffset(tensor, address);
-  return bindGlobal(call, address, role, Footprint::contiguous(bytes));
+  return bindGlobal(call, address, role, Footprint::contiguous(bytes), tensor);
 }
 
 /// Where raw accesses are checked, observers learn of the reference's use, and not of this.

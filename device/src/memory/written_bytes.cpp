@@ -16,7 +16,7 @@ constexpr uint64_t kAllBits = UINT64_MAX;
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
 /// Another core may have begun to write these bytes, which the caller allows for.
-[[gnu::no_sanitize("thread")]] bool holdsOnly(uint8_t filler, uintptr_t begin, uintptr_t end) {
+[[gnu::no_sanitize_thread]] bool holdsOnly(uint8_t filler, uintptr_t begin, uintptr_t end) {
   const uint64_t fillers = filler * (kAllBits / UINT8_MAX);
   for (; begin + sizeof(fillers) <= end; begin += sizeof(fillers)) {
     uint64_t word = 0;

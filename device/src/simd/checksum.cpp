@@ -16,7 +16,10 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+using Tag = hn::ScalableTag<uint64_t>;
+
 constexpr uint64_t kWordBytes = 8;
+constexpr uint64_t kVectorBytes = hn::MaxLanes(Tag()) * kWordBytes;
 constexpr uint64_t kWeightPerByte = 0x9E3779B97F4A7C15;
 
 uint64_t weightAt(uint64_t address) { return (address * kWeightPerByte) + 1; }
@@ -24,40 +27,57 @@ uint64_t weightAt(uint64_t address) { return (address * kWeightPerByte) + 1; }
 /// For bytes within one word. Its high half counts twice, or a product could shift it all out.
 uint64_t sumInWord(uint64_t address, const std::byte* data, uint64_t bytes) {
   uint64_t word = 0;
-  copyElement(&word, data, bytes);
+  bytes == kWordBytes ? hwy::CopyBytes<kWordBytes>(data, &word) : copyElement(&word, data, bytes);
   word <<= 8 * (address % kWordBytes);
   return (word + (word >> 32)) * weightAt(address - (address % kWordBytes));
 }
 
-/// As in Fletcher's checksum, running sums stand in for a product at each word.
-uint64_t sumOfVectors(uint64_t address, const std::byte* data, uint64_t bytes) {
-  const hn::ScalableTag<uint64_t> tag;
-  const uint64_t step = hn::Lanes(tag) * kWordBytes;
-  auto sums = hn::Zero(tag);
+/// For whole groups of `kVectors`. As in Fletcher's checksum, running sums stand in for a product
+/// at each word.
+template <size_t kVectors>
+HWY_INLINE uint64_t sumOfVectors(uint64_t address, const std::byte* data, uint64_t bytes) {
+  constexpr uint64_t kStep = kVectors * kVectorBytes;
+  const Tag tag;
+  hn::Vec<Tag> sums[kVectors] = {};
   auto sumsOfSums = hn::Zero(tag);
-  for (uint64_t at = 0; at < bytes; at += step) {
-    auto words = hn::Zero(tag);
-    hwy::CopyBytes<sizeof(words)>(data + at, &words);
-    sums = hn::Add(sums, hn::Add(words, hn::ShiftRight<32>(words)));
-    sumsOfSums = hn::Add(sumsOfSums, sums);
+  for (uint64_t at = 0; at < bytes; at += kStep) {
+    auto all = hn::Zero(tag);
+#pragma GCC unroll 4
+    for (size_t index = 0; index < kVectors; ++index) {
+      auto words = hn::Zero(tag);
+      hwy::CopyBytes<kVectorBytes>(data + at + (index * kVectorBytes), &words);
+      sums[index] = hn::Add(sums[index], hn::Add(words, hn::ShiftRight<32>(words)));
+      all = hn::Add(all, sums[index]);
+    }
+    sumsOfSums = hn::Add(sumsOfSums, all);
   }
-  uint64_t lanes[hn::MaxLanes(tag)];
-  hn::StoreU(sums, tag, lanes);
-  uint64_t total = -hn::GetLane(hn::SumOfLanes(tag, sumsOfSums)) * step * kWeightPerByte;
-  for (size_t lane = 0; lane < hn::Lanes(tag); ++lane) {
-    total += lanes[lane] * weightAt(address + bytes + (lane * kWordBytes));
+  uint64_t total = -hn::GetLane(hn::SumOfLanes(tag, sumsOfSums)) * kStep * kWeightPerByte;
+#pragma GCC unroll 4
+  for (size_t index = 0; index < kVectors; ++index) {
+    uint64_t lanes[kVectorBytes / kWordBytes];
+    hn::StoreU(sums[index], tag, lanes);
+    for (size_t lane = 0; lane < std::size(lanes); ++lane) {
+      total +=
+          lanes[lane] * weightAt(address + bytes + (index * kVectorBytes) + (lane * kWordBytes));
+    }
   }
   return total;
 }
 
 uint64_t sumOfBytes(uint64_t address, const std::byte* data, uint64_t bytes) {
-  const uint64_t vectorBytes = hn::Lanes(hn::ScalableTag<uint64_t>()) * kWordBytes;
+  constexpr uint64_t kLongBytes = 16 * kVectorBytes;
   uint64_t total = 0;
   while (bytes != 0) {
-    const bool inVectors = address % kWordBytes == 0 && bytes >= vectorBytes;
-    const uint64_t taken = inVectors ? bytes - (bytes % vectorBytes)
-                                     : std::min(bytes, kWordBytes - (address % kWordBytes));
-    total += inVectors ? sumOfVectors(address, data, taken) : sumInWord(address, data, taken);
+    uint64_t taken = std::min(bytes, kWordBytes - (address % kWordBytes));
+    if (taken < kWordBytes || bytes < kVectorBytes) {
+      total += sumInWord(address, data, taken);
+    } else if (bytes < kLongBytes) {
+      taken = bytes - (bytes % kVectorBytes);
+      total += sumOfVectors<1>(address, data, taken);
+    } else {
+      taken = bytes - (bytes % kLongBytes);
+      total += sumOfVectors<4>(address, data, taken);
+    }
     address += taken;
     data += taken;
     bytes -= taken;
@@ -75,6 +95,10 @@ namespace foothill::device::simd {
 HWY_EXPORT(sumOfBytes);
 
 uint64_t checksum(uint64_t address, const std::byte* data, uint64_t bytes) {
+  // A scalar store is spared the dispatch.
+  if ((address % HWY_NAMESPACE::kWordBytes) + bytes <= HWY_NAMESPACE::kWordBytes) {
+    return HWY_NAMESPACE::sumInWord(address, data, bytes);
+  }
   return HWY_DYNAMIC_DISPATCH(sumOfBytes)(address, data, bytes);
 }
 

@@ -7,9 +7,9 @@ namespace foothill::device {
 namespace {
 
 /// Which bytes of a destination have been written so far.
-class WrittenBytes {
+class TargetMarks {
  public:
-  WrittenBytes(const Call& call, const Access& target)
+  TargetMarks(const Call& call, const Access& target)
       : target_(target), marks_(call.scratch<uint8_t>(target.footprint.extent())) {
     std::ranges::fill(marks_, 0);
   }
@@ -68,7 +68,7 @@ bool coincide(const Access& target, const Access& source, uint64_t skipped, uint
 
 /// A byte of one repeat's source that the results of its earlier lanes cover. `stored` and `read`
 /// are that repeat's parts of the operands. It takes the lanes 16 at a time, a block of halves.
-std::optional<uint64_t> findOvertaken(WrittenBytes& written, const Access& target, Run stored,
+std::optional<uint64_t> findOvertaken(TargetMarks& written, const Access& target, Run stored,
                                       const Access& source, Run read) {
   const uint64_t storeStep = uint64_t{2} * target.elementBits;
   const uint64_t readStep = uint64_t{2} * source.elementBits;
@@ -111,7 +111,7 @@ Overlap checkOverlap(const Call& call, const Access& target, const Access& sourc
       !rowsMayMeet(target.footprint)) {
     return Overlap::None;
   }
-  WrittenBytes written(call, target);
+  TargetMarks written(call, target);
   uint64_t read = 0;
   uint64_t stored = 0;
   std::optional<uint64_t> overtaken;
@@ -154,7 +154,7 @@ Overlap checkOverlap(const Call& call, const Access& target, const Access& sourc
 
 void checkApart(const Call& call, const Access& target, const Access& source) {
   if (!spansMeet(target, source)) return;
-  WrittenBytes written(call, target);
+  TargetMarks written(call, target);
   written.add(0, target.footprint.bytes());
   if (const auto address = written.findIn(source, 0, source.footprint.bytes())) {
     call.core().report(describe(call, target, source, *address, "it also writes as part of",

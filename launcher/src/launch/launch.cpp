@@ -41,9 +41,10 @@ const catalog::Chip& chooseChip(const Kernel& kernel) {
   }
   const catalog::Chip& ofDevice = device::processChip();
   if (&chip->family != &ofDevice.family) {
-    runtime::rejectIfStrict(kernel.name, ACL_ERROR_RT_SOC_VERSION,
-                            fmt::format("the kernel was built for an {}, but the device is an {}",
-                                        chip->name, ofDevice.name));
+    runtime::rejectIfStrict(
+        kernel.name, ACL_ERROR_RT_SOC_VERSION,
+        fmt::format("the kernel was built for an {}, but the device is an {}; build it for that",
+                    chip->name, ofDevice.name));
   }
   return *chip;
 }

@@ -44,6 +44,16 @@ class Layout {
   uint64_t bytes() const { return bytes_; }
   bool skips(size_t step) const { return skipped_[step]; }
 
+  /// Like an allocation's padding, the slack behind a temporary is no unwritten data.
+  void noteSlackWritten(const void* workspace) const {
+    for (const Temporary* temporary : byFirstUse_) {
+      if (temporary->home != nullptr || temporary->bytes == 0) continue;
+      runtime::noteWritten(
+          static_cast<const std::byte*>(workspace) + temporary->offset + temporary->bytes,
+          roomFor(temporary->bytes) - temporary->bytes);
+    }
+  }
+
   void* addressOf(const View& view, void* workspace) const {
     auto start = reinterpret_cast<uintptr_t>(view.storage->address);
     if (const Temporary* temporary = find(view)) {
@@ -178,6 +188,7 @@ void queueSteps(std::span<const Step> steps, void* workspace, uint64_t bytes, ac
   }
   if (layout.bytes() != 0) requireMemory(workspace, layout.bytes(), "the workspace");
   for (const Step& step : steps) requireCallersMemory(step, layout);
+  layout.noteSlackWritten(workspace);
   for (size_t index = 0; index < steps.size(); ++index) {
     if (layout.skips(index)) continue;
     const Step& step = steps[index];

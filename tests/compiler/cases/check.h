@@ -27,6 +27,7 @@ class Device {
     CHECK(aclrtSetDevice(0) == ACL_SUCCESS);
     CHECK(aclrtCreateStream(&stream) == ACL_SUCCESS);
     CHECK(aclrtMalloc(reinterpret_cast<void**>(&out), kBytes, ACL_MEM_MALLOC_HUGE_FIRST) == 0);
+    CHECK(aclrtMemset(out, kBytes, 0, kBytes) == ACL_SUCCESS);
   }
   ~Device() {
     aclrtFree(out);

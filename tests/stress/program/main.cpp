@@ -104,6 +104,7 @@ void runBarriers(uint64_t rounds) {
 void runRelay(uint32_t blocks) {
   int32_t* slots = allocate((blocks + 1) * kSlot);
   const MemoryGauge gauge;
+  check(aclrtMemset(slots, SIZE_MAX, 0, sizeof(int32_t) * kSlot * (blocks + 1)));
   relay({blocks, nullptr, slots});
   check(aclrtSynchronizeStream(nullptr));
   uint32_t last = 0;

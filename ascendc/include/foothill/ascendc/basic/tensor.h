@@ -203,9 +203,11 @@ class GlobalTensor {
   FOOTHILL_INLINE GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
     rest.address_ += kBits == 4 ? pairOf(offset) : offset;
-    detail::noteOffset(const_cast<const std::remove_cv_t<PrimType>*>(address_),
-                       const_cast<const std::remove_cv_t<PrimType>*>(rest.address_));
     rest.bufferSize_ = offset < bufferSize_ ? bufferSize_ - offset : 0;
+    if (rest.bufferSize_ == 0) {
+      detail::noteOffset(const_cast<const std::remove_cv_t<PrimType>*>(address_),
+                         const_cast<const std::remove_cv_t<PrimType>*>(rest.address_));
+    }
     return rest;
   }
 
