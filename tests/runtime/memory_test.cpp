@@ -44,7 +44,7 @@ TEST_F(Memory, BadArgumentsGetTheDocumentedCodes) {
 
 TEST_F(Memory, HoldsMoreThan4GiBAndRefusesMoreThanItsLimit) {
   constexpr size_t kHuge = size_t{5} << 30;
-  int32_t* last = buffer(kHuge) + (kHuge / sizeof(int32_t)) - 1;
+  int32_t* last = fresh(kHuge) + (kHuge / sizeof(int32_t)) - 1;
   EXPECT_OK(aclrtMemset(last, 4, 1, 4));
   EXPECT_EQ(read(last), 0x01010101);
   size_t free = 0;

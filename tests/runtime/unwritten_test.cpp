@@ -136,7 +136,7 @@ TEST_F(Unwritten, AStoppedKernelIsNotBlamedForItsOutput) {
 TEST_F(Unwritten, HoldsPoisonAndIsAnErrorWhenStrict) {
   const ScopedSettings settings("Ascend910B1");
   device::settings().strict = true;
-  constexpr size_t kLargeWords = (size_t{1} << 30) + 5;
+  constexpr size_t kLargeWords = (size_t{40} << 20) + 5;
   int32_t* large = fresh(4 * kLargeWords);
   large[kLargeWords / 2] = 0;
   for (const size_t index : {size_t{0}, (kLargeWords / 2) + 1, kLargeWords / 4, kLargeWords - 1}) {

@@ -38,11 +38,18 @@ WrittenBytes::Page* WrittenBytes::wholePage() {
   return &marker;
 }
 
+/// Only a page with bits needs its load to be ordered.
+WrittenBytes::Page* WrittenBytes::pageIn(const std::atomic<Page*>& slot) {
+  Page* page = slot.load(kRelaxed);
+  return page == nullptr || page == wholePage() ? page : slot.load(std::memory_order_acquire);
+}
+
 WrittenBytes::WrittenBytes(uintptr_t begin, uint64_t bytes, uint8_t filler)
     : begin_(begin), bytes_(bytes), filler_(filler), pages_(divideUp(bytes, kPageBytes)) {}
 
 WrittenBytes::~WrittenBytes() {
-  for (const Page* page : pages_) {
+  for (const std::atomic<Page*>& slot : pages_) {
+    const Page* page = slot.load(kRelaxed);
     if (page != wholePage()) delete page;
   }
 }
@@ -58,15 +65,13 @@ void WrittenBytes::add(uintptr_t begin, uintptr_t end) {
 
 void WrittenBytes::addToPage(uint64_t begin, uint64_t end) {
   std::atomic<Page*>& slot = pages_[begin / kPageBytes];
-  Page* page = slot.load(std::memory_order_acquire);
+  Page* page = pageIn(slot);
   if (page == nullptr) {
     const bool isWhole = begin % kPageBytes == 0 && (end % kPageBytes == 0 || end == bytes_);
     Page* fresh = isWhole ? wholePage() : new Page;
-    if (slot.compare_exchange_strong(page, fresh)) {
-      page = fresh;
-    } else if (!isWhole) {
-      delete fresh;
-    }
+    const std::memory_order order = isWhole ? kRelaxed : std::memory_order_release;
+    if (!slot.compare_exchange_strong(page, fresh, order, kRelaxed) && !isWhole) delete fresh;
+    page = pageIn(slot);
   }
   if (page == wholePage()) return;
   while (begin < end) {
@@ -84,7 +89,7 @@ void WrittenBytes::addToPage(uint64_t begin, uint64_t end) {
 
 uint64_t WrittenBytes::find(bool written, uint64_t from, uint64_t end) const {
   while (from < end) {
-    const Page* page = pages_[from / kPageBytes].load(std::memory_order_acquire);
+    const Page* page = pageIn(pages_[from / kPageBytes]);
     if (page == nullptr || page == wholePage()) {
       if ((page != nullptr) == written) return from;
       from = alignDown(from, kPageBytes) + kPageBytes;

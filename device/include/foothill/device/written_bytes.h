@@ -39,6 +39,7 @@ class WrittenBytes {
   struct Page;
 
   static Page* wholePage();
+  static Page* pageIn(const std::atomic<Page*>& slot);
   void addToPage(uint64_t begin, uint64_t end);
   /// The lowest offset from `from` whose state is `written`, or else `end`.
   uint64_t find(bool written, uint64_t from, uint64_t end) const;
