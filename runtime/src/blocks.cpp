@@ -1,13 +1,11 @@
 #include "blocks.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "foothill/device/align.h"
 #include "foothill/device/finding.h"
+#include "foothill/device/host_memory.h"
 #include "foothill/device/settings.h"
 #include "registry.h"
 
@@ -90,15 +88,6 @@ void* addBlock(uint64_t requested, uint64_t usable, MemoryKind kind, int32_t dev
   reject(ACL_ERROR_RT_PARAM_INVALID, "{} was freed already", address);
 }
 
-bool isMappedByHost(uintptr_t begin, uint64_t bytes) {
-  static const auto pageBytes = static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
-  if (bytes > UINTPTR_MAX - begin) return false;
-  const uintptr_t page = device::alignDown(begin, pageBytes);
-  // With MS_ASYNC, this does nothing but look for a hole in the range.
-  return msync(reinterpret_cast<void*>(page), begin + bytes - page, MS_ASYNC) == 0 ||
-         errno != ENOMEM;
-}
-
 Range::Memory kindOfHostMemory(uintptr_t begin, uint64_t bytes, Range::Memory unregistered) {
   const auto* entry = entryFrom(tables().registered, begin);
   if (entry == nullptr || begin - entry->first + bytes > entry->second.bytes) return unregistered;
@@ -179,7 +168,7 @@ std::shared_ptr<Block> findBlock(uintptr_t address) {
 Range requireRange(const void* address, uint64_t bytes, const char* name) {
   const auto begin = reinterpret_cast<uintptr_t>(required(address, name));
   if (!GlobalMemory::instance().isReserved(begin)) {
-    if (!isMappedByHost(begin, bytes)) {
+    if (!device::isMappedByHost(begin, bytes)) {
       reject(ACL_ERROR_RT_PARAM_INVALID, "{} {} is not {} bytes of memory", name, address, bytes);
     }
     return {begin, bytes, kindOfHostMemory(begin, bytes, Range::Memory::OrdinaryHost)};

@@ -215,17 +215,11 @@ TEST(IterateAll, CrossesTheHostsTilesWithConstantTiling) {
   EXPECT_TRUE(p.isSolved());
 }
 
-/// Runs `body` on an object that has the problem's tiling and inputs.
+/// As `tryWith`, but any finding fails the test.
 template <class Object, class Body>
 void runWith(Problem& p, const Launching& how, Body body) {
-  runKernel(
-      [&] {
-        Object mm;
-        REGIST_MATMUL_OBJ(nullptr, nullptr, mm, &p.tiling);
-        p.feed(mm);
-        body(mm);
-      },
-      how);
+  const Outcome outcome = tryWith<Object>(p, body, how);
+  EXPECT_TRUE(outcome.kinds.empty()) << outcome.text;
 }
 
 TEST(IterateAll, WritesBlocksOneAfterAnother) {

@@ -1,11 +1,10 @@
 #include "memory/global_access.h"
 
 #include <link.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 
+#include "foothill/device/host_memory.h"
 #include "memory/workspace.h"
 
 namespace foothill::device {
@@ -30,12 +29,6 @@ std::optional<Allocation> findStaticData(uintptr_t address) {
   };
   dl_iterate_phdr(visitModule, &search);
   return search.found;
-}
-
-bool isMappedByHost(uintptr_t address) {
-  const uintptr_t page = alignDown(address, static_cast<uint64_t>(sysconf(_SC_PAGESIZE)));
-  // With MS_ASYNC, this does nothing but look for a hole in the range.
-  return msync(reinterpret_cast<void*>(page), 1, MS_ASYNC) == 0;
 }
 
 std::string describeIn(const Allocation& block, uint64_t begin, uint64_t end) {
@@ -87,7 +80,7 @@ std::optional<Allocation> checkUnallocated(const Call& call, const Access& acces
   }
   if (access.address >= kLowestAddress && core.info().entry != Entry::Stream) return std::nullopt;
   if (std::optional<Allocation> table = findStaticData(access.address)) return table;
-  if (isMappedByHost(access.address)) {
+  if (isMappedByHost(access.address, 1)) {
     core.fault(describe(call, access, {}, Kind::HostPointer, "which is not device memory"));
   }
   if (access.address <= UINT32_MAX && hasNullWorkspace(core)) {
