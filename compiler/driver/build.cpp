@@ -214,7 +214,8 @@ class Build {
     }
     for (const std::string& source : sources) {
       objects.push_back(scratch_.newPath("kernels.o"));
-      compileRewritten(options_.inputs.front().text, source, objects.back(), {"-I", headers});
+      compileRewritten(options_.inputs.front().text, source, objects.back(),
+                       {"-I", headers, "-include", "aclrtlaunch_triple_chevrons_func.h"});
     }
     link(objects, outputOr(nameFor(options_.inputs.front(), ".o")));
   }

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "common/outputs.h"
+#include "driver/host_compiler.h"
 #include "foothill/base/source_text.h"
 
 namespace foothill::compiler {
@@ -315,6 +316,16 @@ Words splitWords(std::string_view text) {
   return words;
 }
 
+/// The option tells Clang whose C++ library to use. GCC has its own, and rejects it.
+void dropToolchainForGcc(Options& options) {
+  const auto namesToolchain = [](Value flag) { return flag.starts_with("--gcc-toolchain="); };
+  if (std::ranges::none_of(options.flags, namesToolchain) ||
+      isClang(findCxxCompiler(options.hostCompiler)))
+    return;
+  std::erase_if(options.flags, namesToolchain);
+  std::erase_if(options.parseFlags, namesToolchain);
+}
+
 }  // namespace
 
 Options parseOptions(const Words& arguments) {
@@ -340,6 +351,7 @@ Options parseOptions(const Words& arguments) {
       (state.namedChip != nullptr && &state.namedChip->family == &state.archChip->family);
   state.options.chip = agree ? state.namedChip : state.archChip;
   if (state.options.chip == nullptr) state.options.chip = chipNamed("dav-2201");
+  dropToolchainForGcc(state.options);
   return state.options;
 }
 

@@ -77,8 +77,9 @@ template <class T>
 void copy_cbuf_to_bt(uint64_t dst, const T* src, uint16_t fromHalves, uint16_t rows,
                      uint16_t length, uint16_t srcGap, uint16_t dstGap, FOOTHILL_AT) {
   using namespace AscendC;
-  const auto table = detail::tensorAt<float>(reinterpret_cast<const void*>(dst), TPosition::C2, at);
-  const auto bias = detail::tensorAt<T>(src, TPosition::C1, at);
+  const auto table =
+      AscendC::detail::tensorAt<float>(reinterpret_cast<const void*>(dst), TPosition::C2, at);
+  const auto bias = AscendC::detail::tensorAt<T>(src, TPosition::C1, at);
   if (fromHalves != 0) {
     DataCopy(table, bias.template ReinterpretCast<half>(), {rows, length, srcGap, dstGap}, at);
   } else {
@@ -89,8 +90,9 @@ void copy_cbuf_to_bt(uint64_t dst, const T* src, uint16_t fromHalves, uint16_t r
 inline void copy_cbuf_to_fbuf(void* dst, const void* src, uint16_t rows, uint16_t length,
                               uint16_t srcGap, uint16_t dstGap, FOOTHILL_AT) {
   using namespace AscendC;
-  DataCopy(detail::tensorAt<uint64_t>(dst, TPosition::C2PIPE2GM, at),
-           detail::tensorAt<uint64_t>(src, TPosition::C1, at), {rows, length, srcGap, dstGap}, at);
+  DataCopy(AscendC::detail::tensorAt<uint64_t>(dst, TPosition::C2PIPE2GM, at),
+           AscendC::detail::tensorAt<uint64_t>(src, TPosition::C1, at),
+           {rows, length, srcGap, dstGap}, at);
 }
 
 #define FOOTHILL_RAW_SUM_STORE(name, target)                                                      \
@@ -125,6 +127,6 @@ inline void set_quant_pre(uint64_t scale, FOOTHILL_AT) {
 inline void set_fpc(uint64_t config, FOOTHILL_AT) {
   using namespace AscendC;
   const auto* scales = reinterpret_cast<const void*>((config & INT64_MAX) >> 8 << 7);
-  SetFixPipeConfig(detail::tensorAt<uint64_t>(scales, TPosition::C2PIPE2GM, at), config >> 63 != 0,
-                   at);
+  SetFixPipeConfig(AscendC::detail::tensorAt<uint64_t>(scales, TPosition::C2PIPE2GM, at),
+                   config >> 63 != 0, at);
 }
