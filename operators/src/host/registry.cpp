@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 
+#include "foothill/base/modules.h"
 #include "foothill/device/settings.h"
 #include "foothill/runtime/device_task.h"
 #include "host/installed.h"
@@ -122,11 +123,14 @@ bool addTilingStruct(const char* owner, void (*construct)()) {
 }
 
 const operators::Definition* operators::findOperator(std::string_view type) {
+  const std::optional<base::Module> caller = base::findModule(type.data());
   const std::lock_guard lock(registry().mutex);
   // The library that comes first on the link line registers last.
   Registration* best = nullptr;
   for (Registration& candidate : registry().registrations) {
     if (candidate.name != type || candidate.define == nullptr) continue;
+    // An aclnn function means the operator of its own library, whose text holds the name.
+    if (best != nullptr && !best->builtIn && base::findModule(best->library) == caller) break;
     if (best != nullptr && !best->builtIn && outranks(best->library, candidate.library)) continue;
     if (best == nullptr || best->builtIn || !candidate.builtIn) best = &candidate;
   }
