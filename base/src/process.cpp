@@ -37,8 +37,10 @@ int runWithOutput(const Words& command, int output, int errors) {
   posix_spawn_file_actions_init(&actions);
   if (output != STDOUT_FILENO) posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   if (errors != STDERR_FILENO) posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+  const Words environment = environmentWithOverrides();
   pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(),
+                                 pointersTo(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) failToRun(error, command);
 

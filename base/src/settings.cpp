@@ -161,4 +161,19 @@ void overrideSetting(std::string_view variable, const char* text) {
   overrides[requireRow(variable)] = text == nullptr ? nullptr : intern(text);
 }
 
+std::vector<std::string> environmentWithOverrides() {
+  std::vector<std::string> entries;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    entries.emplace_back(*entry);
+  }
+  for (size_t row = 0; row < overrides.size(); ++row) {
+    const char* text = overrides[row];
+    if (text == nullptr) continue;
+    const std::string start = fmt::format("{}=", kRows[row].variable);
+    std::erase_if(entries, [&](const std::string& entry) { return entry.starts_with(start); });
+    entries.push_back(start + text);
+  }
+  return entries;
+}
+
 }  // namespace foothill::base

@@ -19,6 +19,7 @@ constinit std::mutex mutex;
 // Counts of claims, so that a launch with nothing to publish takes no lock.
 constinit std::atomic<int> claimsOfEveryLaunch = 0;
 constinit std::atomic<int> claimsOfEstimates = 0;
+constinit std::atomic<Claim*> sharedClaim = nullptr;
 
 /// The newest first. Never destroyed: streams may still run kernels while the process exits.
 std::vector<Claim*>& openClaims() {
@@ -49,7 +50,8 @@ Claim::Claim(FindingSelection selection, Options options)
     : selection_(std::move(selection)), options_(options), process_(getpid()) {
   const base::ForkBlocker noFork;
   const std::lock_guard lock(mutex);
-  openClaims().insert(openClaims().begin(), this);
+  openClaims().insert(options_.isShared ? openClaims().end() : openClaims().begin(), this);
+  if (options_.isShared) sharedClaim = this;
   claimsOfEveryLaunch += wantsEveryLaunch() ? 1 : 0;
   claimsOfEstimates += options_.estimates ? 1 : 0;
 }
@@ -71,10 +73,26 @@ std::optional<Result> Claim::take() {
   return oldest;
 }
 
+const std::shared_ptr<Claim>& Claim::shared() {
+  static const auto* claim = new std::shared_ptr(
+      std::make_shared<Claim>(FindingSelection("findings", "all"), Options{.isShared = true}));
+  return *claim;
+}
+
+void Claim::reportUntakenErrors() {
+  Claim* claim = sharedClaim;
+  // In a forked child it holds only copies.
+  if (claim == nullptr || claim->process_ != getpid()) return;
+  while (const std::optional<Result> result = claim->take()) {
+    for (const auto& [report, text] : result->findings) reporter().show(report, text);
+  }
+}
+
 bool Claim::wantsEstimates() { return claimsOfEstimates != 0; }
 
 bool Claim::offer(const Finding& finding, Result& result) const {
   const std::optional<Severity> severity = chosenSeverity(finding);
+  if (options_.isShared && severity != Severity::Error) return false;
   const bool isNamed = selection_.namesKindOf(finding);
   if (!isNamed && !(severity && selection_.contains(finding))) return false;
   const Report report(finding, severity.value_or(severityOf(finding)));

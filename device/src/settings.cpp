@@ -62,6 +62,28 @@ Settings& read(std::optional<std::string>& problem) {
   return read(problem);
 }
 
+void change(const char* variable, const char* text, base::Changes changes) {
+  if (changes == base::Changes::Never) {
+    throw BadSetting(variable, "other programs read it too, so set it in the environment");
+  }
+  const char* given = text != nullptr ? text : std::getenv(variable);
+  const std::string_view name = base::intern(variable);
+  const std::string_view value = base::intern(given == nullptr ? "" : given);
+
+  const base::ForkBlocker noFork;
+  const std::lock_guard lock(mutex);
+  // Before the first good reading, other values may be bad and about to be mended as well.
+  SettingTexts texts = current == nullptr ? SettingTexts{} : current.load()->first;
+  const bool isNew = std::exchange(texts[name], value) != value;
+  if (value.empty()) texts.erase(name);
+  Snapshot& changed = snapshotOf(texts);
+  if (isNew && changes == base::Changes::WithNoDevice && isAnyDeviceInUse()) {
+    throw BadSetting(variable, "it cannot change while a device is in use; reset the device first");
+  }
+  base::overrideSetting(variable, text);
+  if (current != nullptr) current = &changed;
+}
+
 }  // namespace
 
 Settings& settings() {
@@ -96,26 +118,9 @@ std::string_view settingText(const char* variable) {
 }
 
 void changeSetting(const char* variable, const char* text) {
-  const base::Changes changes = base::changesOf(variable);
-  if (changes == base::Changes::Never) {
-    throw BadSetting(variable, "other programs read it too, so set it in the environment");
-  }
-  const char* given = text != nullptr ? text : std::getenv(variable);
-  const std::string_view name = base::intern(variable);
-  const std::string_view value = base::intern(given == nullptr ? "" : given);
-
-  const base::ForkBlocker noFork;
-  const std::lock_guard lock(mutex);
-  // Before the first good reading, other values may be bad and about to be mended as well.
-  SettingTexts texts = current == nullptr ? SettingTexts{} : current.load()->first;
-  const bool isNew = std::exchange(texts[name], value) != value;
-  if (value.empty()) texts.erase(name);
-  Snapshot& changed = snapshotOf(texts);
-  if (isNew && changes == base::Changes::WithNoDevice && isAnyDeviceInUse()) {
-    throw BadSetting(variable, "it cannot change while a device is in use; reset the device first");
-  }
-  base::overrideSetting(variable, text);
-  if (current != nullptr) current = &changed;
+  change(variable, text, base::changesOf(variable));
 }
+
+void switchChip(const char* name) { change("FOOTHILL_SOC", name, base::Changes::Anytime); }
 
 }  // namespace foothill::device

@@ -137,15 +137,14 @@ void releaseAddresses(const Block& block) {
   noteFreed(tables().live.extract(block.allocation.begin).mapped());
 }
 
-void freeBlock(void* address, MemoryKind kind) {
+std::shared_ptr<Block> freeBlock(void* address, MemoryKind kind) {
   const auto found = tables().live.find(reinterpret_cast<uintptr_t>(address));
   if (found == tables().live.end() || found->second->allocation.kind != kind ||
       found->second->mappings) {
     rejectFree(address, kind);
   }
-  const std::shared_ptr<Block> block = std::move(tables().live.extract(found).mapped());
+  std::shared_ptr<Block> block = std::move(tables().live.extract(found).mapped());
   const Allocation& allocation = block->allocation;
-  block->history.noteFreed();
   if (kind == MemoryKind::Device)
     registry().devices[allocation.device].allocatedBytes -= allocation.usable;
   for (auto inside = tables().registered.lower_bound(allocation.begin);
@@ -153,6 +152,7 @@ void freeBlock(void* address, MemoryKind kind) {
     unregisterHost(reinterpret_cast<void*>((inside++)->first));
   }
   noteFreed(block);
+  return block;
 }
 
 void registerHost(void* address, uint64_t bytes, bool mapped) {

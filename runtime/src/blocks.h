@@ -18,7 +18,7 @@ struct Block {
   /// The first of these bytes that is only reserved.
   std::optional<uintptr_t> firstUnmapped(uintptr_t begin, uintptr_t end) const;
 
-  const device::Allocation allocation;
+  device::Allocation allocation;
   BlockHistory history;
   std::optional<Moment> freedAt;
   /// Only for reserved addresses: the end of each mapping in them, by its beginning.
@@ -40,7 +40,8 @@ struct Range {
 
 void* allocateDevice(uint64_t bytes, uint64_t slack);
 void* allocatePinned(uint64_t bytes);
-void freeBlock(void* address, device::MemoryKind kind);
+/// Its memory lasts as long as the result, or a queued task that was given it.
+std::shared_ptr<Block> freeBlock(void* address, device::MemoryKind kind);
 
 /// Addresses of device memory, of which none is mapped yet.
 void* reserveAddresses(uint64_t bytes);

@@ -186,6 +186,11 @@ device::StreamTask currentTask() {
   return {stream.device, task.stream->handle, task.task};
 }
 
+void dropLaterTasks() {
+  const Lock lock;
+  dropTasks(streamOfThisTask()->shared_from_this());
+}
+
 FloatMode floatModeOfCurrentTask() {
   return runningTask != nullptr ? runningTask->floatMode : FloatMode{};
 }

@@ -1,4 +1,6 @@
-// The calls of foothill/foothill.h.
+// The calls of foothill/foothill.h for settings and findings.
+#include <unistd.h>
+
 #include <map>
 #include <memory>
 
@@ -9,7 +11,9 @@
 #include "foothill/foothill.h"
 #include "foothill/runtime/handle_table.h"
 #include "lock.h"
+#include "registry.h"
 #include "result_view.h"
+#include "scheduler.h"
 
 using namespace foothill;
 using namespace foothill::runtime;
@@ -18,6 +22,7 @@ namespace {
 
 struct Tables {
   HandleTable<device::Claim> claims{"claim"};
+  foothillClaim sharedClaim = nullptr;
   std::map<const foothillResult*, std::unique_ptr<ResultView>> results;
 };
 
@@ -30,10 +35,22 @@ Tables& tables() {
 template <class Body>
 aclError embeddingCall(const Body& body, const char* call = __builtin_FUNCTION()) {
   const std::optional<Error> error = errorOf([&] {
-    const Lock lock;
-    body();
+    Lock lock;
+    if constexpr (std::is_invocable_v<Body, Lock&>) {
+      body(lock);
+    } else {
+      body();
+    }
   });
   return error ? noteError(call, error->code, error->what()) : ACL_SUCCESS;
+}
+
+// A test runner cannot know when a test will load the library, and so asks ahead.
+[[gnu::constructor]] void serveTestRunner() {
+  const std::string_view asked = base::textSetting("FOOTHILL_TEST_PROCESS");
+  if (asked.substr(0, asked.find(',')) != std::to_string(getpid())) return;
+  device::Claim::shared();
+  if (asked.ends_with(",strict")) base::overrideSetting("FOOTHILL_STRICT", "on");
 }
 
 }  // namespace
@@ -63,6 +80,14 @@ aclError foothillOpenClaim(const char* findings, uint32_t flags, foothillClaim* 
                                          .onlyCopies = (flags & FOOTHILL_CLAIM_COPIES) != 0};
     const device::FindingSelection selection("findings", required(findings, "findings"));
     *claim = tables().claims.add(std::make_shared<device::Claim>(selection, options));
+  });
+}
+
+aclError foothillGetSharedClaim(foothillClaim* claim) {
+  return embeddingCall([&] {
+    foothillClaim& handle = tables().sharedClaim;
+    if (!tables().claims.find(handle)) handle = tables().claims.add(device::Claim::shared());
+    *required(claim, "claim") = handle;
   });
 }
 
@@ -98,3 +123,19 @@ aclError foothillTakeForkedErrors(uint64_t* count) {
 }
 
 aclError foothillEndDirectCalls() { return embeddingCall(device::Core::endImplicit); }
+
+aclError foothillEndTasks() {
+  return embeddingCall([](Lock& lock) {
+    waitUntilIdle(lock);
+    for (const auto& [handle, stream] : registry().streams.all()) {
+      if (!stream->stopped) stream->failure.reset();
+    }
+  });
+}
+
+aclError foothillSwitchChip(const char* name) {
+  return embeddingCall([&](Lock& lock) {
+    waitUntilIdle(lock);
+    device::switchChip(name);
+  });
+}

@@ -10,6 +10,7 @@ namespace foothill::runtime {
 struct Record {
   Point point;
   std::optional<Clock::time_point> time;
+  double estimate = 0;  ///< its stream's `TaskTime::estimate` at that time
 };
 
 /// A record that a capture took.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "event.h"
+#include "foothill/foothill.h"
 #include "models/capture.h"
 #include "registry.h"
 #include "scheduler.h"
@@ -80,6 +81,7 @@ void synchronize(aclrtEvent event, int32_t milliseconds) {
   if (!await(lock, record->point, timeout)) {
     reject(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the event did not complete in time");
   }
+  noteHostWaitedUntil(record->estimate);
   Stream& stream = *record->point.stream;
   if (stream.failedTask <= record->point.task) stream.throwFailure();
 }
@@ -137,6 +139,7 @@ void queueRecord(Lock& lock, const std::shared_ptr<Stream>& stream, Event& event
   const auto record = std::make_shared<Record>();
   const auto stamp = [record, mark](Stream& self) {
     record->time = Clock::now();
+    record->estimate = self.time.estimate;
     if (mark) setMark(*mark, self);
     return true;
   };
@@ -149,8 +152,10 @@ void queueRecord(Lock& lock, const std::shared_ptr<Stream>& stream, Event& event
 Task waitFor(const std::shared_ptr<Record>& record, seconds timeout) {
   const auto isOver = [record](Stream& waiter) {
     if (!record) return true;
-    if (record->point.hasEnded()) waiter.dependOn(record->point);
-    return record->point.hasEnded();
+    if (!record->point.hasEnded()) return false;
+    waiter.dependOn(record->point);
+    waiter.time.waitUntil(record->estimate);
+    return true;
   };
   return {Task::Kind::Wait, isOver, nullptr, timeout, record.get()};
 }
@@ -294,6 +299,14 @@ aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* timestamp) {
     const Lock lock;
     *required(timestamp, "timestamp") =
         timeOf(event, "event").time_since_epoch() / std::chrono::microseconds(1);
+  });
+}
+
+aclError foothillGetEventEstimate(aclrtEvent event, double* microseconds) {
+  return apiCall([&] {
+    const Lock lock;
+    timeOf(event, "event");
+    *required(microseconds, "microseconds") = tables().events.get(event)->latest->estimate;
   });
 }
 

@@ -78,7 +78,7 @@ void release(void* address, MemoryKind kind, bool synchronize) {
   required(address, "the pointer");
   Lock lock;
   if (synchronize) synchronizeDevice(lock, currentDevice().id, std::nullopt);
-  freeBlock(address, kind);
+  freeBlock(address, kind)->history.noteFreed();
 }
 
 void registerMemory(void* address, uint64_t size, uint32_t flags) {

@@ -27,6 +27,7 @@ constexpr auto kPollInterval = 500us;
 
 thread_local Stream* runningStream = nullptr;
 thread_local TaskNumber lastQueuedTask = 0;
+double estimateOfHost = 0;
 
 bool needsPolling(const StreamPointer& stream) {
   const Task& task = stream->tasks.front();
@@ -237,6 +238,7 @@ class Scheduler final : public TaskThreads::Queue {
       if (skipsFirstTask(*stream)) continue;
       const Task& task = stream->tasks.front();
       stream->order->followHost(task.queuedAt);
+      stream->time.waitUntil(task.earliestStart);
       if (task.step && !task.step(*stream)) {
         if (endsWaitEarly(*stream)) continue;
         stream->phase = Phase::Blocked;
@@ -326,6 +328,7 @@ Point enqueue(Lock& lock, const std::shared_ptr<Stream>& stream, Task task) {
     reject(stream->failure->code, "stream {} has stopped: {}", stream->id, stream->failure->what());
   }
   task.queuedAt = nextMoment();
+  task.earliestStart = estimateOfHost;
   stream->tasks.push_back(std::move(task));
   lastQueuedTask = ++stream->queued;
   if (stream->phase == Phase::Idle) scheduler.start(stream);
@@ -356,6 +359,7 @@ bool waitUntilEnded(Lock& lock, const Point& point, Deadline deadline) {
 void await(Lock& lock, const Point& point) {
   waitUntilEnded(lock, point, std::nullopt);
   noteAwaited(point);
+  if (point.task == point.stream->queued) noteHostWaitedUntil(point.stream->time.estimate);
 }
 
 bool await(Lock& lock, const Point& point, std::optional<Timeout>& timeout) {
@@ -364,6 +368,18 @@ bool await(Lock& lock, const Point& point, std::optional<Timeout>& timeout) {
   }
   await(lock, point);
   return true;
+}
+
+void noteHostWaitedUntil(double microseconds) {
+  estimateOfHost = std::max(estimateOfHost, microseconds);
+}
+
+void waitUntilIdle(Lock& lock) {
+  for (;;) {
+    const auto found = std::ranges::find_if(busyStreams(), &Stream::isWorking);
+    if (found == busyStreams().end()) return;
+    waitUntilEnded(lock, {*found, (*found)->ended + 1}, std::nullopt);
+  }
 }
 
 void dropTasks(const std::shared_ptr<Stream>& stream) {

@@ -29,6 +29,12 @@ void await(Lock& lock, const Point& point);
 /// The same, or false if there is a timeout and it runs out first.
 bool await(Lock& lock, const Point& point, std::optional<Timeout>& timeout);
 
+/// What the host queues from now on starts after that time; see `TaskTime::estimate`.
+void noteHostWaitedUntil(double microseconds);
+
+/// Waits until no stream has a task that can run. That does not count as a wait of the program's.
+void waitUntilIdle(Lock& lock);
+
 /// Drops the tasks that have not started.
 void dropTasks(const std::shared_ptr<Stream>& stream);
 

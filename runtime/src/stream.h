@@ -54,6 +54,7 @@ struct Task {
   /// What a signal changes, or all that a wait looks at. A wait with none looks after every signal.
   const void* topic = nullptr;
   Moment queuedAt = 0;
+  double earliestStart = 0;  ///< see `TaskTime::estimate`
 };
 
 /// Feeds a stream of a model.

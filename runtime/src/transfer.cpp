@@ -47,13 +47,15 @@ std::optional<WrittenBytes::Gap> passOnWritten(const Transfer& transfer) {
   return first;
 }
 
-void reportUnwritten(Block& block, WrittenBytes::Gap gap, const Actor& reader) {
+}  // namespace
+
+void reportUnwritten(Block& block, WrittenBytes::Gap gap, const Actor& reader, const char* verb) {
   if (!device::settings().check || std::exchange(block.unwrittenReported, true)) return;
   const std::optional<Actor>& writer = block.history.lastWriter();
   device::Finding finding{
       device::Kind::UninitializedRead, writer ? writer->site : isa::Site(),
       fmt::format(
-          "'{}' copies out {}, which {}", reader.name,
+          "'{}' {} {}, which {}", reader.name, verb,
           device::describeBytes(device::Space::Global, gap.begin, gap.end),
           writer ? fmt::format("'{}' left unwritten", writer->name) : "nothing has written")};
   finding.notes.push_back({{},
@@ -61,8 +63,6 @@ void reportUnwritten(Block& block, WrittenBytes::Gap gap, const Actor& reader) {
                            "clear it first with aclrtMemset"});
   device::publish(finding);
 }
-
-}  // namespace
 
 void Transfer::run(Lock& lock, const Actor& actor) const {
   if (source) noteUse(*source, GlobalUse::Kind::Read, rows, rows.sourcePitch, actor);
@@ -89,7 +89,7 @@ void Transfer::run(Lock& lock, const Actor& actor) const {
       }
     }
   }
-  if (gap && isOrdered) reportUnwritten(*copiedOut, *gap, actor);
+  if (gap && isOrdered) reportUnwritten(*copiedOut, *gap, actor, "copies out");
 }
 
 }  // namespace foothill::runtime

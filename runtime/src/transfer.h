@@ -38,4 +38,8 @@ struct Transfer {
   void run(Lock& lock, const Actor& actor) const;
 };
 
+/// Once for each allocation. `verb` is what the reader does, such as "copies out".
+void reportUnwritten(Block& block, device::WrittenBytes::Gap gap, const Actor& reader,
+                     const char* verb);
+
 }  // namespace foothill::runtime

@@ -14,6 +14,7 @@
 #include "foothill/analysis/render.h"
 #include "foothill/base/fork.h"
 #include "foothill/base/host_process.h"
+#include "foothill/device/claim.h"
 #include "foothill/device/forked_errors.h"
 #include "foothill/device/observer.h"
 #include "foothill/device/settings.h"
@@ -126,6 +127,7 @@ const base::AfterFork kForgetParent([] { instance().forgetParent(); });
 
 // Host programs commonly print an error code and carry on, so `main` cannot be trusted to fail.
 void onExit(int status, void* /*unused*/) {
+  device::Claim::reportUntakenErrors();
   const bool hadErrors = instance().summarise();
   const uint64_t forkedErrors = device::takeErrorsOfDescendants();
   if (forkedErrors != 0) {

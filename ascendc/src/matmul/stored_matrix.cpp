@@ -65,10 +65,12 @@ uint64_t StoredMatrix::elementsSpanned() const {
 
 Access StoredMatrix::bind(const Call& call, AccessKind kind) const {
   const auto bits = static_cast<uint16_t>(bitsOf(storage_.type));
-  const Role role{name_, kind, bits, static_cast<uint16_t>(isInside_)};
-  Access bound = space_ != Space::Global    ? call.local(local_, role, footprint())
-                 : kind == AccessKind::Read ? call.global(data_, role, footprint())
-                                            : bindGlobalTarget(call, data_, bits, footprint());
+  const Role role{name_,        kind, bits, static_cast<uint16_t>(isInside_), ElementType::Other,
+                  storage_.type};
+  Access bound = space_ != Space::Global ? call.local(local_, role, footprint())
+                 : kind == AccessKind::Read
+                     ? call.global(data_, role, footprint())
+                     : bindGlobalTarget(call, data_, bits, footprint(), storage_.type);
   bound.type = storage_.type;
   return bound;
 }

@@ -98,14 +98,16 @@ void requireWholeElements(const Call& call, const ControlRegister& control,
 }  // namespace
 
 Access bindGlobalTarget(const Call& call, const void* address, uint16_t elementBits,
-                        const Footprint& footprint) {
+                        const Footprint& footprint, ElementType tensorType) {
+  Role role{.name = "dst",
+            .kind = AccessKind::Write,
+            .elementBits = elementBits,
+            .tensorType = tensorType};
   const auto& control = call.core().state<ControlRegister>();
-  if (!control.isAtomic()) {
-    return call.global(address, {"dst", AccessKind::Write, elementBits}, footprint);
-  }
+  if (!control.isAtomic()) return call.global(address, role, footprint);
   // The bounds come first, since a footprint beyond them can have billions of rows.
-  const AccessKind kind = kKinds[isa::kAtomicKind.of(control.bits)].access;
-  const Access target = call.global(address, {"dst", kind, elementBits}, footprint);
+  role.kind = kKinds[isa::kAtomicKind.of(control.bits)].access;
+  const Access target = call.global(address, role, footprint);
   requireWholeElements(call, control, footprint);
   return target;
 }

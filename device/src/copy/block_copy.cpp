@@ -139,8 +139,7 @@ struct PlainCopy {
     const CallKey key = keyOf(transfer, count, at);
     auto& calls = core.state<KeptCalls>();
     KeptCall& kept = calls.makeRoom(core, key, tensor);
-    const Role roles[] = {{"dst", AccessKind::Write, bitsForObservers(transfer)},
-                          {"src", AccessKind::Read, bitsForObservers(transfer)}};
+    const Role roles[] = {roleIn(transfer, AccessKind::Write), roleIn(transfer, AccessKind::Read)};
     const Footprint moved = Footprint::contiguous(bits / 8);
     for (size_t index = 0; index < 2; ++index) {
       kept.accesses[index] = index == kLocal

@@ -37,17 +37,18 @@ const Path* choosePath(const Call& call, std::span<const Path> paths, const Tran
 }
 
 Access bindSource(const Call& call, const Transfer& transfer, const Footprint& footprint) {
-  const Role role{"src", AccessKind::Read, bitsForObservers(transfer)};
+  const Role role = roleIn(transfer, AccessKind::Read);
   const CopyEnd end = transfer.source;
   return end.local == nullptr ? call.global(end.global, role, footprint)
                               : call.local(*end.local, role, footprint);
 }
 
 Access bindTarget(const Call& call, const Transfer& transfer, const Footprint& footprint) {
-  const uint16_t bits = bitsForObservers(transfer);
+  const Role role = roleIn(transfer, AccessKind::Write);
   const CopyEnd end = transfer.target;
-  return end.local == nullptr ? bindGlobalTarget(call, end.global, bits, footprint)
-                              : call.local(*end.local, {"dst", AccessKind::Write, bits}, footprint);
+  return end.local == nullptr
+             ? bindGlobalTarget(call, end.global, role.elementBits, footprint, transfer.type)
+             : call.local(*end.local, role, footprint);
 }
 
 void moveElements(const Call& call, const Access& target, const Access& source) {

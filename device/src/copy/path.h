@@ -33,6 +33,13 @@ inline uint16_t bitsForObservers(const Transfer& transfer) {
   return static_cast<uint16_t>(bitsOf(transfer.type));
 }
 
+inline Role roleIn(const Transfer& transfer, AccessKind kind) {
+  return {.name = kind == AccessKind::Read ? "src" : "dst",
+          .kind = kind,
+          .elementBits = bitsForObservers(transfer),
+          .tensorType = transfer.type};
+}
+
 /// The low bits of its address in global memory that a DataCopy to or from UB needs clear.
 inline uint32_t alignmentMaskOf(const Transfer& transfer) {
   return std::max(bitsOf(transfer.type) / 8, 1U) - 1;

@@ -110,7 +110,8 @@ void checkStray(const Call& call, const Access& access, const Allocation& meant,
 
 }  // namespace
 
-void checkUnknownRange(const Call& call, GlobalView& view, const Access& access) {
+void checkUnknownRange(const Call& call, GlobalView& view, const Access& access,
+                       ElementType tensorType) {
   const uint64_t generation = view.memory.generation();
   std::optional<Allocation> block = view.memory.find(access.address);
   const auto* stray = std::ranges::find(view.strays, access.address, &GlobalView::Stray::address);
@@ -120,6 +121,9 @@ void checkUnknownRange(const Call& call, GlobalView& view, const Access& access)
   }
   if (!block) block = checkUnallocated(call, access);
   if (!block) return;
+  if (block->usedTypes && tensorType != ElementType::Other) {
+    *block->usedTypes |= uint64_t{1} << catalog::infoOf(tensorType).number;
+  }
   Core& core = call.core();
   if (block->freed) {
     core.fault(describe(call, access, block, Kind::UseAfterFree, "which has been freed"));

@@ -54,7 +54,8 @@ struct GlobalView : CoreState {
   }
 };
 
-[[gnu::cold]] void checkUnknownRange(const Call& call, GlobalView& view, const Access& access);
+[[gnu::cold]] void checkUnknownRange(const Call& call, GlobalView& view, const Access& access,
+                                     ElementType tensorType);
 
 /// Lets the scheduler tell a core that works from one that polls.
 [[gnu::always_inline]] inline void countGlobalAccess(Core& core, AccessKind kind, Site at) {
@@ -84,7 +85,7 @@ struct GlobalView : CoreState {
   if (known == nullptr ||
       (tensor != nullptr && !known->holds(reinterpret_cast<uintptr_t>(tensor), 1))) {
     if (tensor != nullptr) isa::noteOffset(tensor, address);
-    checkUnknownRange(call, view, access);
+    checkUnknownRange(call, view, access, role.tensorType);
   }
   return access;
 }

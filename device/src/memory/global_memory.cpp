@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 
 #include "foothill/device/align.h"
@@ -43,6 +44,13 @@ const Allocation* holding(const std::map<uintptr_t, Allocation>& table, uintptr_
   if (after == table.begin()) return nullptr;
   const Allocation& block = std::prev(after)->second;
   return block.contains(address) ? &block : nullptr;
+}
+
+void startFollowing(Allocation& block, uint8_t filler) {
+  const bool checks = settings().check;
+  block.written =
+      checks ? std::make_shared<WrittenBytes>(block.begin, block.requested, filler) : nullptr;
+  block.usedTypes = checks ? std::make_shared<std::atomic<uint64_t>>() : nullptr;
 }
 
 }  // namespace
@@ -103,7 +111,6 @@ void* GlobalMemory::allocate(uint64_t requested, uint64_t usable, MemoryKind kin
   const uint64_t pages = alignUp(usable, pageBytes());
   const uint64_t withGuard = pages + pageBytes();
   const bool isPoisoned = contents == Contents::Undefined && settings().strict;
-  const bool isFollowed = contents == Contents::Undefined && settings().check;
 
   const std::unique_lock lock(mutex_);
   const std::optional<uintptr_t> start = place(withGuard);
@@ -115,11 +122,19 @@ void* GlobalMemory::allocate(uint64_t requested, uint64_t usable, MemoryKind kin
 
   const uintptr_t begin = *start + pages - alignUp(usable, kAlignment);
   Allocation block{begin, requested, usable, kind, device};
-  if (isFollowed) {
-    block.written = std::make_shared<WrittenBytes>(begin, requested, isPoisoned ? kPoison : 0);
-  }
+  if (contents == Contents::Undefined) startFollowing(block, isPoisoned ? kPoison : 0);
   live_[begin] = std::move(block);
   return toPointer(begin);
+}
+
+Allocation GlobalMemory::renew(uintptr_t begin) {
+  const uint8_t filler = settings().strict ? kPoison : 0;
+  const std::unique_lock lock(mutex_);
+  Allocation& block = live_.at(begin);
+  std::memset(toPointer(begin), filler, block.usable);
+  startFollowing(block, filler);
+  ++generation_;
+  return block;
 }
 
 uintptr_t GlobalMemory::endOfReadablePages(const Allocation& block) const {

@@ -114,12 +114,15 @@ std::optional<Fault> execute(const Job& job) {
   std::optional<Fault> fault = progress.fault();
   if (progress.isDeadlocked()) {
     fault = reportDeadlock(launch, std::move(unfinished));
+  } else if (watchdog.hasCancelledLaunch()) {
+    fault = Fault{.kind = device::Kind::Runaway, .onVectorCore = false, .isCancellation = true};
   } else if (watchdog.hasStoppedLaunch()) {
     fault = reportRunaway(launch, watchdog.finding(), std::move(unfinished));
   }
   if (!fault && device::settings().check) device::reportUntakenFlags(launch);
   launch.finish();
   if (job.uses != nullptr) *job.uses = std::move(outcome.uses);
+  if (outcome.estimate && job.time != nullptr) job.time->estimate += outcome.estimate->microseconds;
   if (!fault && job.entry == device::Entry::Stream) return faultOfError(launch.info(), outcome);
   return fault;
 }

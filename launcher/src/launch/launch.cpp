@@ -80,6 +80,12 @@ void launcher::queue(const QueuedLaunch& launch) {
                  runtime::floatModeOfCurrentTask().saturates});
     runtime::noteUses(std::move(uses));
     if (!fault) return;
+    if (fault->isCancellation) {
+      runtime::dropLaterTasks();
+      runtime::reject(ACL_ERROR_RT_STREAM_ABORT,
+                      "Ctrl-C has stopped kernel '{}', and dropped the stream's later tasks",
+                      launch.kernel.name);
+    }
     const char* hasError = device::settings().strict ? "has an error, with FOOTHILL_STRICT=on"
                                                      : "has an error, in a forked process";
     runtime::reject(codeOf(*fault), "kernel '{}' {}: {} [{}]", launch.kernel.name,

@@ -30,6 +30,7 @@ constinit std::mutex mutex;
 uint32_t holders = 0;
 SavedSignal savedSignals[] = {{.signal = SIGINT}, {.signal = SIGTERM}};
 std::atomic<uint32_t> received = 0;
+std::atomic<uint32_t> ctrlCs = 0;
 std::atomic<int> fatalSignal = 0;
 
 void endProcess(int signal) {
@@ -40,6 +41,7 @@ void endProcess(int signal) {
 void onStop(int signal, siginfo_t* info, void* context) {
   const int savedErrno = errno;
   SavedSignal& own = savedSignals[signal == SIGINT ? 0 : 1];
+  if (signal == SIGINT) ++ctrlCs;
   ++received;
   if (!callHandler(own.previous, signal, info, context)) {
     // A repeat does not count, since `timeout` sends each signal twice.
@@ -84,7 +86,7 @@ const base::AfterFork kRestoreSignals([] {
 
 }  // namespace
 
-StopSignals::StopSignals() : countBefore_(received) {
+StopSignals::StopSignals() : countBefore_(received), ctrlCsBefore_(ctrlCs) {
   const std::lock_guard lock(mutex);
   if (holders++ != 0) return;
   for (SavedSignal& own : savedSignals) takeOver(own);
@@ -104,6 +106,8 @@ StopSignals::~StopSignals() {
 }
 
 uint32_t StopSignals::count() const { return received - countBefore_; }
+
+bool StopSignals::includesCtrlC() const { return ctrlCs != ctrlCsBefore_; }
 
 bool StopSignals::endsProcess() { return fatalSignal != 0; }
 

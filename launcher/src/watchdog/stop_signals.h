@@ -16,10 +16,12 @@ class StopSignals {
 
   /// How many have come since this was made.
   uint32_t count() const;
+  bool includesCtrlC() const;
   static bool endsProcess();
 
  private:
   uint32_t countBefore_;
+  uint32_t ctrlCsBefore_;
 };
 
 }  // namespace foothill::launcher

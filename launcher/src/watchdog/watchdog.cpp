@@ -39,6 +39,11 @@ void Watchdog::update(const void* worker, Status status) {
   const uint32_t signals = signals_ ? signals_->count() : 0;
   if (StopSignals::endsProcess() || signals > 1) {
     stop("the kernel was interrupted", "");
+  } else if (signals == 1 && settings.stopsOnCtrlC && signals_->includesCtrlC() &&
+             job_.entry == device::Entry::Stream) {
+    printNotice("is stopped by Ctrl-C");
+    hasCancelledLaunch_ = true;
+    stop("", "");
   } else if (isPast(time, std::chrono::seconds(settings.timeoutSeconds))) {
     stop(fmt::format("the kernel has run for {} s without ending a block", settings.timeoutSeconds),
          "if it needs longer, raise FOOTHILL_TIMEOUT");

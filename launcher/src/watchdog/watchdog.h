@@ -33,6 +33,8 @@ class Watchdog {
   void remove(const void* worker);
 
   bool hasStoppedLaunch() const { return hasStoppedLaunch_; }
+  /// Whether it did so for FOOTHILL_STOP_ON_CTRL_C, which is no finding.
+  bool hasCancelledLaunch() const { return hasCancelledLaunch_; }
   /// Why it stopped the launch. The caller adds the source line.
   const device::Finding& finding() const { return finding_; }
 
@@ -55,6 +57,7 @@ class Watchdog {
   bool printedSignalNotice_ = false;
   device::Finding finding_{};
   std::atomic<bool> hasStoppedLaunch_ = false;
+  std::atomic<bool> hasCancelledLaunch_ = false;
 };
 
 }  // namespace foothill::launcher

@@ -9,7 +9,7 @@ ACL_BEGIN_DECLARATIONS
 
 /* A later version only adds calls, flags, and fields at the ends of structs. The library makes all
  * structs, and lists hold pointers to them, so code for an earlier version keeps working. */
-#define FOOTHILL_API_VERSION 1
+#define FOOTHILL_API_VERSION 2
 
 /* The version of the library that is loaded. */
 uint32_t foothillApiVersion(void);
@@ -99,5 +99,55 @@ aclError foothillTakeForkedErrors(uint64_t* count);
 /* Ends the core that runs this thread's direct calls of device functions. It reports what they
  * left behind, and the next call gets a fresh core. */
 aclError foothillEndDirectCalls(void);
+
+/* The calls below came with version 2. They are for test runners and tensor libraries. */
+
+/* The claim that the parts of a host share. From the first call on, it gets the errors that no
+ * other claim takes. Those that are still in it at exit are printed and counted after all. */
+aclError foothillGetSharedClaim(foothillClaim* claim);
+
+/* Waits until no stream of any device has a task that can run, and forgets the failures that no
+ * synchronise call has returned. It needs no context, and hides no missing-stream-sync. */
+aclError foothillEndTasks(void);
+
+/* Waits in the same way, and then sets FOOTHILL_SOC, even while devices are in use. */
+aclError foothillSwitchChip(const char* name);
+
+/* As aclrtMalloc, with the padding of the caller's choice in place of the chip's. It is no leak. */
+aclError foothillAllocate(void** address, size_t bytes, size_t padding);
+/* For a pool: makes an allocation that no task uses as good as new, and so unwritten. It is then no
+ * leak. This is far quicker than to free it and allocate another. */
+aclError foothillRenew(void* address);
+/* As aclrtFree, or aclrtFreeHost, once the tasks that are queued now have ended. It does not wait.
+ */
+aclError foothillFreeAfterTasks(void* address);
+
+/* A bit, by its aclDataType, for each type in which a core has first used the allocation through a
+ * GlobalTensor. It is 0 with FOOTHILL_CHECK=off. */
+aclError foothillGetUsedTypes(const void* address, uint64_t* types);
+
+#define FOOTHILL_ACCESS_WRITES 1U
+/* Only some of the bytes are meant, so they are not held against other streams' tasks. */
+#define FOOTHILL_ACCESS_HAS_GAPS 2U
+/* A byte that nothing has written is an uninitialized-read. */
+#define FOOTHILL_ACCESS_NEEDS_ALL 4U
+/* The same, but only in an allocation that a kernel has written to. */
+#define FOOTHILL_ACCESS_NEEDS_OUTPUT 8U
+
+typedef struct foothillAccess {
+  const void* address; /* in device memory */
+  size_t bytes;
+  uint32_t flags;
+} foothillAccess;
+
+/* For work that the host does in place of a kernel, straight in device memory. It waits for the
+ * stream's earlier tasks, and fails as a synchronise call does. The caller then does the work,
+ * which the checks take for a task of that stream, called `name`. */
+aclError foothillBeginHostTask(const char* name, const foothillAccess* accesses, size_t count,
+                               aclrtStream stream);
+
+/* As aclrtEventGetTimestamp, in the time of the estimates. A kernel counts only if a claim asks for
+ * estimates as it starts. A host task counts as long as a device needs to move its bytes. */
+aclError foothillGetEventEstimate(aclrtEvent event, double* microseconds);
 
 ACL_END_DECLARATIONS

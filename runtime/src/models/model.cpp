@@ -40,7 +40,8 @@ void removeModel(Model& model) {
     modelTables().conditions.removeIf([&](const Condition& each) { return &each == &*condition; });
     if (condition->word->freedAt) continue;
     freeBlock(reinterpret_cast<void*>(condition->word->allocation.begin),
-              device::MemoryKind::Device);
+              device::MemoryKind::Device)
+        ->history.noteFreed();
   }
   modelTables().models.take(model.handle);
 }

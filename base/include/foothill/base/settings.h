@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <map>
 #include <stdexcept>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace foothill::base {
 
@@ -44,5 +46,8 @@ bool isStrict();
 
 /// Leaves the host's environment as it is. Null `text` makes the environment count again.
 void overrideSetting(std::string_view variable, const char* text);
+
+/// The environment for a program that this process starts, with the overrides, as NAME=VALUE.
+std::vector<std::string> environmentWithOverrides();
 
 }  // namespace foothill::base

@@ -27,7 +27,8 @@ struct Role {
   AccessKind kind;
   uint16_t elementBits = 0;
   uint16_t alignment = 0;  ///< of an on-chip operand, in bytes; zero for its memory's usual rule
-  ElementType type = ElementType::Other;  ///< see `Access::type`
+  ElementType type = ElementType::Other;        ///< see `Access::type`
+  ElementType tensorType = ElementType::Other;  ///< of a global tensor, even if it is only moved
 };
 
 /// One call of the device API, on the current core. The messages of its checks begin with the

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -71,6 +72,7 @@ class Claim {
     bool everyLaunch = false;  ///< a result even for a launch with no claimed finding
     bool estimates = false;    ///< the same, with its estimate
     bool onlyCopies = false;   ///< findings also go on, as if this claim did not exist
+    bool isShared = false;     ///< see `shared`
   };
 
   /// A suppressed finding is claimed only if `selection` names its kind.
@@ -81,6 +83,12 @@ class Claim {
 
   /// Removes the oldest result.
   std::optional<Result> take();
+
+  /// The claim that the parts of a host share. From the first call on, it gets the errors that no
+  /// other claim takes.
+  static const std::shared_ptr<Claim>& shared();
+  /// For the end of the process: what nobody took from that claim goes to the `reporter`.
+  static void reportUntakenErrors();
 
   /// Whether any claim asks for them.
   static bool wantsEstimates();

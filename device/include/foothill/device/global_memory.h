@@ -27,6 +27,8 @@ struct Allocation {
   int32_t device = 0;
   bool freed = false;
   std::shared_ptr<WrittenBytes> written{};  ///< null if all of it counts as written
+  /// A bit for each type, by its aclDataType, in which a core has first used it. May be null.
+  std::shared_ptr<std::atomic<uint64_t>> usedTypes{};
 
   bool contains(uintptr_t address) const { return address - begin < usable; }
 };
@@ -50,6 +52,8 @@ class GlobalMemory {
   /// Memory of `usable` bytes, or null when the host has no room.
   void* allocate(uint64_t requested, uint64_t usable, MemoryKind kind, int32_t device,
                  Contents contents = Contents::Zeros);
+  /// Makes the live allocation at `begin` as it would be if it were new, with undefined contents.
+  Allocation renew(uintptr_t begin);
   /// False unless `address` is the start of a live allocation of that kind.
   bool release(void* address, MemoryKind kind);
 

@@ -10,7 +10,7 @@ namespace foothill::device {
 
 /// `Call::global` for the operand "dst" of a transfer: a `Write`, or under an atomic mode `Atomic`.
 Access bindGlobalTarget(const Call& call, const void* address, uint16_t elementBits,
-                        const Footprint& footprint);
+                        const Footprint& footprint, ElementType tensorType = ElementType::Other);
 
 /// Writes `packed`, the operand's elements side by side, or combines them with what memory holds.
 /// `target` comes from `bindGlobalTarget`, and the instruction has been issued.

@@ -42,6 +42,8 @@ std::string_view settingText(const char* variable);
 /// Replaces one value; null `text` goes back to the environment's. Throws `base::BadSetting`, and
 /// then changes nothing. Running kernels keep a consistent view.
 void changeSetting(const char* variable, const char* text);
+/// The same for FOOTHILL_SOC, even while devices are in use. No kernel may be running.
+void switchChip(const char* name);
 
 /// The size of each device's global memory.
 inline uint64_t deviceMemoryBytes() { return settings().memoryMib << 20; }

@@ -35,6 +35,7 @@ struct Fault {
   bool onVectorCore;
   std::string message;
   bool stoppedKernel = true;
+  bool isCancellation = false;  ///< the user's doing, and so it has drawn no finding
 };
 
 /// Returns when every block has ended, after printing the kernel's output and publishing its

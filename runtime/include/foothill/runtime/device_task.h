@@ -43,6 +43,9 @@ void submit(aclrtStream stream, DeviceTask task);
 /// The task that this thread is running.
 device::StreamTask currentTask();
 
+/// Drops what is queued behind the task that this thread is running.
+void dropLaterTasks();
+
 /// That of the task which this thread is running, if there is one.
 FloatMode floatModeOfCurrentTask();
 /// A result of that task has overflowed.

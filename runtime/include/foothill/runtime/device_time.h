@@ -1,6 +1,7 @@
 // Timeouts count a device's time, and not the host's. docs/runtime.md has the method.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <optional>
@@ -26,6 +27,13 @@ class TaskTime {
   }
   std::chrono::nanoseconds total() const { return std::chrono::nanoseconds(total_); }
   Clock::time_point addedAt() const { return addedAt_; }
+
+  /// When the stream's last task ends, in microseconds of the timeline's model. Only its first task
+  /// changes this, and a kernel does so only while a claim asks for estimates.
+  std::atomic<double> estimate = 0;
+
+  /// The stream goes on no earlier than `microseconds`.
+  void waitUntil(double microseconds) { estimate = std::max(estimate.load(), microseconds); }
 
  private:
   std::atomic<int64_t> total_ = 0;
