@@ -1,4 +1,4 @@
-// foothill-operators: does for python/foothill/operators what needs Foothill's C++ libraries.
+// foothill-operators: does for python/foothill what needs Foothill's C++ libraries.
 #include <dlfcn.h>
 #include <fmt/core.h>
 
@@ -18,6 +18,7 @@ constexpr const char* kUsage = R"(usage: foothill-operators COMMAND
   info LIBRARY FILE configured|all   describe the library's operators for a project's own scripts
   build PRODUCT INPUT... -- WORD...  run a compiler or a linker, unless its product is up to date
   cached NAME INPUT -- WORD...       the same for a compiler, in the cache; print the product's path
+  entry AREA WORD...                 print the path of the cache's folder for these words
   api|inner-api LIBRARY FOLDER       write the aclnn functions of the library's operators
   check LIBRARY first|all [TYPE...]  compile their kernels for the first types and key, or all
   formats                            list the tensor formats)";
@@ -66,6 +67,10 @@ void run(const Words& words) {
     build(stepOf(words));
   } else if (command == "cached") {
     buildInCache(stepOf(words));
+  } else if (command == "entry" && words.size() >= 2) {
+    Words key = base::toolchainKey(prefix());
+    base::append(key, words);
+    fmt::print("{}", base::CacheEntry(words[1], key).folder().string());
   } else if ((command == "api" || command == "inner-api") && words.size() == 3) {
     load(words[1]);
     for (const auto& [name, text] : tools::generateOperatorApi(command == "inner-api")) {

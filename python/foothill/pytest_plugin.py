@@ -1,0 +1,179 @@
+"""Makes an error finding fail the test that caused it, however the kernel was launched.
+
+Until something loads Foothill's library, this only looks whether that has happened.
+"""
+
+import contextlib
+import ctypes
+import os
+from collections.abc import Generator, Iterator
+from typing import Any
+
+import pytest
+
+from . import library
+from .errors import Error
+
+_MARKERS = {
+    "foothill_expect(*kinds)": "the test must draw each of these findings, which then fail nothing",
+    "foothill_chips(*chips)": "run the test once on each chip",
+    "foothill_settings(**values)": "change Foothill's settings for the test, as in strict=False",
+}
+_VARIABLE = "FOOTHILL_TEST_PROCESS"
+
+Hook = Generator[None, Any, None]
+
+
+def _is_strict_by_default() -> bool:
+    return not os.environ.get("FOOTHILL_STRICT")
+
+
+def _has_library() -> bool:
+    """An older Foothill's findings still set the exit status."""
+    if library.is_loaded():
+        with contextlib.suppress(Error):
+            return bool(library.api())
+    return False
+
+
+def _take_errors() -> str:
+    """Waits for the kernels, and returns the text of the errors that nobody has raised."""
+    from .claims import shared_claim
+
+    library.api().foothillEndTasks()
+    library.api().foothillEndDirectCalls()
+    forked = ctypes.c_uint64()
+    library.api().foothillTakeForkedErrors(ctypes.byref(forked))
+    text = "".join(finding.text for finding in shared_claim().take().findings)
+    return text + "a forked process had errors, which it printed\n" * (forked.value != 0)
+
+
+def _failure(text: str) -> Any:
+    try:
+        pytest.fail(text.rstrip(), pytrace=False)
+    except pytest.fail.Exception:
+        return pytest.ExceptionInfo.from_current()
+
+
+class _Expectation:
+    """The findings that a test's markers name."""
+
+    def __init__(self, kinds: list[str]) -> None:
+        from .claims import Claim
+
+        self._claims = {kind: Claim.open(kind) for kind in dict.fromkeys(kinds)}
+
+    def judge(self, call: "pytest.CallInfo[None]") -> str:
+        """Forgives the exception of an expected fault. Returns a text if a finding is missing."""
+        found = {kind: claim.take().findings for kind, claim in self._claims.items()}
+        faults = [each.kind for group in found.values() for each in group if each.stopped_kernel]
+        failure = call.excinfo.value if call.excinfo else None
+        if isinstance(failure, RuntimeError) and any(f"[{k}]" in str(failure) for k in faults):
+            errors = failure.report.errors if hasattr(failure, "report") else ()
+            if all(any(error in group for group in found.values()) for error in errors):
+                call.excinfo = None
+        missing = [kind for kind, group in found.items() if not group]
+        return f"the test drew no {' and no '.join(missing)}\n" * bool(missing and not call.excinfo)
+
+    def close(self) -> None:
+        for claim in self._claims.values():
+            claim.close()
+
+
+_EXPECTATION = pytest.StashKey[_Expectation]()
+_UNDO = pytest.StashKey[contextlib.ExitStack]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("foothill").addoption(
+        "--foothill-chip",
+        action="append",
+        metavar="CHIP",
+        help="run the tests that have foothill_chips or foothill_chip on this chip; may be repeated",
+    )
+    # The library reads this as it loads, which a conftest.py may already bring about. It names the
+    # process, so that other programs that a test starts are left alone.
+    os.putenv(_VARIABLE, str(os.getpid()) + ",strict" * _is_strict_by_default())
+    if _has_library():
+        from .claims import shared_claim
+
+        shared_claim()
+        if _is_strict_by_default():
+            library.api().foothillSetSetting(b"FOOTHILL_STRICT", b"on")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for marker, meaning in _MARKERS.items():
+        config.addinivalue_line("markers", f"{marker}: {meaning}")
+
+
+def pytest_unconfigure() -> None:
+    os.unsetenv(_VARIABLE)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    marker = metafunc.definition.get_closest_marker("foothill_chips")
+    if marker is not None and "foothill_chip" not in metafunc.fixturenames:
+        metafunc.fixturenames.insert(0, "foothill_chip")
+    if "foothill_chip" in metafunc.fixturenames:
+        chips = metafunc.config.getoption("foothill_chip") or (marker.args if marker else None)
+        if chips is not None:
+            metafunc.parametrize("foothill_chip", chips, indirect=True)
+
+
+@pytest.fixture
+def foothill_chip(request: pytest.FixtureRequest) -> Iterator[str]:
+    """The chip that the test runs on."""
+    from .setting_changes import settings
+
+    with settings(soc=request.param) if hasattr(request, "param") else contextlib.nullcontext():
+        yield library.text_of(library.api().aclrtGetSocName())
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    markers = [marker for marker in item.iter_markers() if marker.name.startswith("foothill_")]
+    if not markers:
+        return
+    from .setting_changes import settings
+
+    undo = item.stash[_UNDO] = contextlib.ExitStack()
+    # The closest marker comes first, and is applied last.
+    for marker in reversed(markers):
+        if marker.name == "foothill_settings":
+            undo.enter_context(settings(**marker.kwargs))
+    expected = [marker.args for marker in markers if marker.name == "foothill_expect"]
+    if not all(expected):
+        pytest.fail("foothill_expect needs the kind of a finding, such as 'pipe-hazard'", False)
+    if expected:
+        item.stash[_EXPECTATION] = _Expectation([kind for kinds in expected for kind in kinds])
+        undo.callback(item.stash[_EXPECTATION].close)
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item, call: "pytest.CallInfo[None]") -> Hook:
+    if not _has_library():
+        yield
+        return
+    text = _take_errors()
+    if call.when == "call" and _EXPECTATION in item.stash:
+        text += item.stash[_EXPECTATION].judge(call)
+    if call.when == "teardown" and _UNDO in item.stash:
+        item.stash[_UNDO].close()
+    if text and (call.excinfo is None or call.excinfo.errisinstance(pytest.skip.Exception)):
+        call.excinfo = _failure(text)
+    report = (yield).get_result()
+    # The test has failed in its own way too.
+    if text and text.rstrip() not in str(report.longrepr):
+        if hasattr(report.longrepr, "addsection"):
+            report.longrepr.addsection("Foothill", text)
+        else:
+            report.outcome, report.longrepr = "failed", f"{report.longrepr}\n{text}"
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> Hook:
+    """A test file may launch kernels as it is imported."""
+    report = (yield).get_result()
+    if isinstance(collector, pytest.Module) and _has_library() and (text := _take_errors()):
+        report.outcome, report.longrepr = "failed", f"{report.longrepr or ''}\n{text}".strip()
