@@ -15,12 +15,14 @@ void addApiCommand(CLI::App& app);
 void addClangdCommand(CLI::App& app);
 void addCompareCommand(CLI::App& app);
 void addDoctorCommand(CLI::App& app);
+void addEnvCommand(CLI::App& app, const std::vector<std::string>& command);
 void addExplainCommand(CLI::App& app);
 void addGdbCommand(CLI::App& app, const std::vector<std::string>& arguments);
 void addNewCommand(CLI::App& app);
 void addOpCommand(CLI::App& app);
 void addRunCommand(CLI::App& app, const std::vector<std::string>& programArguments);
 void addSocsCommand(CLI::App& app);
+void addTorchCommand(CLI::App& app);
 
 /// Replaces this process with one of the tools in python/foothill/operators.
 [[noreturn]] void runOperatorTool(const std::string& tool, std::vector<std::string> arguments);

@@ -17,7 +17,7 @@ std::vector<std::string> takeForeignWords(int& argc, char** argv) {
   const std::string_view command = argv[1];
   const std::string_view next = argv[2];
   char** const end = argv + argc;
-  if (command == "gdb" && next != "-h" && next != "--help") {
+  if ((command == "gdb" || command == "env") && next != "-h" && next != "--help") {
     argc = 2;
     return {argv + 2, end};
   }
@@ -43,6 +43,7 @@ class Help : public CLI::Formatter {
     if (app->get_name() == "run")
       usage.insert(end, " FILE... [BISHENG_OPTION...] [-- ARGUMENT...]");
     if (app->get_name() == "gdb") usage.insert(end, " [GDB_ARGUMENT...]");
+    if (app->get_name() == "env") usage.insert(end, " COMMAND [ARGUMENT...]");
     return usage;
   }
 };
@@ -58,6 +59,8 @@ int main(int argc, char** argv) {
   foothill::cli::addNewCommand(app);
   foothill::cli::addRunCommand(app, foreignWords);
   foothill::cli::addOpCommand(app);
+  foothill::cli::addEnvCommand(app, foreignWords);
+  foothill::cli::addTorchCommand(app);
   foothill::cli::addExplainCommand(app);
   foothill::cli::addCompareCommand(app);
   foothill::cli::addGdbCommand(app, foreignWords);

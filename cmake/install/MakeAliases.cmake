@@ -65,7 +65,7 @@ function(archives)
   endforeach()
 endfunction()
 
-foreach(table folders kernel_headers operator_headers host_api versions)
+foreach(table folders kernel_headers operator_headers host_api versions torch)
   include("${CMAKE_CURRENT_LIST_DIR}/aliases/${table}.cmake")
 endforeach()
 mirror(lib64 stub)
