@@ -4,24 +4,26 @@ source "$(dirname "$0")/scripts/common.sh"
 
 usage() {
   cat <<END
-usage: bash build.sh [--prefix FOLDER] [--package] [-DOPTION=VALUE...] [-t [FILTER]]
+usage: bash build.sh [--prefix FOLDER] [--package] [--wheel] [-DOPTION=VALUE...] [-t [FILTER]]
        bash build.sh [--experimental] --run_example OPERATOR eager [cust] [--vendor_name=NAME] [--soc=CHIP]
 
 Installs missing system packages, builds Foothill and installs it into build/prefix.
   --prefix FOLDER   also install it into FOLDER
   --package         also make a .deb and a .tar.gz in build/packages
+  --wheel           also make a wheel for pip in build/packages
   -DOPTION=VALUE    an option for CMake, kept for later builds
   -t [FILTER]       also build and run the unit tests, or those whose names hold FILTER
   --run_example     also run the examples of a built-in operator; with cust, from a package of its own
 END
 }
 
-prefix='' package='' cmake_options=() example=() example_options=() unit_tests='' filter=''
+prefix='' package='' wheel='' cmake_options=() example=() example_options=() unit_tests='' filter=''
 while (($#)); do
   case $1 in
     --prefix) prefix=${2:?"--prefix needs a folder"} && shift ;;
     --prefix=*) prefix=${1#*=} ;;
     --package) package=yes ;;
+    --wheel) wheel=yes ;;
     -D*) cmake_options+=("$1") ;;
     -t | --test)
       unit_tests=yes cmake_options+=(-DFOOTHILL_BUILD_TESTS=ON)
@@ -42,7 +44,7 @@ log=$build/build.log
 if ! mkdir -p "$build" 2>/dev/null || [[ ! -w $build ]]; then
   fail "cannot write in $build; use a clone of your own, or the run.sh of an install"
 fi
-install_packages run build ${package:+package} ${unit_tests:+test}
+install_packages run build ${package:+package} ${wheel:+wheel} ${unit_tests:+test}
 exec 9>"$build/.lock"
 flock 9
 
@@ -73,6 +75,11 @@ fi
 if [[ $package ]]; then
   quietly "$log" cpack --config "$build/CPackConfig.cmake"
   say "Made" "$build"/packages/*.{deb,tar.gz}
+fi
+if [[ $wheel ]]; then
+  rm -f "$build"/packages/foothill-*.whl
+  quietly "$log" bash "$foothill_root/scripts/wheel.sh" "$build" "$build/packages"
+  say "Made" "$build"/packages/foothill-*.whl
 fi
 if ((${#example[@]})); then
   bash "$foothill_root/scripts/run_example.sh" "$build/prefix" "${example[@]}" "${example_options[@]}"

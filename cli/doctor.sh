@@ -18,6 +18,8 @@ report() {
 
 have() { command -v "$1" >/dev/null || { echo "$1 was not found" && false; }; }
 
+is_from_wheel() { [[ -f $prefix/wheel.json ]]; }
+
 version_of() { have "$1" && "$1" --version | sed -n 1p; }
 
 check_compiler() {
@@ -40,7 +42,8 @@ check_kernel() {
 check_cmake() {
   version_of cmake || return
   echo 'cmake_minimum_required(VERSION 3.22)' >"$scratch/version.cmake"
-  cmake -P "$scratch/version.cmake" 2>/dev/null && have make
+  cmake -P "$scratch/version.cmake" 2>/dev/null || return
+  { is_from_wheel && command -v ninja >/dev/null; } || have make
 }
 
 check_python() { version_of python3; }
@@ -97,7 +100,11 @@ report problem kernel check_kernel "mend what this names, and any problem above"
 report problem CMake check_cmake "install make, and cmake 3.22 or later"
 report problem Python check_python "install python3"
 report note numpy check_numpy "the samples fetch their own; for other projects, install python3-numpy"
-report problem environment check_environment "run: source $(printf %q "$prefix/set_env.sh")"
+if is_from_wheel; then
+  report note environment check_environment "run a project's own commands with: foothill env COMMAND"
+else
+  report problem environment check_environment "run: source $(printf %q "$prefix/set_env.sh")"
+fi
 report problem toolkits check_other_toolkits "take it out of that variable"
 report note settings check_settings "see $prefix/docs/settings.md"
 report note gdb check_gdb "to debug kernels, install gdb with Python"

@@ -29,10 +29,12 @@ endif()
 
 file(GLOB_RECURSE rewriter_sources CONFIGURE_DEPENDS
      backend/*.cpp language/*.cpp libclang/*.cpp rewriter/*.cpp)
-add_executable(foothill-rewrite tool_main.cpp ${rewriter_sources})
+add_executable(foothill-rewrite tool_main.cpp linking/shared_clang.cpp ${rewriter_sources})
 target_include_directories(foothill-rewrite PRIVATE ${PROJECT_SOURCE_DIR}/device/include)
 target_link_libraries(foothill-rewrite PRIVATE compiler_common clang_libraries)
 # Its time goes into Clang's library, and optimising Clang's headers is most of our build time.
 target_compile_options(foothill-rewrite PRIVATE -O0)
 set_property(TARGET foothill-rewrite PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS foothill-rewrite DESTINATION libexec/foothill)
+
+include(linking/StaticRewriter.cmake)

@@ -1,5 +1,6 @@
-# Defines the target clang_libraries if Clang's development files exist. Clang's own CMake package
-# is of no use: distributions ship it in a state that fails unless every LLVM tool is installed.
+# Defines the targets clang_headers and clang_libraries if Clang's development files exist. Clang's
+# own CMake package is of no use: distributions ship it in a state that fails unless every LLVM tool
+# is installed.
 set(FOOTHILL_LLVM_ROOT "" CACHE PATH "The LLVM installation that the rewriter links")
 
 set(roots ${FOOTHILL_LLVM_ROOT})
@@ -18,13 +19,15 @@ foreach(root IN LISTS roots)
     list(GET clang 0 clang)
     list(GET llvm 0 llvm)
     list(GET builtin_headers -1 resources)
-    string(REPLACE /include/stddef.h "" resources ${resources})
-    add_library(clang_libraries INTERFACE IMPORTED)
-    target_include_directories(clang_libraries INTERFACE ${root}/include)
-    target_link_libraries(clang_libraries INTERFACE ${clang} ${llvm})
-    target_compile_definitions(clang_libraries INTERFACE FOOTHILL_CLANG_RESOURCES="${resources}")
+    string(REPLACE /include/stddef.h "" FOOTHILL_CLANG_RESOURCES ${resources})
+    add_library(clang_headers INTERFACE IMPORTED)
+    target_include_directories(clang_headers INTERFACE ${root}/include)
     # Needed if LLVM was built so, and harmless if not.
-    target_compile_options(clang_libraries INTERFACE -fno-rtti)
+    target_compile_options(clang_headers INTERFACE -fno-rtti)
+    add_library(clang_libraries INTERFACE IMPORTED)
+    target_link_libraries(clang_libraries INTERFACE clang_headers ${clang} ${llvm})
+    target_compile_definitions(clang_libraries INTERFACE
+                               FOOTHILL_CLANG_RESOURCES="${FOOTHILL_CLANG_RESOURCES}")
     message(STATUS "Found Clang's libraries: ${root}")
     set(FOOTHILL_FOUND_LLVM ${root} CACHE INTERNAL "For the dependencies of the packages")
     break()

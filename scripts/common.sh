@@ -41,18 +41,24 @@ packages_wanted() {
   done <"$foothill_root/scripts/packages.txt"
 }
 
-# install_packages GROUP...: installs what is missing of those groups in packages.txt.
-install_packages() {
+# missing_packages GROUP...: lists what is missing of those groups in packages.txt.
+missing_packages() {
   # Without dpkg, CMake names whatever it cannot find.
   command -v dpkg-query >/dev/null || return 0
-  local wanted missing as_root=() log
+  local wanted
   mapfile -t wanted < <(packages_wanted "$@")
   ((${#wanted[@]})) || return 0
-  mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(
+  printf '%s\n' "${wanted[@]}" | grep -vxFf <(
     # A package may stand in for a renamed one, as libdw1t64 does for libdw1.
     dpkg-query -W -f '${db:Status-Status} ${Package}, ${Provides}\n' "${wanted[@]}" '*' 2>/dev/null |
       sed -n 's/^installed //p' | tr , '\n' | awk '{ print $1 }'
-  ))
+  ) || true
+}
+
+# install_packages GROUP...: installs those.
+install_packages() {
+  local missing as_root=() log
+  mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
 
   local install=(apt-get install -y --no-install-recommends "${missing[@]}")

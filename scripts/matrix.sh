@@ -54,6 +54,7 @@ check_asan() {
   # An instrumented library is also large and names its sources, and its memory cannot be measured.
   local left_out=(
     install/package_test.py::test_the_archive_is_small
+    install/wheel_test.py
     install/generations_test.py::test_the_install_does_not_name_the_checkout
     stress/wrong_kernels_test.py::test_the_heap_limit
     stress/large_jobs_test.py::test_{blocks_that_each_know,launches_take_no_more_memory}

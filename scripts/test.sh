@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 cd "$foothill_root"
 
-install_packages run build package test
+install_packages run build package wheel test
 bash build.sh -DFOOTHILL_BUILD_TESTS=ON -DFOOTHILL_BUILD_BENCHMARKS=ON
 say "Building the tests and the benchmarks"
 quietly build/build.log cmake --build build --parallel "$(build_jobs)"

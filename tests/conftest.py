@@ -2,9 +2,11 @@
 
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
+from wheels import Venv
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 
@@ -25,6 +27,26 @@ def repository():
 def prefix():
     """The install under test. CTest names it; by hand, build the target `prefix` first."""
     return Path(os.environ.get("FOOTHILL_TEST_PREFIX", REPOSITORY / "build/prefix")).resolve()
+
+
+@pytest.fixture(scope="session")
+def wheel(prefix, tmp_path_factory):
+    """The wheel, made from the build folder that holds the install under test."""
+    folder, build = tmp_path_factory.mktemp("wheel"), prefix.parent
+    script = REPOSITORY / "scripts/wheel.sh"
+    subprocess.run(["flock", build / ".lock", "bash", script, build, folder], check=True)
+    [path] = folder.glob("*.whl")
+    return path
+
+
+@pytest.fixture(scope="session")
+def wheel_venv(wheel):
+    """A `Venv` with the wheel and its dependencies."""
+    # Not in pytest's folder, which only its owner may enter.
+    with tempfile.TemporaryDirectory() as folder:
+        venv = Venv(folder)
+        venv.pip("install", wheel)
+        yield venv
 
 
 @pytest.fixture(scope="module")

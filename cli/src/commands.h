@@ -20,6 +20,7 @@ void addGdbCommand(CLI::App& app, const std::vector<std::string>& arguments);
 void addNewCommand(CLI::App& app);
 void addOpCommand(CLI::App& app);
 void addRunCommand(CLI::App& app, const std::vector<std::string>& programArguments);
+void addSampleCommand(CLI::App& app);
 void addSocsCommand(CLI::App& app);
 
 /// Replaces this process with one of the tools in python/foothill/operators.

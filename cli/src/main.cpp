@@ -58,6 +58,7 @@ int main(int argc, char** argv) {
   foothill::cli::addNewCommand(app);
   foothill::cli::addRunCommand(app, foreignWords);
   foothill::cli::addOpCommand(app);
+  foothill::cli::addSampleCommand(app);
   foothill::cli::addExplainCommand(app);
   foothill::cli::addCompareCommand(app);
   foothill::cli::addGdbCommand(app, foreignWords);

@@ -76,7 +76,8 @@ void createProject(const fs::path& given) {
                                             : "PATH=$PATH:" + shellQuoted(installPrefix() / "bin");
   const fs::path source = installPrefix() / "share/foothill/template";
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(source)) {
-    if (!entry.is_regular_file()) continue;
+    // pip compiles every Python file that it installs.
+    if (!entry.is_regular_file() || entry.path().extension() == ".pyc") continue;
     const std::string name = entry.path().lexically_relative(source);
     const std::string text = replaceAll(readFile(entry), kTemplateKernel, kernel);
     writeFile(folder / replaceAll(name, kTemplateKernel, kernel),

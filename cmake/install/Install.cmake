@@ -41,6 +41,15 @@ endfunction()
 
 # The target `prefix` builds the product alone and installs it inside the build folder.
 foothill_targets_under(${PROJECT_SOURCE_DIR} product_targets)
+list(REMOVE_ITEM product_targets static_rewriter)
 add_custom_target(prefix COMMENT "Installing into ${FOOTHILL_LOCAL_PREFIX}" VERBATIM
   COMMAND ${CMAKE_COMMAND} -DCMAKE_INSTALL_PREFIX=${FOOTHILL_LOCAL_PREFIX} -P cmake_install.cmake)
 add_dependencies(prefix ${product_targets})
+
+# What cmake/wheel builds and asks for.
+set(FOOTHILL_CAN_MAKE_WHEEL OFF CACHE INTERNAL "")
+if(TARGET static_rewriter)
+  set(FOOTHILL_CAN_MAKE_WHEEL ON CACHE INTERNAL "")
+  add_custom_target(wheel_contents)
+  add_dependencies(wheel_contents ${product_targets} static_rewriter)
+endif()

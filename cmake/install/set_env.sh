@@ -19,6 +19,11 @@ export ASCEND_AICPU_PATH=$ASCEND_HOME_PATH
 export ASCEND_OPP_PATH=$ASCEND_HOME_PATH/opp
 export TOOLCHAIN_HOME=$ASCEND_HOME_PATH/toolkit
 
+# A wheel brings Python, CMake and Ninja in its environment, but no make.
+if [[ -d $ASCEND_HOME_PATH/python/programs ]]; then
+  _foothill_prepend PATH "$(readlink -f "$ASCEND_HOME_PATH/python/programs")"
+  command -v make >/dev/null || export CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}"
+fi
 _foothill_prepend PATH "$ASCEND_HOME_PATH/bin"
 _foothill_prepend LD_LIBRARY_PATH "$ASCEND_HOME_PATH/lib64"
 _foothill_prepend CMAKE_PREFIX_PATH "$ASCEND_HOME_PATH/lib64/cmake"

@@ -13,12 +13,12 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Pass.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Scalar.h>
 
 #include "backend/pointer_hooks.h"
 #include "backend/unused_quotients.h"
 #include "language/sides.h"
+#include "linking/clang_setup.h"
 
 namespace foothill::compiler {
 namespace {
@@ -118,10 +118,7 @@ std::optional<std::string> writeObject(clang::CompilerInstance& compiler,
   addPointerHooks(module, facts);
   if (compiler.getCodeGenOpts().OptimizationLevel == 0) tidyInlineFunctions(module, facts);
 
-  llvm::InitializeAllTargets();
-  llvm::InitializeAllTargetMCs();
-  llvm::InitializeAllAsmPrinters();
-  llvm::InitializeAllAsmParsers();
+  initializeTargets();
   std::optional<std::string> error;
   module.getContext().setDiagnosticHandler(std::make_unique<ErrorKeeper>(error));
   llvm::SmallString<0> object;

@@ -6,6 +6,7 @@
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 
+#include "linking/clang_setup.h"
 #include "rewriter/marks.h"
 #include "rewriter/nesting.h"
 
@@ -47,8 +48,7 @@ class Configured : public clang::WrapperFrontendAction {
 bool runClang(Purpose purpose, const Words& flags, const std::string& source,
               std::unique_ptr<clang::FrontendAction> action, clang::DiagnosticConsumer& diagnostics,
               llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
-  Words command = {"clang++", "-resource-dir=" FOOTHILL_CLANG_RESOURCES,
-                   "-DFOOTHILL_DEVICE_COMPILER"};
+  Words command = {"clang++", "-resource-dir=" + clangResources(), "-DFOOTHILL_DEVICE_COMPILER"};
   if (purpose == Purpose::Rewrite) {
     append(command, {"-fsyntax-only", "-w", "-ferror-limit=0", "-U__CUDA__", "-Xclang",
                      "-fallow-pch-with-compiler-errors"});

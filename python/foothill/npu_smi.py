@@ -6,9 +6,10 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-LIBRARY = Path(__file__).resolve().parents[3] / "lib64/libfoothill.so"
+from .toolkit import prefix
+
+LIBRARY = prefix() / "lib64/libfoothill.so"
 NOTICE = "emulated by Foothill"
 
 Fields = dict[str, object]

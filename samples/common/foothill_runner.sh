@@ -94,7 +94,13 @@ check_chip_before_building() {
     fail "unknown chip '$chip'; the valid ones are $chips"
 }
 
+is_from_wheel() { [[ -f $1/wheel.json ]]; }
+
 prepare_toolkit() {
+  if [[ ! $toolkit && -f $foothill_root/build.sh ]] && is_from_wheel "${ASCEND_HOME_PATH:-}"; then
+    toolkit=$ASCEND_HOME_PATH
+    say "Using the wheel's toolchain in $toolkit, and not building this checkout's"
+  fi
   if [[ ! $toolkit && -f $foothill_root/build.sh ]]; then
     check_chip_before_building
     bash "$foothill_root/build.sh"
@@ -102,7 +108,7 @@ prepare_toolkit() {
   else
     toolkit=${toolkit:-$(realpath "$foothill_root/../..")}
     [[ -x $toolkit/bin/foothill ]] || fail "$toolkit is not a Foothill install: it has no bin/foothill"
-    install_packages run
+    is_from_wheel "$toolkit" || install_packages run
   fi
   # shellcheck source=cmake/install/set_env.sh
   source "$toolkit/set_env.sh"
@@ -135,10 +141,15 @@ choose_chip() {
 }
 
 enter_work_folder() {
-  local work=$sample
-  if [[ ! -w $work ]]; then
+  local work=$sample reason=''
+  if [[ ! -w $sample ]]; then
+    reason="$sample is read-only"
+  elif is_from_wheel "${sample%/share/foothill/samples/*}"; then
+    reason="This sample belongs to the wheel"
+  fi
+  if [[ $reason ]]; then
     work=$foothill_cache/samples/$(basename "$sample")
-    say "$sample is read-only, so the results go to $work"
+    say "$reason, so the results go to $work"
   fi
   mkdir -p "$work"/{input,output}
   cd "$work"

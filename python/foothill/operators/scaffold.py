@@ -27,7 +27,7 @@ def from_template(name: str, values: dict[str, str]) -> dict[str, str]:
     return {
         filled(str(path.relative_to(root))): filled(path.read_text())
         for path in sorted(root.rglob("*"))
-        if path.is_file()
+        if path.is_file() and path.suffix != ".pyc"  # pip compiles the templates too
     }
 
 

@@ -25,6 +25,7 @@ target_link_libraries(options_fuzzer PRIVATE common)
 if(TARGET clang_libraries)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/compiler/libclang/*.cpp
        ${root}/compiler/rewriter/*.cpp)
-  add_executable(rewriter_fuzzer rewriter_fuzzer.cpp ${sources})
+  add_executable(rewriter_fuzzer rewriter_fuzzer.cpp ${sources}
+                 ${root}/compiler/linking/shared_clang.cpp)
   target_link_libraries(rewriter_fuzzer PRIVATE common clang_libraries)
 endif()
