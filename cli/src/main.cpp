@@ -61,6 +61,7 @@ int main(int argc, char** argv) {
   foothill::cli::addOpCommand(app);
   foothill::cli::addEnvCommand(app, foreignWords);
   foothill::cli::addTorchCommand(app);
+  foothill::cli::addSampleCommand(app);
   foothill::cli::addExplainCommand(app);
   foothill::cli::addCompareCommand(app);
   foothill::cli::addGdbCommand(app, foreignWords);
