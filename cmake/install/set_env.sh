@@ -22,7 +22,7 @@ export TOOLCHAIN_HOME=$ASCEND_HOME_PATH/toolkit
 # A wheel brings Python, CMake and Ninja in its environment, but no make.
 if [[ -d $ASCEND_HOME_PATH/python/programs ]]; then
   _foothill_prepend PATH "$(readlink -f "$ASCEND_HOME_PATH/python/programs")"
-  command -v make >/dev/null || export CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}"
+  [[ -x $(command -v make) ]] || export CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}"
 fi
 _foothill_prepend PATH "$ASCEND_HOME_PATH/bin"
 _foothill_prepend LD_LIBRARY_PATH "$ASCEND_HOME_PATH/lib64"

@@ -16,7 +16,7 @@ def main() -> None:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     try:
-        os.execve(program, [program, *sys.argv[1:]], os.environ | {"PATH": search_path()})
+        os.execve(program, [str(program), *sys.argv[1:]], os.environ | {"PATH": search_path()})
     except OSError as error:
         sys.exit(
             f"foothill: error: cannot run {program}: {error.strerror}; "

@@ -89,8 +89,9 @@ def test_the_main_job_leaves_the_environment_as_it_was(wheel_venv, repository):
         ('"$BIN/foothill" doctor', "Foothill is ready"),  # also builds and runs a single file
         ('"$BIN/foothill" explain pipe-hazard', "SetFlag"),
         (SOURCED + "npu-smi info", "910B1"),
+        (SOURCED + "cmake --system-information | grep ^CMAKE_GENERATOR", '"Ninja"'),
     ],
-    ids=["project", "operator", "doctor", "explain", "npu-smi"],
+    ids=["project", "operator", "doctor", "explain", "npu-smi", "no-make"],
 )
 def test_the_tools_work(wheel_venv, script, expected):
     assert expected in wheel_venv.run(script).stdout
