@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from . import against_numpy, native, processes
+from . import against_numpy, from_python, native, processes
 from .timing import Failure, Timing
 
 
@@ -67,6 +67,24 @@ ROWS = [
             threads,
         )
         for threads in (1, 2)
+    ),
+    *(
+        Row(
+            "A small add from Python, on numpy arrays",
+            baseline,
+            3,
+            partial(from_python.measure, ["small_launch", with_copies]),
+        )
+        for baseline, with_copies in (
+            ("From C++, with the same copies", "yes"),
+            ("From C++, with no copies", "no"),
+        )
+    ),
+    Row(
+        "torch's add of 16M floats, on the device `npu`",
+        "On the CPU",
+        1.3,
+        partial(from_python.measure, ["fallback_add"]),
     ),
     Row("Compiling a kernel file with `g++ -g -O0`", INCLUDES, 2, processes.compile_kernel),
     Row(

@@ -1,6 +1,6 @@
 """Runs and checks Ascend C kernels on numpy arrays, with no NPU.
 
-    kernels = foothill.load("add.asc")
+    kernels = foothill.load_kernels("add.asc")
     report = kernels.add(x, y, foothill.out(z), blocks=8)
     foothill.assert_close(z, x + y)
 
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from .errors import FindingError as FindingError
     from .kernel_file import Kernel as Kernel
     from .kernel_file import KernelFile as KernelFile
-    from .loading import load as load
+    from .loading import load_kernels as load_kernels
+    from .loading import load_operator as load_operator
     from .operator_folder import Operator as Operator
     from .operator_folder import OperatorFolder as OperatorFolder
     from .recordings import Recording as Recording
@@ -39,7 +40,7 @@ else:
         "comparison": ["Comparison", "assert_close", "compare"],
         "errors": ["AclError", "CompileError", "Error", "FindingError"],
         "kernel_file": ["Kernel", "KernelFile"],
-        "loading": ["load"],
+        "loading": ["load_kernels", "load_operator"],
         "operator_folder": ["Operator", "OperatorFolder"],
         "recordings": ["Recording", "record"],
         "reports": ["Estimate", "Finding", "Launch", "Line", "Report"],

@@ -1,0 +1,5 @@
+#pragma once
+
+struct EveryTiling {
+  float seen[8];
+};
