@@ -19,6 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 MOST_FILES_IN_A_BATCH = 12
+NO_TORCH = 77  # a status of torch.sh
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,22 @@ def read_batches(build: Path) -> list[Batch]:
     ]
 
 
+def torch_batches(build: Path) -> list[Batch]:
+    """The stand-in for torch_npu is built where it is used, and so has no compile command."""
+    script = "import sysconfig; from foothill.torch_build import compiler_flags as flags; "
+    script += "print(*flags(), '-isystem' + sysconfig.get_path('include'), sep='\\n')"
+    command = ["bash", str(ROOT / "scripts/torch.sh"), str(build / "prefix/bin/foothill"), "env"]
+    command += ["TORCH_DEVICE_BACKEND_AUTOLOAD=0", "python3", "-B", "-c", script]
+    result = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    if result.returncode == NO_TORCH:
+        print("skipped: the sources that need torch")
+        return []
+    result.check_returncode()
+    sources = [*ROOT.glob("python/pytorch/**/*.cpp"), *ROOT.glob("tests/pytorch/*.cpp")]
+    flags = (*result.stdout.splitlines(), f"-isystem{build}/prefix/include")
+    return [Batch(sorted(map(str, sources)), flags)]
+
+
 def split_at_clashes(batch: Batch) -> list[Batch]:
     if len(batch.files) == 1:
         return [batch]
@@ -74,8 +91,9 @@ def check(batch: Batch) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds compile_commands.json")
-    batches = read_batches(parser.parse_args().build.resolve())
-    batches.sort(key=lambda batch: len(batch.files), reverse=True)
+    build = parser.parse_args().build.resolve()
+    # The slowest come first.
+    batches = torch_batches(build) + sorted(read_batches(build), key=lambda each: -len(each.files))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         verdicts = list(pool.map(check, batches))
     print(f"clang-tidy checked {sum(len(batch.files) for batch in batches)} files")

@@ -22,6 +22,9 @@ constexpr std::string_view kNeutral[] = {
 struct SortedFlags {
   Words others;
   Words macros;  ///< each -D or -U as one word
+  /// An include folder has its own settings for the C++ library, as the stand-in for torch_npu
+  /// does.
+  bool configuresLibrary = false;
 };
 
 SortedFlags sortFlags(const Words& flags) {
@@ -32,6 +35,9 @@ SortedFlags sortFlags(const Words& flags) {
     const bool valueFollows =
         flag == "-D" || flag == "-U" || std::ranges::count(kNeutralWithValue, flag) != 0;
     if (valueFollows && at + 1 < flags.size()) flag += flags[++at];
+    std::error_code error;
+    if (begins("-I") && fs::exists(fs::path(flag.substr(2)) / "bits/c++config.h", error))
+      sorted.configuresLibrary = true;
     if (begins("-D") || begins("-U")) {
       sorted.macros.push_back(flag);
     } else if (std::ranges::none_of(kNeutralWithValue, begins) &&
@@ -101,6 +107,7 @@ std::optional<PrecompiledHeader> PrecompiledHeader::find(Purpose purpose, const 
   const std::string source = toolkitHeaders + "/foothill/precompiled.h";
   if (!fs::exists(source)) return std::nullopt;
   const SortedFlags sorted = sortFlags(flags);
+  if (sorted.configuresLibrary) return std::nullopt;
   PrecompiledHeader header;
   try {
     // A macro counts only if the headers mention it, and one that does can make them mention more.

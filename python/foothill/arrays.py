@@ -2,7 +2,7 @@
 
 import ctypes
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +34,7 @@ def as_numpy(value: Any) -> NDArray[Any]:
     if hasattr(value, "__dlpack__"):
         return dlpack.view_of(value.detach() if hasattr(value, "detach") else value)
     if isinstance(value, ctypes.Structure | np.void):
-        return np.frombuffer(value, np.uint8)  # type: ignore[call-overload, no-any-return]
+        return np.frombuffer(cast(Any, value), np.uint8)
     if isinstance(value, bytes | bytearray | memoryview | ctypes.Array):
         return np.asarray(memoryview(value))
     raise TypeError(f"must be an array, not {type(value).__name__}")

@@ -14,7 +14,8 @@ _BY_NAME = {each.name: each for each in TYPES}
 
 @functools.cache
 def dtype_named(name: str) -> np.dtype[Any]:
-    return np.dtype(getattr(np, name, None) or getattr(importlib.import_module("ml_dtypes"), name))
+    scalar: type = getattr(np, name, None) or getattr(importlib.import_module("ml_dtypes"), name)
+    return np.dtype(scalar)
 
 
 @functools.cache

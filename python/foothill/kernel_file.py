@@ -184,7 +184,7 @@ class KernelFile:
         return chip, self._kernels[chip, is_strict, name]
 
     def _list_kernels(self, builder: Builder, folder: Path, flags: list[str]) -> None:
-        arguments = [*flags, "--foothill-rewrite", "-x", "asc", self.path]
+        arguments = [*flags, "--foothill-rewrite", "-x", "asc", str(self.path)]
         builder.compile(folder / "listed", arguments, [self.path], f"{self.path} does not compile")
         self.names, self._templates = [], []
         for kernel in json.loads((folder / "listed.json").read_text())["kernels"]:
@@ -201,10 +201,11 @@ class KernelFile:
                 self._list_kernels(builder, folder, flags)
             names = self.names if expression is None else [expression]
             exports = "".join(f"FOOTHILL_EXPORT({name})" for name in names)
-            arguments = [*flags, f"-DFOOTHILL_EXPORTS={exports}", "-include", self.path, _EXPORTS]
+            arguments = [*flags, f"-DFOOTHILL_EXPORTS={exports}", "-include", str(self.path)]
             # Only a library with stubs splits the workspace for HAVE_WORKSPACE.
             has_workspace = any("HAVE_WORKSPACE" in flag for flag in flags)
             arguments += ["--aicore-only" if has_workspace else "-shared", *_WITHOUT_HOST_CODE]
+            arguments.append(str(_EXPORTS))
             failure = f"{self.path} does not compile" + f" with {expression}" * bool(expression)
             builder.compile(folder / "kernels.so", arguments, [self.path], failure)
             library = load_library(folder / "kernels.so", os.RTLD_LOCAL)

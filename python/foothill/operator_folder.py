@@ -115,7 +115,12 @@ class OperatorFolder:
     def _build(self, chip: str, is_strict: bool) -> _Build:
         builder = Builder(is_strict)
         with builder.folder("operator-folders", [self.path, chip]) as out:
-            command = [prefix() / "libexec/foothill/foothill-op", "op", "build", self.path]
+            command = [
+                str(prefix() / "libexec/foothill/foothill-op"),
+                "op",
+                "build",
+                str(self.path),
+            ]
             builder.run(
                 [*command, "--soc", chip, "--out", out, "--vendor", "python"],
                 f"{self.path} does not build",

@@ -3,6 +3,9 @@
 Until something loads Foothill's library, this only looks whether that has happened.
 """
 
+# Nothing here may fail with an older pytest, since every run imports it.
+from __future__ import annotations
+
 import contextlib
 import ctypes
 import os
@@ -48,13 +51,6 @@ def _take_errors() -> str:
     return text + "a forked process had errors, which it printed\n" * (forked.value != 0)
 
 
-def _failure(text: str) -> Any:
-    try:
-        pytest.fail(text.rstrip(), pytrace=False)
-    except pytest.fail.Exception:
-        return pytest.ExceptionInfo.from_current()
-
-
 class _Expectation:
     """The findings that a test's markers name."""
 
@@ -63,7 +59,7 @@ class _Expectation:
 
         self._claims = {kind: Claim.open(kind) for kind in dict.fromkeys(kinds)}
 
-    def judge(self, call: "pytest.CallInfo[None]") -> str:
+    def judge(self, call: pytest.CallInfo[None]) -> str:
         """Forgives the exception of an expected fault. Returns a text if a finding is missing."""
         found = {kind: claim.take().findings for kind, claim in self._claims.items()}
         faults = [each.kind for group in found.values() for each in group if each.stopped_kernel]
@@ -80,8 +76,9 @@ class _Expectation:
             claim.close()
 
 
-_EXPECTATION = pytest.StashKey[_Expectation]()
-_UNDO = pytest.StashKey[contextlib.ExitStack]()
+# For the running test, if it has our markers.
+_expectations: dict[pytest.Item, _Expectation] = {}
+_undoing: dict[pytest.Item, contextlib.ExitStack] = {}
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -89,7 +86,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--foothill-chip",
         action="append",
         metavar="CHIP",
-        help="run the tests that have foothill_chips or foothill_chip on this chip; may be repeated",
+        help="a chip for the tests that have foothill_chips or foothill_chip; may be repeated",
     )
     # The library reads this as it loads, which a conftest.py may already bring about. It names the
     # process, so that other programs that a test starts are left alone.
@@ -137,7 +134,7 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
         return
     from .setting_changes import settings
 
-    undo = item.stash[_UNDO] = contextlib.ExitStack()
+    undo = _undoing[item] = contextlib.ExitStack()
     # The closest marker comes first, and is applied last.
     for marker in reversed(markers):
         if marker.name == "foothill_settings":
@@ -146,22 +143,22 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
     if not all(expected):
         pytest.fail("foothill_expect needs the kind of a finding, such as 'pipe-hazard'", False)
     if expected:
-        item.stash[_EXPECTATION] = _Expectation([kind for kinds in expected for kind in kinds])
-        undo.callback(item.stash[_EXPECTATION].close)
+        _expectations[item] = _Expectation([kind for kinds in expected for kind in kinds])
+        undo.callback(lambda: _expectations.pop(item).close())
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_runtest_makereport(item: pytest.Item, call: "pytest.CallInfo[None]") -> Hook:
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Hook:
     if not _has_library():
         yield
         return
     text = _take_errors()
-    if call.when == "call" and _EXPECTATION in item.stash:
-        text += item.stash[_EXPECTATION].judge(call)
-    if call.when == "teardown" and _UNDO in item.stash:
-        item.stash[_UNDO].close()
+    if call.when == "call" and item in _expectations:
+        text += _expectations[item].judge(call)
+    if call.when == "teardown" and item in _undoing:
+        _undoing.pop(item).close()
     if text and (call.excinfo is None or call.excinfo.errisinstance(pytest.skip.Exception)):
-        call.excinfo = _failure(text)
+        call.excinfo = call.from_call(lambda: pytest.fail(text.rstrip(), False), call.when).excinfo
     report = (yield).get_result()
     # The test has failed in its own way too.
     if text and text.rstrip() not in str(report.longrepr):

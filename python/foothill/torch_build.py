@@ -19,7 +19,7 @@ _TORCH = Path(torch.__file__).resolve().parent
 _ABI = int(torch.compiled_with_cxx11_abi())
 
 # The compiler finds this ahead of the C++ library's header of the same name.
-_ABI_HEADER = f"""// Many projects name the string ABI of the torch of their day. This torch needs its own.
+_ABI_HEADER = f"""// Many projects name the string ABI of an older torch. This one needs its own.
 #pragma GCC system_header
 #ifndef _GLIBCXX_CXX_CONFIG_H
 #undef _GLIBCXX_USE_CXX11_ABI
@@ -55,7 +55,7 @@ def _include_links() -> dict[str, Path]:
 
 
 def write_build_files(package: Path) -> list[Path]:
-    """Makes the include/ and lib/ that build scripts expect of a torch_npu, and lists their files."""
+    """Makes the include/ and lib/ that builds expect of a torch_npu. Returns their files."""
     needed = [prefix() / "lib64" / NAME, *(_TORCH / f"lib/lib{name}.so" for name in _LIBRARIES)]
     quoted = " ".join(f'"{path}"' for path in needed)
     texts = {

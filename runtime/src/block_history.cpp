@@ -76,6 +76,11 @@ void BlockHistory::keep(Entry entry) {
   }
 }
 
+bool BlockHistory::hasUnfinishedTask() const {
+  return std::ranges::any_of(lastQueued_,
+                             [](const auto& entry) { return !entry.second.point.hasEnded(); });
+}
+
 bool BlockHistory::mayBeEarly(const Actor& reader) const {
   return reported_ || std::ranges::any_of(lastQueued_, [&](const auto& entry) {
            const Point& point = entry.second.point;

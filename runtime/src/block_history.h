@@ -29,6 +29,7 @@ class BlockHistory {
   void noteUses(const Actor& actor, device::GlobalUses uses);
   void noteFreed();
 
+  bool hasUnfinishedTask() const;
   /// Whether an unordered task may be the reason that `reader` finds bytes unwritten.
   bool mayBeEarly(const Actor& reader) const;
   const std::optional<Actor>& lastWriter() const { return lastWriter_; }

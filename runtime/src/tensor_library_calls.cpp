@@ -78,7 +78,7 @@ aclError foothillRenew(void* address) {
       reject(ACL_ERROR_RT_PARAM_INVALID, "{} is not a pointer that aclrtMalloc returned", address);
     }
     Block& block = *range.block;
-    if (block.history.mayBeEarly({}) && isAnyThreadWorking()) {
+    if (block.history.hasUnfinishedTask()) {
       reject(ACL_ERROR_RT_STREAM_NOT_COMPLETE, "a queued task uses {}", address);
     }
     block.allocation = device::GlobalMemory::instance().renew(range.begin);

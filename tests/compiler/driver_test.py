@@ -1,6 +1,7 @@
 """bisheng and ccec, used as any compiler is."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -55,6 +56,16 @@ def test_vendor_flags_and_a_language_that_changes(run, tmp_path):
         *["@flags", "-x", "cce", "kernel.cpp", "-x", "c++", "main.cpp", "-I", CASES, "-lascendcl"],
     )
     assert "value 13" in run("./a.out").stdout
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++-19"])
+def test_what_projects_for_torch_bring(run, tmp_path, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is missing")
+    text = f'namespace detail {{}}\n#include "kernel_operator.h"\n{KERNEL}'
+    (tmp_path / "kernel.asc").write_text(text)
+    flags = [f"--foothill-host-cxx={compiler}", "--gcc-toolchain=/usr"]
+    assert run("bisheng", *flags, "-shared", "kernel.asc", "-o", "kernel.so").stdout == ""
 
 
 def test_a_dependency_file_that_is_a_pipe_stays_one(run, tmp_path):

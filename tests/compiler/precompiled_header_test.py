@@ -42,6 +42,13 @@ def test_a_macro_that_the_header_tests_takes_effect(check, ahead, flags):
     assert check(ahead + INCLUDE + "static_assert(!FOOTHILL_DUMPS);", *flags) == ""
 
 
+def test_an_include_folder_may_configure_the_library(check, tmp_path):
+    (tmp_path / "own/bits").mkdir(parents=True)
+    text = "#pragma GCC system_header\n#define OWN 1\n#include_next <bits/c++config.h>\n"
+    (tmp_path / "own/bits/c++config.h").write_text(text)
+    assert check(INCLUDE + "static_assert(OWN);", "-I", "own") == ""
+
+
 def test_nothing_is_declared_ahead_of_its_include(check):
     assert "undeclared identifier 'AscendC'" in check("int n = AscendC::AIV;\n" + INCLUDE)
     assert check("int block_idx;") == ""

@@ -10,6 +10,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import manual
 import pytest
 from wheels import Venv
 
@@ -85,16 +86,22 @@ def test_the_main_job_leaves_the_environment_as_it_was(wheel_venv, repository):
             '"$BIN/foothill" new my_op && ! find my_op -name "*.pyc" | grep . && bash my_op/run.sh',
             "test pass",
         ),
-        ('"$BIN/foothill" new --operator scale && "$BIN/foothill" op run scale', "test pass"),
         ('"$BIN/foothill" doctor', "Foothill is ready"),  # also builds and runs a single file
         ('"$BIN/foothill" explain pipe-hazard', "SetFlag"),
         (SOURCED + "npu-smi info", "910B1"),
         (SOURCED + "cmake --system-information | grep ^CMAKE_GENERATOR", '"Ninja"'),
     ],
-    ids=["project", "operator", "doctor", "explain", "npu-smi", "no-make"],
+    ids=["project", "doctor", "explain", "npu-smi", "no-make"],
 )
 def test_the_tools_work(wheel_venv, script, expected):
     assert expected in wheel_venv.run(script).stdout
+
+
+def test_python_calls_a_kernel_and_an_operator(wheel_venv):
+    examples = [manual.blocks("python.md", "Kernels on arrays", each) for each in ("sh", "python")]
+    (wheel_venv.home / "example.py").write_text("".join(examples[1]))
+    wheel_venv.run(f"PATH=$PATH:$BIN\n{''.join(examples[0])}")
+    assert "test pass" in wheel_venv.run('"$BIN/python3" example.py').stdout
 
 
 def test_the_command_ends_as_the_program_does(wheel_venv):

@@ -66,8 +66,9 @@ def test_a_finding_fails_its_own_test(outcomes, options):
         def test_setup(early): pass
         def test_teardown(late): pass
         def test_forked():
-            child = multiprocessing.get_context("fork").Process(target=lambda: (launch(True), ctypes.CDLL("libfoothill.so").aclrtSynchronizeDevice()))
-            launch(); ctypes.CDLL("libfoothill.so").aclrtSynchronizeDevice()
+            def run(races): launch(races); ctypes.CDLL("libfoothill.so").aclrtSynchronizeDevice()
+            run(False)
+            child = multiprocessing.get_context("fork").Process(target=run, args=[True])
             child.start(); child.join()
         class Case(unittest.TestCase):
             def test_unittest(self): launch(races=True)

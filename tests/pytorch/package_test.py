@@ -43,7 +43,7 @@ def test_a_share_of_the_elements_may_differ(dtype, wrong, error, passes):
 
 def test_other_comparisons_of_a_test_case():
     case, x = testcase.TestCase(), torch.ones(2)
-    case.assertEqual({"a": [x.npu(), 3]}, {"a": (x + 1e-6, 3)})
+    case.assertEqual({"a": [x.npu(), 3]}, {"a": (x + 1e-6, 3)})  # noqa: PT009
     case.assertRtolEqual(x.size(), x.size())
     for check in (case.assertEqual, case.assertRtolEqual):
         for other in (x + 1, x[:1]):

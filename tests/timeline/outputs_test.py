@@ -88,6 +88,11 @@ def test_a_whole_program_gets_a_row_for_each_launch(run, program, tmp_path):
     rows = rows_of(summary)
     assert sorted(row["Op Name"] for row in rows) == ["clear", "scale", "scale", "scale"]
     assert {row["Source"] for row in rows} == {"Foothill estimate"}
+    columns = ["OP Type", "Input Shapes", "Input Data Types", "Output Formats"]
+    assert [[row[column] for column in columns] for row in rows[2:]] == [
+        ["Scale", "N/A", "N/A", "N/A"],
+        ["A, B", "8,2048;5", "FLOAT16;FLOAT", "FRACTAL_NZ"],
+    ]
 
     (results,) = tmp_path.glob("all/OPPROF_*")
     (basics,) = rows_of(results / "OpBasicInfo.csv")

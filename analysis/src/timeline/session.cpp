@@ -168,7 +168,7 @@ std::unique_ptr<device::LaunchObserver> observeIfWanted(device::Launch& launch) 
   const auto deliver = [&launch, to, isClaimed](const Profile& profile) {
     if (isClaimed) launch.shared<device::LaunchOutcome>().estimate = estimateOf(profile);
     if (to.reportFolder) writeProfile(profile, *to.reportFolder);
-    if (to.tables != nullptr) to.tables->add(profile);
+    if (to.tables != nullptr) to.tables->add(profile, launch.shared<device::LaunchOutcome>().label);
   };
   return observe(launch, {.spans = settings.traceEvents}, deliver);
 }

@@ -1,6 +1,6 @@
 #include "timeline/task_tables.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -92,28 +92,46 @@ std::string unitFields(const Profile& profile, const Unit& unit) {
   return text + "N/A,";
 }
 
-std::string summaryRow(const Profile& profile, uint64_t task, double start) {
-  std::string text = fmt::format(
-      "0,4294967295,{},0,{},{},N/A,{},{:.3f},{:.3f},0,{},{},N/A,N/A,N/A,N/A,N/A,N/A,N/A,N/A,", task,
-      csvField(profile.kernel), csvField(operatorTypeOf(profile.kernel)), taskTypeOf(profile),
-      start, profile.duration(), profile.blocks, profile.blocks * (profile.coresPerBlock - 1));
+/// Their shapes, types and formats.
+std::string tensorFields(const std::vector<device::OperatorLabel::Tensor>& tensors) {
+  if (tensors.empty()) return "N/A,N/A,N/A";
+  std::vector<std::string> shapes, types, formats;
+  for (const auto& [shape, type, format] : tensors) {
+    shapes.push_back(fmt::format("{}", fmt::join(shape, ",")));
+    types.push_back(type);
+    formats.push_back(format);
+  }
+  return fmt::format("\"{}\",{},{}", fmt::join(shapes, ";"), fmt::join(types, ";"),
+                     fmt::join(formats, ";"));
+}
+
+std::string summaryRow(const Profile& profile, const device::OperatorLabel& label, uint64_t task,
+                       double start) {
+  std::string text =
+      fmt::format("0,4294967295,{},0,{},{},N/A,{},{:.3f},{:.3f},0,{},{},N/A,{},{},N/A,", task,
+                  csvField(label.name), csvField(label.type), taskTypeOf(profile), start,
+                  profile.duration(), profile.blocks, profile.blocks * (profile.coresPerBlock - 1),
+                  tensorFields(label.inputs), tensorFields(label.outputs));
   for (const TaskUnit& each : kUnits) text += unitFields(profile, each.unit);
   return text + fmt::format("N/A,{}\n", sourceOf(profile));
 }
 
 }  // namespace
 
-void TaskTables::add(const Profile& profile) {
+void TaskTables::add(const Profile& profile, const device::OperatorLabel* given) {
+  const device::OperatorLabel label =
+      given != nullptr ? *given
+                       : device::OperatorLabel{profile.kernel, operatorTypeOf(profile.kernel)};
   const std::lock_guard lock(mutex_);
   const std::string heading = tasks_ == 0 ? summaryHeading() : "";
   write(folder_ / fmt::format("op_summary_{}.csv", stamp_),
-        heading + summaryRow(profile, tasks_, microseconds_),
+        heading + summaryRow(profile, label, tasks_, microseconds_),
         tasks_ == 0 ? std::ios::trunc : std::ios::app);
 
   const double time = profile.duration();
   ++tasks_;
   microseconds_ += time;
-  Total& total = totals_[{operatorTypeOf(profile.kernel), taskTypeOf(profile)}];
+  Total& total = totals_[{label.type, taskTypeOf(profile)}];
   total = {total.count + 1, total.sum + time, total.count == 0 ? time : std::min(total.least, time),
            std::max(total.most, time)};
   write(folder_ / fmt::format("op_statistic_{}.csv", stamp_), statistics(sourceOf(profile)),

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "foothill/analysis/profile.h"
+#include "foothill/device/claim.h"
 
 namespace foothill::timeline {
 
@@ -18,7 +19,7 @@ class TaskTables {
       : folder_(std::move(folder)), stamp_(std::move(stamp)) {}
 
   /// The files are complete after each call, since a process may end in any way.
-  void add(const Profile& profile);
+  void add(const Profile& profile, const device::OperatorLabel* given);
 
  private:
   struct Total {

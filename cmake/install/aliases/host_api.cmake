@@ -5,7 +5,7 @@ libraries(nnopbase acl_op_compiler acl_op_executor acl_mdl)
 links(lib64/libopapi.so lib64/libopapi_math.so)
 
 libraries(ascendcl acl_rt runtime c_sec register platform graph graph_base ascendalog unified_dlog)
-libraries(error_manager profapi ge_common_base mmpa ascend_dump ascendc_acl_stub)
+libraries(error_manager profapi msprofiler ge_common_base mmpa ascend_dump ascendc_acl_stub)
 libraries(runtime_camodel npu_drv npu_drv_camodel pem_davinci cpudebug cpudebug_acl_stub)
 libraries(exe_graph rt2_registry metadef)
 libraries(ascend_hal)

@@ -92,6 +92,7 @@ std::optional<Fault> execute(const Job& job) {
   Launch launch(describeLaunch(job));
   auto& outcome = launch.shared<device::LaunchOutcome>();
   outcome.task = job.task;
+  outcome.label = job.label;
   const uint32_t blocks = launch.info().blocks;
   const uint32_t threads = device::settings().threads;
   Helpers helpers(std::min(threads, blocks) - 1, threads - 1);

@@ -71,13 +71,14 @@ void launcher::queue(const QueuedLaunch& launch) {
   const auto libraries = holdLibrariesOf(launch);
   const std::chrono::microseconds timeout =
       launch.timeout.value_or(runtime::kernelTimeout().value_or(std::chrono::microseconds{}));
-  const auto run = [launch, chip, libraries, timeout](const void* copy) {
+  const auto run = [launch, chip, libraries, timeout,
+                    label = runtime::labelOfThisThread()](const void* copy) {
     const void* arguments = launch.deviceArguments != nullptr ? launch.deviceArguments : copy;
     device::TaskUses uses;
     const std::optional<Fault> fault =
         execute({launch.kernel, launch.config, arguments, device::Entry::Stream, chip,
                  runtime::currentTask(), &uses, &runtime::timeOfCurrentTask(), timeout,
-                 runtime::floatModeOfCurrentTask().saturates});
+                 runtime::floatModeOfCurrentTask().saturates, label.get()});
     runtime::noteUses(std::move(uses));
     if (!fault) return;
     if (fault->isCancellation) {

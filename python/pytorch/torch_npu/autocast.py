@@ -11,8 +11,8 @@ conv_transpose2d.input conv_transpose3d.input convolution einsum linear matmul m
 scaled_dot_product_attention"""
 _IN_FLOAT = """acos asin binary_cross_entropy_with_logits cosh cosine_similarity cross_entropy_loss
 cumprod cumsum erfinv exp expm1 group_norm kl_div l1_loss layer_norm log log10 log1p log2
-log_softmax.int logsumexp mse_loss nll_loss pow.Tensor_Scalar pow.Tensor_Tensor prod reciprocal rsqrt
-sinh smooth_l1_loss softmax.int softplus sum sum.dim_IntList tan"""
+log_softmax.int logsumexp mse_loss nll_loss pow.Tensor_Scalar pow.Tensor_Tensor prod reciprocal
+rsqrt sinh smooth_l1_loss softmax.int softplus sum sum.dim_IntList tan"""
 
 
 def _cast(value: Any, dtype: torch.dtype) -> Any:

@@ -40,9 +40,24 @@ struct StreamTask {
   uint64_t number = 0;
 };
 
+/// What the host has said of the operator that a launch is for.
+struct OperatorLabel {
+  struct Tensor {
+    std::vector<uint32_t> shape;
+    std::string type;  ///< such as FLOAT16
+    std::string format;
+  };
+
+  std::string name;
+  std::string type;
+  std::vector<Tensor> inputs;
+  std::vector<Tensor> outputs;
+};
+
 /// What other parts and `publishAll` exchange about a launch, through `Launch::shared`.
 struct LaunchOutcome : SharedState {
   StreamTask task;
+  const OperatorLabel* label = nullptr;
   std::optional<Estimate> estimate;
   std::optional<Report> firstUnclaimedError;
   TaskUses uses{{}, false};

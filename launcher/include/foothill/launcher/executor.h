@@ -27,6 +27,7 @@ struct Job {
   runtime::TaskTime* time = nullptr;    ///< is told how long a device would have taken so far
   std::chrono::microseconds timeout{};  ///< in that time; zero for none
   bool saturates = false;               ///< whether its cores start in the saturation mode
+  const device::OperatorLabel* label = nullptr;
 };
 
 /// Why a launch failed.

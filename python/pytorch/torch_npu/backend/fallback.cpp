@@ -1,5 +1,6 @@
 // Runs each of torch's operators with its CPU kernel, on the device's own bytes.
 #include <ATen/core/dispatch/Dispatcher.h>
+#include <torch/csrc/autograd/autograd_not_implemented_fallback.h>
 #include <torch/library.h>
 
 #include <algorithm>
@@ -144,6 +145,15 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
     library.impl(c10::toString(name).c_str(),
                  torch::CppFunction::makeFromBoxedFunction<runOnCpu>());
   }
+}
+
+// For operators with no derivative, such as most of an extension's. Later releases do this
+// themselves.
+TORCH_LIBRARY_IMPL(_, AutogradPrivateUse1, library) {
+  if (c10::Dispatcher::singleton().hasBackendFallbackForDispatchKey(
+          c10::DispatchKey::AutogradPrivateUse1))
+    return;
+  library.fallback(torch::autograd::basicAutogradNotImplementedFallback());
 }
 
 TORCH_LIBRARY_IMPL(_, AutocastPrivateUse1, library) {

@@ -11,9 +11,9 @@ from .. import npu
 # Each takes a device, by name or by position.
 _FUNCTIONS = {
     torch: """arange as_tensor asarray bartlett_window blackman_window empty empty_like
-    empty_strided eye full full_like hamming_window hann_window kaiser_window linspace logspace normal
-    ones ones_like rand rand_like randint randint_like randn randn_like randperm range scalar_tensor
-    set_default_device tensor tril_indices triu_indices zeros zeros_like""",
+    empty_strided eye full full_like hamming_window hann_window kaiser_window linspace logspace
+    normal ones ones_like rand rand_like randint randint_like randn randn_like randperm range
+    scalar_tensor set_default_device tensor tril_indices triu_indices zeros zeros_like""",
     torch.Tensor: "new_empty new_empty_strided new_full new_ones new_tensor new_zeros to",
     torch.nn.Module: "to to_empty",
     torch.amp.autocast: "__init__",

@@ -2,6 +2,7 @@
 
 import ctypes
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import torch
 
@@ -22,7 +23,7 @@ __all__ = [
     "synchronize",
 ]
 
-Device = torch.device | str | int | None
+Device: TypeAlias = torch.device | str | int | None
 backend = torch.ops.foothill_npu
 # transfer_to_npu adds "cuda".
 DEVICE_NAMES = {"npu"}
@@ -36,8 +37,8 @@ def index_of(device: Device) -> int:
         named = torch.device(device)
         if named.type not in DEVICE_NAMES:
             raise ValueError(f"Expected a npu device, but got: {device}")
-        device = named.index
-    return current_device() if device is None else device
+        return index_of(named.index)
+    return current_device() if device is None else int(device)
 
 
 def is_available() -> bool:

@@ -41,7 +41,8 @@ class Stream(torch.Stream):
 def _stream(device: Device, is_current: bool) -> Stream:
     index = index_of(device)
     number = backend.stream_id(index, is_current)
-    return Stream(stream_id=number, device_index=index, device_type=_DEVICE_TYPE)
+    found: Stream = Stream(stream_id=number, device_index=index, device_type=_DEVICE_TYPE)
+    return found
 
 
 def current_stream(device: Device = None) -> Stream:

@@ -1,4 +1,4 @@
-"""Collects the time estimates of kernels. torch's own operators run on the CPU, and are left out."""
+"""Collects the time estimates of kernels. torch's own operators are left out."""
 
 import enum
 import os
@@ -22,8 +22,8 @@ ProfilerLevel = enum.Enum("ProfilerLevel", "Level_none Level0 Level1 Level2")
 ExportType = enum.Enum("ExportType", "Text Db")
 AiCMetrics = enum.Enum(
     "AiCMetrics",
-    "AiCoreNone PipeUtilization ArithmeticUtilization Memory MemoryL0 MemoryUB ResourceConflictRatio "
-    "L2Cache MemoryAccess",
+    "AiCoreNone PipeUtilization ArithmeticUtilization Memory MemoryL0 MemoryUB "
+    "ResourceConflictRatio L2Cache MemoryAccess",
 )
 _ExperimentalConfig = SimpleNamespace
 

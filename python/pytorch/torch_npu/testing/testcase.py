@@ -41,7 +41,7 @@ class TestCase(unittest.TestCase):
     ) -> None:
         """An element is wrong if its error is above the tolerance both absolutely and relatively.
 
-        The tolerance is `prec16` for float16, and it is also the share of elements that may be wrong.
+        The tolerance, `prec16` for float16, is also the share of elements that may be wrong.
         """
         if isinstance(x, Sequence) and isinstance(y, Sequence) and not isinstance(x, str):
             self.assertEqual(len(x), len(y))
@@ -66,7 +66,7 @@ class TestCase(unittest.TestCase):
             ]
             self.fail(f"result error\n{foothill.compare(*parts, rtol=tolerance, atol=tolerance)}")
 
-    def assertEqual(
+    def assertEqual(  # type: ignore[override]
         self, x: Any, y: Any, prec: Any = None, message: Any = None, **named: Any
     ) -> None:
         """Tensors and reals may differ by `prec`."""

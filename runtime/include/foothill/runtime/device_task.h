@@ -43,6 +43,9 @@ void submit(aclrtStream stream, DeviceTask task);
 /// The task that this thread is running.
 device::StreamTask currentTask();
 
+/// That of the innermost aclprofRangePushEx, or null.
+std::shared_ptr<const device::OperatorLabel> labelOfThisThread();
+
 /// Drops what is queued behind the task that this thread is running.
 void dropLaterTasks();
 

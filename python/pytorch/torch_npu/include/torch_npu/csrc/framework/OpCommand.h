@@ -7,6 +7,8 @@
 #include "../core/npu/NPUGuard.h"
 #include "utils/OpPreparation.h"
 
+using std::vector;
+
 namespace at_npu::native {
 
 using PROC_FUNC = std::function<int()>;

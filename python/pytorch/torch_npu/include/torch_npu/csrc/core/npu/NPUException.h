@@ -21,7 +21,6 @@
 #include "third_party/acl/inc/acl/acl.h"
 
 using std::string;
-using std::vector;
 
 namespace c10_npu::detail {
 
