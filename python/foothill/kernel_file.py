@@ -153,7 +153,7 @@ class KernelFile:
         self._build(*self._target(), None)
 
     def __repr__(self) -> str:
-        return f"<kernels of {self.path}: {', '.join(self.names + self._templates)}>"
+        return f"<kernels of {self.path}: {', '.join(self.names + self._templates) or 'none'}>"
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.names]

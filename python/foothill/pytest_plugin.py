@@ -9,7 +9,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import os
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from typing import Any
 
 import pytest
@@ -79,6 +79,7 @@ class _Expectation:
 # For the running test, if it has our markers.
 _expectations: dict[pytest.Item, _Expectation] = {}
 _undoing: dict[pytest.Item, contextlib.ExitStack] = {}
+_texts: dict[str, str] = {}  # of the errors of the phase that has just ended, by the test's id
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -119,18 +120,16 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 @pytest.fixture
-def foothill_chip(request: pytest.FixtureRequest) -> Iterator[str]:
+def foothill_chip() -> str:
     """The chip that the test runs on."""
-    from .setting_changes import settings
-
-    with settings(soc=request.param) if hasattr(request, "param") else contextlib.nullcontext():
-        yield library.text_of(library.api().aclrtGetSocName())
+    return library.text_of(library.api().aclrtGetSocName())
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
     markers = [marker for marker in item.iter_markers() if marker.name.startswith("foothill_")]
-    if not markers:
+    chip = item.callspec.params.get("foothill_chip") if hasattr(item, "callspec") else None
+    if not markers and chip is None:
         return
     from .setting_changes import settings
 
@@ -139,6 +138,8 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
     for marker in reversed(markers):
         if marker.name == "foothill_settings":
             undo.enter_context(settings(**marker.kwargs))
+    if chip is not None:
+        undo.enter_context(settings(soc=chip))
     expected = [marker.args for marker in markers if marker.name == "foothill_expect"]
     if not all(expected):
         pytest.fail("foothill_expect needs the kind of a finding, such as 'pipe-hazard'", False)
@@ -147,25 +148,33 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
         undo.callback(lambda: _expectations.pop(item).close())
 
 
-@pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Hook:
+# These two are not one wrapper, which would cost every test more.
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> None:
     if not _has_library():
-        yield
         return
     text = _take_errors()
     if call.when == "call" and item in _expectations:
         text += _expectations[item].judge(call)
     if call.when == "teardown" and item in _undoing:
         _undoing.pop(item).close()
-    if text and (call.excinfo is None or call.excinfo.errisinstance(pytest.skip.Exception)):
+    if not text:
+        return
+    _texts[item.nodeid] = text
+    if call.excinfo is None or call.excinfo.errisinstance(pytest.skip.Exception):
         call.excinfo = call.from_call(lambda: pytest.fail(text.rstrip(), False), call.when).excinfo
-    report = (yield).get_result()
-    # The test has failed in its own way too.
-    if text and text.rstrip() not in str(report.longrepr):
-        if hasattr(report.longrepr, "addsection"):
-            report.longrepr.addsection("Foothill", text)
-        else:
-            report.outcome, report.longrepr = "failed", f"{report.longrepr}\n{text}"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_logreport(report: Any) -> None:
+    """Adds the errors of a test that has failed in its own way too."""
+    text = _texts.pop(report.nodeid, "")
+    if not text or text.rstrip() in str(report.longrepr):
+        return
+    if hasattr(report.longrepr, "addsection"):
+        report.longrepr.addsection("Foothill", text)
+    else:
+        report.outcome, report.longrepr = "failed", f"{report.longrepr}\n{text}"
 
 
 @pytest.hookimpl(hookwrapper=True)

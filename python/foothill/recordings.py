@@ -1,5 +1,6 @@
 """Collects what kernels do during a `with` block, whoever launches them."""
 
+import os
 from types import TracebackType
 
 from .claims import COPIES, ESTIMATES, LAUNCHES, Claim, shared_claim
@@ -7,13 +8,17 @@ from .errors import AclError, FindingError
 from .library import api, stop_kernels_on_ctrl_c
 from .reports import Report
 
+_FIRST_PROCESS = os.getpid()
+
 
 class Recording:
     """Its `report` is complete when the block has ended."""
 
     def __init__(self, estimate: bool) -> None:
         self.report = Report()
-        self._flags = COPIES | (ESTIMATES if estimate else LAUNCHES)
+        # In a forked worker, an error that is only copied would also fail the parent.
+        self._only_copies = os.getpid() == _FIRST_PROCESS
+        self._flags = COPIES * self._only_copies | (ESTIMATES if estimate else LAUNCHES)
 
     def __enter__(self) -> "Recording":
         stop_kernels_on_ctrl_c()
@@ -31,6 +36,7 @@ class Recording:
             self._claim.close()
             errors = self._errors.take().findings
         findings = self.report.findings
+        errors += () if self._only_copies else self.report.errors
         if not errors and not any(finding.stopped_kernel for finding in findings):
             return
         earlier = tuple(error for error in errors if error not in findings)

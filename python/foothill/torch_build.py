@@ -48,7 +48,7 @@ def _include_links() -> dict[str, Path]:
     headers = _torch_headers()
     if headers != _TORCH / "include":
         # Build scripts look for these beside torch.__file__, where this torch has none.
-        links |= {name: headers / name for name in ("ATen", "c10", "caffe2")}
+        links |= {name: headers / name for name in ("ATen", "c10", "caffe2", "pybind11")}
         for folder in ("torch", "torch/csrc/api/include/torch"):
             links |= {f"torch/{entry.name}": entry for entry in (headers / folder).iterdir()}
     return links

@@ -267,6 +267,21 @@ def test_a_library_s_kernel_gets_the_users_workspace(foothill, tmp_path):
     assert y == 16 << 20
 
 
+def test_a_forked_worker_s_exception_is_all_that_happens(python, source):
+    script = f"""
+import foothill, multiprocessing, numpy
+kernels = foothill.load_kernels({str(source)!r})
+def judge(name):
+    try:
+        return kernels[name](*numpy.ones((2, 64), "f4"), blocks=1).summary()
+    except foothill.FindingError as error:
+        return error.report.summary()
+judge("copy")
+print(multiprocessing.get_context("fork").Pool(2).map(judge, ["race", "copy"]))
+"""
+    assert "['1 error and 0 warnings', 'no findings']" in python("-c", script).stdout
+
+
 def test_an_error_that_nobody_raised_fails_the_process(python, source, run):
     run("bisheng", "-shared", "-DWHOLE", source, "-o", "k.so")
     script = (

@@ -71,6 +71,8 @@ def test_operators_work_on_the_device_s_own_bytes():
     assert (x.data_ptr(), y.data_ptr() % 512, y[5].item()) == (address, 0, 2)
     del y
     assert torch.npu.memory_allocated() == before
+    if hasattr(getattr(torch, "accelerator", None), "memory_allocated"):
+        assert torch.accelerator.memory_allocated() == before
 
 
 @pytest.mark.parametrize(

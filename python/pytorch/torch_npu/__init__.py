@@ -27,10 +27,12 @@ from .formats import get_npu_format as get_npu_format
 from .formats import npu_dtype_cast as npu_dtype_cast
 from .formats import npu_format_cast as npu_format_cast
 from .formats import npu_format_cast_ as npu_format_cast_
+from .npu.memory import serve_accelerator_calls
 
 torch.utils.rename_privateuse1_backend("npu")
 torch._register_device_module("npu", npu)
 torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
+serve_accelerator_calls()
 sys.meta_path.append(missing.MissingModules())
 missing.refuse_hccl()
 _LIBRARIES = autocast.register(), recurrent.register()

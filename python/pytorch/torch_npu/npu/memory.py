@@ -1,5 +1,7 @@
 """How much memory tensors hold. None is reserved beyond that."""
 
+import torch
+
 from .devices import Device, backend, free_and_total_memory, index_of
 
 __all__ = [
@@ -38,3 +40,11 @@ def mem_get_info(device: Device = None) -> tuple[int, int]:
 memory_reserved = memory_allocated
 max_memory_reserved = max_memory_allocated
 reset_max_memory_allocated = reset_peak_memory_stats
+
+
+def serve_accelerator_calls() -> None:
+    """torch's own versions need a C++ interface that changes from release to release."""
+    accelerator = getattr(torch, "accelerator", None)
+    for name in __all__:
+        if hasattr(accelerator, name):
+            setattr(accelerator, name, globals()[name])
