@@ -5,7 +5,7 @@ import json
 import os
 import struct
 from collections.abc import Sequence
-from ctypes import POINTER, byref, c_int32, c_size_t, c_void_p
+from ctypes import POINTER, c_char_p, c_int32, c_size_t, c_uint32
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from .builds import Builder, load_library
 from .calls import run_on_copies, scalar_of
 from .catalog import SERIES, ElementType
 from .element_types import BY_NUMBER, are_stored_alike, dtype_named
-from .library import api, used_types
+from .library import api, check, used_types
 from .reports import Report
 from .setting_changes import setting
 
@@ -24,12 +24,16 @@ _DEFAULT_CHIP = next(iter(SERIES.values())).operator_chip
 _EXPORTS = Path(__file__).with_name("kernel_exports.asc")
 # The file's own `main` may call what only its project defines.
 _WITHOUT_HOST_CODE = ["-ffunction-sections", "-fvisibility=hidden", "-Wl,--gc-sections,-z,defs"]
-_DYNAMIC_UB_ATTRIBUTE = 2
 _UINT32 = np.dtype(np.uint32)
 
 
 class _Export(ctypes.Structure):
-    _fields_ = (("address", c_void_p), ("count", c_size_t), ("parameters", POINTER(c_int32 * 2)))
+    _fields_ = (
+        ("launch", ctypes.CFUNCTYPE(c_uint32, c_uint32, c_uint32, c_char_p)),
+        ("count", c_size_t),
+        ("parameters", POINTER(c_int32 * 2)),
+        ("slots", POINTER(c_size_t * 2)),
+    )
 
 
 @dataclass(frozen=True)
@@ -69,21 +73,14 @@ class _BuiltKernel:
     """A kernel as it was compiled for one chip."""
 
     def __init__(self, name: str, export: _Export, parameter_names: Sequence[str]) -> None:
-        self.name, self.handle = name, c_void_p()
-        api().aclrtGetFuncBySymbol(export.address, byref(self.handle))
+        self.launch = export.launch
         self.parameters = []
-        for index, (is_pointer, number) in enumerate(export.parameters[: export.count]):
-            offset, size = c_size_t(), c_size_t()
-            api().aclrtFunctionGetParamInfo(self.handle, index, byref(offset), byref(size))
+        for index in range(export.count):
+            (is_pointer, number), (offset, size) = export.parameters[index], export.slots[index]
             known = f"'{parameter_names[index]}'" if index < len(parameter_names) else index + 1
+            element = BY_NUMBER.get(number)
             self.parameters.append(
-                _Parameter(
-                    f"argument {known} of {name}",
-                    bool(is_pointer),
-                    BY_NUMBER.get(number),
-                    offset.value,
-                    size.value,
-                )
+                _Parameter(f"argument {known} of {name}", bool(is_pointer), element, offset, size)
             )
 
     def run(self, copies: DeviceCopies, values: Sequence[object], blocks: int, ub: int) -> None:
@@ -98,13 +95,7 @@ class _BuiltKernel:
                 _check_type(arrays[-1], [parameter.type] if parameter.type else [])
                 argument = struct.pack("P", arrays[-1].address)
             packed = packed.ljust(parameter.offset, b"\0") + argument
-        packed += bytes(-len(packed) % 4)
-
-        attribute = (ctypes.c_uint32 * 5)(_DYNAMIC_UB_ATTRIBUTE, ub)
-        options = struct.pack("PN", ctypes.addressof(attribute), 1) if ub else None
-        api().aclrtLaunchKernelWithHostArgs(
-            self.handle, blocks, None, options, packed, len(packed), None, 0
-        )
+        check(self.launch(blocks, ub, packed))
         try:
             api().aclrtSynchronizeDevice()
         finally:

@@ -16,12 +16,9 @@ API_VERSION = 2
 _P = c_void_p
 # The parameters of the calls that return a status.
 _CALLS: dict[str, list[Any]] = {
-    "aclrtFunctionGetParamInfo": [_P, c_size_t, _P, _P],
     "aclrtGetDevice": [_P],
     "aclrtGetDeviceInfo": [c_uint32, c_int32, _P],
-    "aclrtGetFuncBySymbol": [_P, _P],
     "aclrtGetMemInfo": [c_int32, _P, _P],
-    "aclrtLaunchKernelWithHostArgs": [_P, c_uint32, _P, _P, _P, c_size_t, _P, c_size_t],
     "aclrtMalloc": [_P, c_size_t, c_int32],
     "aclrtMemcpy": [_P, c_size_t, _P, c_size_t, c_int32],
     "aclrtSetDevice": [c_int32],

@@ -197,8 +197,8 @@ def test_the_chip_follows_the_settings_unless_it_is_named(foothill, kernels, sou
 
     named = foothill.load_kernels(source, soc="ascend310b4")
     assert [chip_of(named), chip_of(kernels)] == [("Ascend310B4", 3002), ("Ascend910B1", 2201)]
-    with foothill.settings(soc="Ascend310B4"):
-        assert chip_of(kernels) == ("Ascend310B4", 3002)
+    with foothill.settings(soc="Ascend310P3", strict=True):
+        assert chip_of(kernels) == ("Ascend310P3", 2002)
 
 
 def test_threads_keep_their_own_findings(foothill, kernels):
