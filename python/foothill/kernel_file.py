@@ -46,9 +46,7 @@ class _Parameter:
 
 
 def _check_type(array: DeviceArray, wanted: Sequence[ElementType]) -> None:
-    if array.type is None or not wanted:
-        return
-    if not any(are_stored_alike(array.type, each) for each in wanted):
+    if array.type is not None and not any(are_stored_alike(array.type, each) for each in wanted):
         raise TypeError(
             f"{array.name} has the dtype {array.type.name}, but the kernel takes it for "
             f"{wanted[0].name}; convert it, or pass its bytes with .view(np.uint8)"
@@ -92,7 +90,8 @@ class _BuiltKernel:
                 argument = bytes(8)
             else:
                 arrays.append(copies.add(value, parameter.name))
-                _check_type(arrays[-1], [parameter.type] if parameter.type else [])
+                if parameter.type is not None and parameter.type.name != "uint8":
+                    _check_type(arrays[-1], [parameter.type])
                 argument = struct.pack("P", arrays[-1].address)
             packed = packed.ljust(parameter.offset, b"\0") + argument
         check(self.launch(blocks, ub, packed))

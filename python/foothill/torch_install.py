@@ -10,6 +10,7 @@ import sysconfig
 from pathlib import Path
 
 from .errors import Error
+from .operators.files import update_file
 from .toolkit import prefix
 
 _INSTALLER = "foothill"
@@ -54,18 +55,19 @@ def install() -> None:
     from . import torch_build
 
     _remove()
-    # The code stays where it is, so that it follows an upgrade. The folder only serves builds.
+    # The code stays where it is, so that it follows an upgrade.
     record = _SITE / f"torch_npu-{torch_npu.__version__}.dist-info"
     texts = {
         record / "INSTALLER": f"{_INSTALLER}\n",
         record
         / "METADATA": f"Metadata-Version: 2.1\nName: torch_npu\nVersion: {torch_npu.__version__}\n"
         "Summary: Foothill's stand-in, which uses no NPU\n",
+        # pip removes a folder only if it lists a file right inside it.
+        _SITE / "torch_npu/README": "This folder serves builds. torch_npu.pth leads to the code.\n",
         _SITE / "torch_npu.pth": f"{prefix()}/python/site-packages\n{prefix()}/python/pytorch\n",
     }
-    record.mkdir()
     for path, text in texts.items():
-        path.write_text(text)
+        update_file(path, text)
     files = [*texts, *torch_build.write_build_files(_SITE / "torch_npu"), record / "RECORD"]
     with (record / "RECORD").open("w", newline="") as listing:
         csv.writer(listing).writerows([os.path.relpath(path, _SITE), "", ""] for path in files)

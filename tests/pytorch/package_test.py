@@ -90,14 +90,15 @@ def test_it_is_installed_only_on_request_and_replaces_nothing(run, env, tmp_path
     [site] = tmp_path.glob("venv/lib/*/site-packages")
     del env["PYTHONPATH"], env["LD_LIBRARY_PATH"]
     env["PATH"] = f"{tmp_path}/venv/bin:{env['PATH']}"
-    script = "import torch, torch_npu; print(torch.ones(1).npu())"
+    script = "import ctypes, torch, torch_npu; x = torch.ones(1).npu(); "
+    script += "print(x.device, ctypes.CDLL('libfoothill.so').aclrtPeekAtLastError(0))"
     assert (
         "No module named 'torch_npu'"
         in run("python3", "-c", "import torch_npu", check=False).stdout
     )
 
     run("foothill", "torch", "install")
-    assert "npu:0" in run("python3", "-c", script).stdout
+    assert "npu:0 0" in run("python3", "-c", script).stdout
     for name in ("lib/libtorch_npu.so", "include/third_party/acl/inc/acl/acl.h"):
         assert (site / "torch_npu" / name).is_file()
         assert (Path(torch_npu.__file__).parent / name).is_file()

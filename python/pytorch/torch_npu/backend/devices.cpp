@@ -75,8 +75,11 @@ c10::DeviceIndex deviceCount() {
 
 c10::DeviceIndex currentDevice() {
   int32_t id = 0;
-  // Reading the failure's text clears it.
-  if (aclrtGetDevice(&id) != ACL_SUCCESS) aclGetRecentErrMsg();
+  if (aclrtGetDevice(&id) != ACL_SUCCESS) {
+    // Reading these clears them, so that an extension does not take the failure for its own.
+    aclGetRecentErrMsg();
+    aclrtGetLastError(ACL_RT_THREAD_LEVEL);
+  }
   return static_cast<c10::DeviceIndex>(id);
 }
 
