@@ -35,7 +35,7 @@ c10::Stream streamOf(c10::DeviceIndex index, aclrtStream handle) {
 }
 
 std::string takeErrors() {
-  static const foothillClaim claim = [] {
+  static foothillClaim claim = [] {
     foothillClaim shared = nullptr;
     check(foothillGetSharedClaim(&shared));
     return shared;
