@@ -25,19 +25,23 @@ _POOLS: dict[tuple[int, str], MemoryPool] = collections.defaultdict(MemoryPool)
 def run_on_copies(run: Callable[[DeviceCopies], None], chip: str, estimate: bool) -> Report:
     """`run` copies its arrays in, launches, and waits."""
     with _TURN:
-        device = use_device()
-        if api().aclrtGetSocName() != chip.encode():
-            with settings(soc=chip):
-                return run_on_copies(run, chip, estimate)
-        copies, has_ended = DeviceCopies(_POOLS[device, chip]), False
-        with Recording(estimate) as recording:
-            try:
-                run(copies)
-                has_ended = True
-                copies.copy_back()
-            finally:
-                copies.memory.end_call(has_ended)
-        return recording.report
+        copies = DeviceCopies(_POOLS[use_device(), chip])
+        if api().aclrtGetSocName() == chip.encode():
+            return _record(run, copies, estimate)
+        with settings(soc=chip):
+            return _record(run, copies, estimate)
+
+
+def _record(run: Callable[[DeviceCopies], None], copies: DeviceCopies, estimate: bool) -> Report:
+    has_ended = False
+    with Recording(estimate) as recording:
+        try:
+            run(copies)
+            has_ended = True
+            copies.copy_back()
+        finally:
+            copies.memory.end_call(has_ended)
+    return recording.report
 
 
 def scalar_of(value: Any, dtype: np.dtype[Any], name: str) -> Any:

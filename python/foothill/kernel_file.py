@@ -18,7 +18,7 @@ from .catalog import SERIES, ElementType
 from .element_types import BY_NUMBER, are_stored_alike, dtype_named
 from .library import api, check, used_types
 from .reports import Report
-from .setting_changes import setting
+from .setting_changes import chosen_chip, setting
 
 _DEFAULT_CHIP = next(iter(SERIES.values())).operator_chip
 _EXPORTS = Path(__file__).with_name("kernel_exports.asc")
@@ -163,7 +163,7 @@ class KernelFile:
         return Kernel(self, name)
 
     def _target(self) -> tuple[str, bool]:
-        chip = self._soc or setting("FOOTHILL_SOC") or _DEFAULT_CHIP
+        chip = self._soc or chosen_chip() or _DEFAULT_CHIP
         return chip, setting("FOOTHILL_STRICT") == "on"
 
     def _built(self, name: str) -> tuple[str, _BuiltKernel]:

@@ -18,7 +18,7 @@ from .operators.chips import preferred_chip
 from .operators.errors import ToolError
 from .operators.layouts import layout_of
 from .reports import Report
-from .setting_changes import setting
+from .setting_changes import chosen_chip, setting
 from .toolkit import prefix
 
 
@@ -106,7 +106,7 @@ class OperatorFolder:
 
     def _built(self) -> tuple[str, _Build]:
         """For the settings that are in force now."""
-        chip = self._soc or setting("FOOTHILL_SOC") or self._own_chip
+        chip = self._soc or chosen_chip() or self._own_chip
         target = chip, setting("FOOTHILL_STRICT") == "on"
         if target not in self._builds:
             self._builds[target] = self._build(*target)

@@ -54,10 +54,13 @@ def _take_errors() -> str:
 class _Expectation:
     """The findings that a test's markers name."""
 
-    def __init__(self, kinds: list[str]) -> None:
+    def __init__(self, kinds: list[str], undo: contextlib.ExitStack) -> None:
         from .claims import Claim
 
-        self._claims = {kind: Claim.open(kind) for kind in dict.fromkeys(kinds)}
+        self._claims = {
+            kind: undo.enter_context(contextlib.closing(Claim.open(kind)))
+            for kind in dict.fromkeys(kinds)
+        }
 
     def judge(self, call: pytest.CallInfo[None]) -> str:
         """Forgives the exception of an expected fault. Returns a text if a finding is missing."""
@@ -70,10 +73,6 @@ class _Expectation:
                 call.excinfo = None
         missing = [kind for kind, group in found.items() if not group]
         return f"the test drew no {' and no '.join(missing)}\n" * bool(missing and not call.excinfo)
-
-    def close(self) -> None:
-        for claim in self._claims.values():
-            claim.close()
 
 
 # For the running test, if it has our markers.
@@ -144,8 +143,8 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
     if not all(expected):
         pytest.fail("foothill_expect needs the kind of a finding, such as 'pipe-hazard'", False)
     if expected:
-        _expectations[item] = _Expectation([kind for kinds in expected for kind in kinds])
-        undo.callback(lambda: _expectations.pop(item).close())
+        _expectations[item] = _Expectation([kind for kinds in expected for kind in kinds], undo)
+        undo.callback(_expectations.pop, item)
 
 
 # These two are not one wrapper, which would cost every test more.

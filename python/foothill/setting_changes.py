@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 
 from .errors import AclError
-from .library import api
+from .library import api, text_of
 
 Value = str | int | bool | os.PathLike[str]
 
@@ -16,6 +16,11 @@ def setting(variable: str) -> str:
     value = ctypes.c_char_p()
     api().foothillGetSetting(variable.encode(), ctypes.byref(value))
     return os.fsdecode(value.value or b"")
+
+
+def chosen_chip() -> str:
+    """The proper name of the chip that FOOTHILL_SOC spells in any way. Empty if that is unset."""
+    return setting("FOOTHILL_SOC") and text_of(api().aclrtGetSocName())
 
 
 def _change(variable: str, text: str) -> None:

@@ -199,6 +199,8 @@ def test_the_chip_follows_the_settings_unless_it_is_named(foothill, kernels, sou
     assert [chip_of(named), chip_of(kernels)] == [("Ascend310B4", 3002), ("Ascend910B1", 2201)]
     with foothill.settings(soc="Ascend310P3", strict=True):
         assert chip_of(kernels) == ("Ascend310P3", 2002)
+        with foothill.settings(soc="ascend310p3"):
+            assert chip_of(kernels) == ("Ascend310P3", 2002)
 
 
 def test_threads_keep_their_own_findings(foothill, kernels):

@@ -99,7 +99,7 @@ def test_markers(outcomes):
         def test_another_too(): launch(races=True); launch(writes_input=False)
         @expect("crash")
         def test_fault(): kernels.crash(0, np.zeros(1, "i4"), blocks=1)
-        @expect("pipe-hazzard")
+        @expect("pipe-hazard", "pipe-hazzard")
         def test_misspelt(): pass
         def test_raised(): kernels.race(*pair(), blocks=1)
         def test_caught():
