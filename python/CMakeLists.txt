@@ -11,11 +11,14 @@ install(DIRECTORY pytorch DESTINATION python PATTERN __pycache__ EXCLUDE)
 # foothill_add_distribution(FOLDER NAME VERSION SUMMARY ENTRY_POINTS)
 # What tells pip, pytest and torch of the packages in a folder of Python's path.
 function(foothill_add_distribution folder name version summary entry_points)
-  set(record ${CMAKE_CURRENT_BINARY_DIR}/${name}-${version}.dist-info)
+  set(record ${CMAKE_CURRENT_BINARY_DIR}/records/${name})
   file(CONFIGURE OUTPUT ${record}/METADATA
        CONTENT "Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\nSummary: ${summary}\n")
   file(CONFIGURE OUTPUT ${record}/entry_points.txt CONTENT "${entry_points}\n")
-  install(DIRECTORY ${record} DESTINATION python/${folder})
+  # A link, since a wheel leaves out any folder whose name ends in .dist-info.
+  install(DIRECTORY ${record} DESTINATION python/records)
+  install(CODE "file(CREATE_LINK ../records/${name}
+    \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/python/${folder}/${name}-${version}.dist-info\" SYMBOLIC)")
 endfunction()
 
 foothill_add_distribution(site-packages foothill_toolkit ${PROJECT_VERSION} "Foothill's install"

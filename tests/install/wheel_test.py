@@ -16,6 +16,7 @@ from wheels import Venv
 
 SOURCED = '"$BIN/foothill" --version && source "$TOOLKIT/set_env.sh" && '
 PREFIX = """"$BIN/python3" -c 'from foothill.toolkit import prefix; print(prefix())'"""
+TORCH_BACK_ENDS = "import importlib.metadata as m; print(m.entry_points(group='torch.backends'))"
 
 
 @pytest.fixture
@@ -89,9 +90,10 @@ def test_the_main_job_leaves_the_environment_as_it_was(wheel_venv, repository):
         ('"$BIN/foothill" doctor', "Foothill is ready"),  # also builds and runs a single file
         ('"$BIN/foothill" explain pipe-hazard', "SetFlag"),
         (SOURCED + "npu-smi info", "910B1"),
+        (f'"$BIN/foothill" env python3 -c "{TORCH_BACK_ENDS}"', "torch_npu:_autoload"),
         (SOURCED + "cmake --system-information | grep ^CMAKE_GENERATOR", '"Ninja"'),
     ],
-    ids=["project", "doctor", "explain", "npu-smi", "no-make"],
+    ids=["project", "doctor", "explain", "npu-smi", "torch_npu", "no-make"],
 )
 def test_the_tools_work(wheel_venv, script, expected):
     assert expected in wheel_venv.run(script).stdout
