@@ -159,8 +159,8 @@ class KernelFile:
             raise AttributeError(f'{name} is a template; name an instance, as in ["{name}<half>"]')
         if name not in self.names:
             raise AttributeError(f"there is no '{name}' among the {repr(self)[1:-1]}")
-        self.__dict__[name] = Kernel(self, name)
-        return Kernel(self, name)
+        kernel = self.__dict__[name] = Kernel(self, name)
+        return kernel
 
     def _target(self) -> tuple[str, bool]:
         chip = self._soc or chosen_chip() or _DEFAULT_CHIP

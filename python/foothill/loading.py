@@ -33,14 +33,16 @@ def load_kernels(
     Without `soc`, the chip follows the setting FOOTHILL_SOC at each call. Raises `CompileError` if
     the build fails.
     """
-    if _existing(path).is_dir():
+    file = _existing(path)
+    if file.is_dir():
         raise IsADirectoryError(f"{path} is a folder; an operator's takes load_operator")
     words = shlex.split(flags) if isinstance(flags, str) else flags
-    return KernelFile(_existing(path), _chip(soc), words)
+    return KernelFile(file, _chip(soc), words)
 
 
 def load_operator(path: str | os.PathLike[str], *, soc: str | None = None) -> OperatorFolder:
     """As `load_kernels`, for a folder that `foothill op build` takes."""
-    if not _existing(path).is_dir():
+    folder = _existing(path)
+    if not folder.is_dir():
         raise NotADirectoryError(f"{path} is a file; one of kernels takes load_kernels")
-    return OperatorFolder(_existing(path), _chip(soc))
+    return OperatorFolder(folder, _chip(soc))

@@ -24,10 +24,7 @@ std::array<DeviceState, kMostDevices> devices;
 thread_local std::array<aclrtStream, kMostDevices> currentStreams{};
 
 c10::DeviceIndex resolved(c10::DeviceIndex index) {
-  if (index < 0) return currentDevice();
-  TORCH_CHECK(index < deviceCount(), "there is no npu:", int{index}, "; FOOTHILL_DEVICES is ",
-              int{deviceCount()});
-  return index;
+  return index < 0 ? currentDevice() : indexOf(index);
 }
 
 c10::Stream streamOf(c10::DeviceIndex index, aclrtStream handle) {
@@ -71,6 +68,12 @@ c10::DeviceIndex deviceCount() {
   uint32_t count = 0;
   check(aclrtGetDeviceCount(&count));
   return static_cast<c10::DeviceIndex>(count);
+}
+
+c10::DeviceIndex indexOf(int64_t number) {
+  TORCH_CHECK(number >= 0 && number < deviceCount(), "there is no npu:", number,
+              "; FOOTHILL_DEVICES is ", int{deviceCount()});
+  return static_cast<c10::DeviceIndex>(number);
 }
 
 c10::DeviceIndex currentDevice() {

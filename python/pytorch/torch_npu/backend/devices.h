@@ -18,6 +18,8 @@ void check(aclError code);
 void checkWait(aclError code);
 
 c10::DeviceIndex deviceCount();
+/// Throws unless there is a device of that number.
+c10::DeviceIndex indexOf(int64_t number);
 /// That of the thread's ACL context, or 0. It starts no device.
 c10::DeviceIndex currentDevice();
 void setDevice(c10::DeviceIndex index);

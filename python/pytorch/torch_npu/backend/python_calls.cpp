@@ -9,12 +9,6 @@
 namespace foothill::npu {
 namespace {
 
-c10::DeviceIndex indexOf(int64_t number) {
-  TORCH_CHECK(number >= 0 && number < deviceCount(), "there is no npu:", number,
-              "; FOOTHILL_DEVICES is ", int{deviceCount()});
-  return static_cast<c10::DeviceIndex>(number);
-}
-
 TORCH_LIBRARY(foothill_npu, library) {
   // From now on, errors wait for the next synchronisation to raise them.
   foothillClaim shared = nullptr;
