@@ -23,7 +23,7 @@ void addOpCommand(CLI::App& app);
 void addRunCommand(CLI::App& app, const std::vector<std::string>& programArguments);
 void addSampleCommand(CLI::App& app);
 void addSocsCommand(CLI::App& app);
-void addTorchCommand(CLI::App& app);
+void addPythonCommands(CLI::App& app);
 
 /// Replaces this process with one of the tools in python/foothill/operators.
 [[noreturn]] void runOperatorTool(const std::string& tool, std::vector<std::string> arguments);

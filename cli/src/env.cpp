@@ -1,4 +1,4 @@
-// foothill env and foothill torch: other programs in the toolkit's environment.
+// foothill env, torch and grade: other programs in the toolkit's environment.
 #include <stdexcept>
 
 #include "commands.h"
@@ -11,6 +11,23 @@ constexpr const char* kScript = R"(source "$1/set_env.sh" || exit
 export PYTHONPATH=$1/python/site-packages:$1/python/pytorch${PYTHONPATH:+:$PYTHONPATH}
 shift
 exec env -- "$@")";
+
+// As `python3 -m`, which would also import from the current folder. That may hold candidates.
+constexpr const char* kModuleRunner = R"(import sys
+sys.path = [folder for folder in sys.path if folder]
+import runpy
+runpy.run_module(sys.argv.pop(1), run_name="__main__"))";
+
+struct PythonCommand {
+  const char* name;
+  const char* summary;
+  const char* module;
+};
+
+constexpr PythonCommand kPythonCommands[] = {
+    {"torch", "Install the stand-in for torch_npu, or remove it", "foothill.torch_install"},
+    {"grade", "Judge many generated kernels against PyTorch references", "foothill.grading"},
+};
 
 [[noreturn]] void becomeProgramInEnvironment(const base::Words& command) {
   base::Words words = {"bash", "-c", kScript, "foothill env", installPrefix()};
@@ -37,14 +54,16 @@ void addEnvCommand(CLI::App& app, const std::vector<std::string>& command) {
   });
 }
 
-void addTorchCommand(CLI::App& app) {
-  CLI::App* torch = app.add_subcommand("torch", "Install the stand-in for torch_npu, or remove it");
-  torch->prefix_command()->set_help_flag();
-  torch->callback([torch] {
-    base::Words command = {"python3", "-m", "foothill.torch_install"};
-    base::append(command, torch->remaining());
-    becomeProgramInEnvironment(command);
-  });
+void addPythonCommands(CLI::App& app) {
+  for (const PythonCommand& each : kPythonCommands) {
+    CLI::App* command = app.add_subcommand(each.name, each.summary);
+    command->prefix_command()->set_help_flag();
+    command->callback([command, &each] {
+      base::Words words = {"python3", "-c", kModuleRunner, each.module};
+      base::append(words, command->remaining());
+      becomeProgramInEnvironment(words);
+    });
+  }
 }
 
 }  // namespace foothill::cli

@@ -60,7 +60,7 @@ int main(int argc, char** argv) {
   foothill::cli::addRunCommand(app, foreignWords);
   foothill::cli::addOpCommand(app);
   foothill::cli::addEnvCommand(app, foreignWords);
-  foothill::cli::addTorchCommand(app);
+  foothill::cli::addPythonCommands(app);
   foothill::cli::addSampleCommand(app);
   foothill::cli::addExplainCommand(app);
   foothill::cli::addCompareCommand(app);

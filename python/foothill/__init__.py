@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from .errors import CompileError as CompileError
     from .errors import Error as Error
     from .errors import FindingError as FindingError
+    from .grading.interface import grade as grade
+    from .grading.interface import grade_texts as grade_texts
     from .kernel_file import Kernel as Kernel
     from .kernel_file import KernelFile as KernelFile
     from .loading import load_kernels as load_kernels
@@ -39,6 +41,7 @@ else:
         "arrays": ["out"],
         "comparison": ["Comparison", "assert_close", "compare"],
         "errors": ["AclError", "CompileError", "Error", "FindingError"],
+        "grading.interface": ["grade", "grade_texts"],
         "kernel_file": ["Kernel", "KernelFile"],
         "loading": ["load_kernels", "load_operator"],
         "operator_folder": ["Operator", "OperatorFolder"],

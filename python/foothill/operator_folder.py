@@ -1,6 +1,7 @@
 """The aclnn functions of an operator's folder."""
 
 import ctypes
+import functools
 import inspect
 import keyword
 import os
@@ -35,6 +36,24 @@ def _signature(parameters: list[Parameter]) -> inspect.Signature:
     return inspect.Signature([inspect.Parameter(name, kind) for name in names])
 
 
+def call_aclnn(
+    library: ctypes.CDLL, name: str, given: list[tuple[Parameter, object]], copies: DeviceCopies
+) -> None:
+    """Runs both phases, and waits."""
+    size, executor = c_uint64(), c_void_p()
+    with Arguments(copies) as maker:
+        made = [
+            maker.make(value, each.type, f"argument '{each.name}' of {name}")
+            for each, value in given
+        ]
+        check(library[f"{name}GetWorkspaceSize"](*made, byref(size), byref(executor)))
+        workspace = c_void_p(copies.memory.take(size.value) if size.value else None)
+        # A function that takes its arrays as tensors shares the second phase of another.
+        second = name if hasattr(library, name) else name.removesuffix("Tensor")
+        check(library[second](workspace, size, executor, None))
+        api().aclrtSynchronizeDevice()
+
+
 class Operator:
     """Both phases of one aclnn function."""
 
@@ -56,23 +75,8 @@ class Operator:
         except TypeError as error:
             raise TypeError(f"{repr(self)[1:-1]}: {error}") from None
 
-        def run(copies: DeviceCopies) -> None:
-            size, executor = c_uint64(), c_void_p()
-            with Arguments(copies) as maker:
-                made = [
-                    maker.make(value, each.type, f"argument '{each.name}' of {self.name}")
-                    for each, value in zip(parameters, values, strict=True)
-                ]
-                plan = build.library[f"{self.name}GetWorkspaceSize"]
-                check(plan(*made, byref(size), byref(executor)))
-                workspace = c_void_p(copies.memory.take(size.value) if size.value else None)
-                # A function that takes its arrays as tensors shares the second phase of another.
-                name = (
-                    self.name if hasattr(build.library, self.name) else self.name[: -len("Tensor")]
-                )
-                check(build.library[name](workspace, size, executor, None))
-                api().aclrtSynchronizeDevice()
-
+        given = list(zip(parameters, values, strict=True))
+        run = functools.partial(call_aclnn, build.library, self.name, given)
         return run_on_copies(run, chip, estimate)
 
 

@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import shutil
 import sys
 from pathlib import Path
 
@@ -104,7 +103,7 @@ def load_backend() -> Path:
     with builder.folder("torch", [_TORCH, torch.__version__]) as folder:
         package = folder / "torch_npu"
         write_build_files(package)
-        shutil.copy(stand_in() / "__init__.py", package)
+        update_file(package / "__init__.py", (stand_in() / "__init__.py").read_text())
         _compile(builder, folder / "backend.so")
         ctypes.CDLL(str(folder / "backend.so"), os.RTLD_LOCAL)
     return package

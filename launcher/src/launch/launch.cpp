@@ -73,6 +73,7 @@ void launcher::queue(const QueuedLaunch& launch) {
       launch.timeout.value_or(runtime::kernelTimeout().value_or(std::chrono::microseconds{}));
   const auto run = [launch, chip, libraries, timeout,
                     label = runtime::labelOfThisThread()](const void* copy) {
+    if (device::settings().skipKernels) return;
     const void* arguments = launch.deviceArguments != nullptr ? launch.deviceArguments : copy;
     device::TaskUses uses;
     const std::optional<Fault> fault =

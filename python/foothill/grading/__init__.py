@@ -1,0 +1,1 @@
+"""foothill grade: judges generated kernels against PyTorch references, as docs/grading.md says."""

@@ -1,0 +1,81 @@
+"""Makes a task's tensors smaller, by halving numbers in the text of its module."""
+
+import ast
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from .channel import size_of, tensors_in
+
+# Kernels often count on a length that divides among all cores, and on long rows.
+_FLOORS = (256, 64, 16, 2)
+
+
+class _Trial:
+    """The task with no data: each tensor has only a shape."""
+
+    def __init__(self, module: Any) -> None:
+        with torch.device("meta"), torch.no_grad():
+            inputs = module.get_inputs()
+            model = module.Model(*getattr(module, "get_init_inputs", list)())
+            tensors = list(tensors_in([inputs, list(model.parameters())]))
+            self.has_outputs = False
+            with contextlib.suppress(Exception):
+                tensors += tensors_in(model(*inputs))
+                self.has_outputs = True
+        self.size = size_of(tensors)
+        self.row_shapes = [tensor.shape[1:] for tensor in tensors]
+        self.input_shapes = [list(tensor.shape) for tensor in tensors_in(inputs)]
+
+
+def _numbers(tree: ast.Module) -> list[Any]:
+    """The whole numbers outside the model's class."""
+    outside = (each for each in tree.body if not isinstance(each, ast.ClassDef))
+    nodes = (node for each in outside for node in ast.walk(each) if isinstance(node, ast.Constant))
+    return [node for node in nodes if type(node.value) is int]
+
+
+def shrink_module(source: str, load: Callable[[str], Any], budget: float) -> tuple[str, str | None]:
+    """Returns a text whose inputs, parameters and outputs come as near to `budget` bytes as they
+    can, and what has changed. Fewer rows are preferred to shorter ones, which hide more faults."""
+    tree = ast.parse(source)
+    try:
+        first = current = _Trial(load(source))
+    except Exception:
+        return source, None
+
+    def halved(numbers: list[Any]) -> _Trial | None:
+        before = [number.value for number in numbers]
+        try:
+            for number in numbers:
+                number.value //= 2
+            trial = _Trial(load(ast.unparse(tree)))
+            is_better = trial.size < current.size and trial.has_outputs == first.has_outputs
+            return trial if is_better else None
+        except Exception:
+            return None
+        finally:
+            for number, value in zip(numbers, before, strict=True):
+                number.value = value
+
+    for floor in _FLOORS:
+        while current.size > budget:
+            large = [each for each in _numbers(tree) if each.value >= 2 * floor]
+            # Numbers that must stay equal, as the inner lengths of a product, go together.
+            choices = [[each] for each in large]
+            choices += [[each for each in large if each.value == one.value] for one in large]
+            trials = [(trial, numbers) for numbers in choices if (trial := halved(numbers))]
+            if not trials:
+                break
+            shapes = current.row_shapes
+            current, numbers = min(
+                trials, key=lambda pair: (pair[0].row_shapes != shapes, -pair[1][0].value)
+            )
+            for number in numbers:
+                number.value //= 2
+    if current is first:
+        return source, None
+    old, new = (", ".join(map(str, trial.input_shapes)) for trial in (first, current))
+    return ast.unparse(tree), f"its inputs are {new} instead of {old}"
