@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "backend/compile.h"
+#include "libclang/host_code.h"
 #include "libclang/precompiled_header.h"
 #include "rewriter/rewrite_file.h"
 #include "rewriter/stubs.h"
@@ -88,6 +89,14 @@ struct PrecompileCommand {
   }
 };
 
+struct HostCommand {
+  cl::SubCommand command{"host", "Compile ordinary C++"};
+  cl::sub in{command};
+  Texts arguments{in, cl::Positional, cl::OneOrMore, cl::desc("-- <argument for Clang>...")};
+
+  bool run() const { return compileHostCode(wordsOf(arguments)); }
+};
+
 struct StubsCommand {
   cl::SubCommand command{"stubs", "Generate the launchers of a library"};
   cl::sub in{command};
@@ -113,12 +122,14 @@ int main(int argc, char** argv) {
   foothill::compiler::SourceCommand source;
   foothill::compiler::CompileCommand compile;
   foothill::compiler::PrecompileCommand precompile;
+  foothill::compiler::HostCommand host;
   foothill::compiler::StubsCommand stubs;
   llvm::cl::ParseCommandLineOptions(argc, argv, "Foothill's rewriter and device compiler\n");
   try {
     if (source.command) return source.run() ? 0 : 1;
     if (compile.command) return compile.run() ? 0 : 1;
     if (precompile.command) return precompile.run() ? 0 : 1;
+    if (host.command) return host.run() ? 0 : 1;
     if (!stubs.command) throw std::runtime_error("expected a command; --help lists them");
     stubs.run();
     return 0;

@@ -21,6 +21,7 @@ Other inputs and options are as for GCC or Clang.
   -shared, -lib           make a shared or a static library
   --aicore-only           make a binary for aclrtBinaryLoadFromFile
   --foothill-host-cxx=PATH  the compiler of host sources, which also links (default $CXX or c++)
+  --foothill-clang          with -c, compile host sources with the built-in Clang
   --foothill-cxx=PATH     the same, and it compiles Ascend C too, with raw pointers unchecked
   -v                      show each command
   -save-temps             keep the rewritten files

@@ -212,6 +212,7 @@ std::span<const Rule> rules() {
     {{"-o"}, Valued, [](State& s, Value v) { s.options.output = v; }},
     {{"-v"}, Alone, [](State& s, Value) { s.options.verbose = true; }},
     {{"-save-temps", "--save-temps"}, Prefix, [](State& s, Value) { s.options.keepTemporaries = true; }},
+    {{"--foothill-clang"}, Alone, [](State& s, Value) { s.options.hostCodeByClang = true; }},
     {{"--foothill-cxx="}, Prefix, chooseCompiler},
     {{"--foothill-host-cxx="}, Prefix, [](State& s, Value v) { if (s.options.needsHostCompiler != kCompilerOption) s.options.hostCompiler = v; }},
     // The objects of these must suit the run-time libraries and the linker of the host compiler.

@@ -65,6 +65,7 @@ struct Options {
   bool checkOnly = false;       ///< -fsyntax-only
   bool verbose = false;
   bool keepTemporaries = false;
+  bool hostCodeByClang = false;
 };
 
 /// Throws an error that names a bad argument.

@@ -194,7 +194,12 @@ Words Toolchain::kernelPreprocessCommand() const {
 }
 
 Words Toolchain::hostCommand(const std::string& language) const {
-  Words command = {hostCompiler_, "-isystem", headers_};
+  Words command = {hostCompiler_};
+  if (options_.hostCodeByClang && options_.goal == Goal::Object) {
+    command = {rewriter(), "host", "--"};
+    append(command, flagsToMatch(hostCompiler_, options_.parseFlags));
+  }
+  append(command, {"-isystem", headers_});
   if (language == "c++") command.emplace_back("-std=gnu++17");
   append(command, options_.flags);
   append(command, includeFlags(options_.forcedIncludes));

@@ -12,10 +12,13 @@ namespace foothill::compiler {
 namespace {
 
 /// `kernel<<<...>>>(arguments)` becomes a call that does nothing. The launch may lack the template
-/// arguments that the tiling key gives, and nothing calls the function that holds it.
-void dropLaunches(const Unit& unit, const std::string& name, Rewrite& rewrite) {
+/// arguments that the tiling key gives, and nothing calls the function that holds it. So public
+/// operators also launch a name that their kernel once had.
+void dropLaunches(const Unit& unit, Rewrite& rewrite) {
   for (TokenIndex at = 0; at < unit.tokens.size(); ++at) {
-    if (textAt(unit, at) != name || textAt(unit, at + 1) != "<<<") continue;
+    if (textAt(unit, at + 1) != "<<<") continue;
+    const std::string_view name = textAt(unit, at);
+    if (name == "operator" || name.find_first_of(">)]") != std::string_view::npos) continue;
     const std::optional<TokenIndex> close = findAtSameDepth(unit, at + 2, {">>>"});
     if (!close || textAt(unit, at - 1) == "::") continue;
     rewrite.edits.replace({at, *close}, "[](auto&&...) {}");
@@ -89,7 +92,7 @@ std::string descriptionOf(const Unit& unit, const std::string& name) {
 void rewriteOperator(const Unit& unit, Rewrite& rewrite) {
   const auto mark = std::ranges::find(unit.marks, "operator_kernel", &Mark::name);
   if (mark == unit.marks.end()) return;
-  dropLaunches(unit, mark->arguments, rewrite);
+  dropLaunches(unit, rewrite);
   unquoteConditions(unit, rewrite);
   useCxxLinkage(unit, mark->arguments, rewrite);
   rewrite.edits.insertBefore(mark->at, descriptionOf(unit, mark->arguments));

@@ -21,7 +21,7 @@ def compiler_flags(torch: Path, torch_npu: Path) -> list[str]:
     """`torch_npu` is the stand-in's folder for builds. A binding's speed does not matter."""
     folders = [torch_npu / "include", torch / "include", torch / "include/torch/csrc/api/include"]
     folders += [Path(sysconfig.get_path("include")), HEADERS]
-    flags = ["-std=gnu++17", "-O0", "-fPIC", "-w", "-fvisibility=hidden"]
+    flags = ["-std=gnu++17", "-O0", "-fPIC", "-w", "-Wno-narrowing", "-fvisibility=hidden"]
     return [*flags, "-DTORCH_API_INCLUDE_EXTENSION_H", *(f"-isystem{path}" for path in folders)]
 
 
@@ -30,6 +30,7 @@ class BindingTools:
     torch: Path
     torch_npu: Path
     precompiled: Path  # the helper, and with it torch's headers
+    compiler_options: list[str]  # those that choose the compiler which made that
     kept: Path
 
     def flags_for_kernel(self, source: bytes) -> list[str]:
@@ -62,7 +63,7 @@ class BindingTools:
             if (self.kept / name).exists():
                 shutil.copy(self.kept / name, folder)
                 continue
-            run([COMPILER, *flags, "-c", f"./{source}", "-o", name])
+            run([COMPILER, *self.compiler_options, *flags, "-c", f"./{source}", "-o", name])
             draft = self.kept / f"{os.getpid()}-{threading.get_ident()}.draft"
             shutil.copy(folder / name, draft)
             draft.rename(self.kept / name)

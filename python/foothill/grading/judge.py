@@ -176,7 +176,7 @@ class Judge:
             self._note("hazard")
         report["correctness"] = report["verdict"] in ("hazard", "pass")
         if report["correctness"]:
-            report["performance"] = {"mean": report.get("estimated_microseconds", 0) / 1000}
+            report["performance"] = {"mean": round(report.get("estimated_microseconds", 0) / 1000, 6)}
 
 
 def _worst_first(finding: dict[str, Any]) -> tuple[bool, bool]:

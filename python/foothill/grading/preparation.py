@@ -54,10 +54,18 @@ def _newest_change() -> int:
 
 def _tools_of(record: dict[str, Any], folder: Path) -> Tools:
     cache = Cache(folder / "cache", [Path(entry) for entry in record["entries"]])
-    paths = (Path(record[name]) for name in ("torch_npu", "precompiled"))
-    return Tools(
-        cache, BindingTools(_torch_folder(), next(paths), next(paths), folder / "bindings")
-    )
+    torch_npu, precompiled = Path(record["torch_npu"]), Path(record["precompiled"])
+    options, kept = record["compiler_options"], folder / "bindings"
+    return Tools(cache, BindingTools(_torch_folder(), torch_npu, precompiled, options, kept))
+
+
+def _precompile(torch_npu: Path, cache: Path, options: list[str]) -> dict[str, Any]:
+    flags = [*options, *compiler_flags(_torch_folder(), torch_npu), "-c", "-x", "c++-header"]
+    command: Words = [NATIVE_TOOL, "cached", f"{HELPER.name}.gch", HELPER]
+    precompiled = Path(_output([*command, "--", COMPILER, *flags, HELPER], cache))
+    # A compiler that cannot use the precompiled header reads this one.
+    precompiled.with_suffix("").write_text(f'#include "{HELPER}"\n')
+    return {"precompiled": str(precompiled), "compiler_options": options}
 
 
 def _grade_example(tools: Tools, soc: str, is_confined: bool) -> None:
@@ -82,12 +90,12 @@ def _prepare(folder: Path, soc: str, stamp: list[int]) -> dict[str, Any]:
         stale.unlink()
     script = "import torch_npu; print(torch_npu.__file__)"
     torch_npu = Path(_output([sys.executable, "-c", script], cache)).parent
-    flags = [*compiler_flags(_torch_folder(), torch_npu), "-c", "-x", "c++-header", str(HELPER)]
-    command: Words = [NATIVE_TOOL, "cached", f"{HELPER.name}.gch", HELPER, "--", COMPILER, *flags]
-    precompiled = Path(_output(command, cache))
-    # A compiler that cannot use the precompiled header reads this one.
-    precompiled.with_suffix("").write_text(f'#include "{HELPER}"\n')
-    record = {"stamp": stamp, "torch_npu": str(torch_npu), "precompiled": str(precompiled)}
+    record = {"stamp": stamp, "torch_npu": str(torch_npu)}
+    try:
+        record |= _precompile(torch_npu, cache, ["--foothill-clang"])
+    except GradingError:
+        # GCC takes twice as long for each binding, but an old Clang may not know its library.
+        record |= _precompile(torch_npu, cache, [])
     _grade_example(_tools_of(record | {"entries": []}, folder), soc, False)
     entries = [str(entry) for area in _SHARED_AREAS for entry in sorted((cache / area).iterdir())]
     return record | {"entries": entries}

@@ -9,8 +9,9 @@ import torch
 
 from .channel import size_of, tensors_in
 
-# Kernels often count on a length that divides among all cores, and on long rows.
-_FLOORS = (256, 64, 16, 2)
+# Each round's least number, and whether rows keep their length. Many faults need long rows, and
+# many kernels need a row for each core.
+_ROUNDS = ((64, True), (256, False), (64, False), (16, False), (2, False))
 
 
 class _Trial:
@@ -39,7 +40,7 @@ def _numbers(tree: ast.Module) -> list[Any]:
 
 def shrink_module(source: str, load: Callable[[str], Any], budget: float) -> tuple[str, str | None]:
     """Returns a text whose inputs, parameters and outputs come as near to `budget` bytes as they
-    can, and what has changed. Fewer rows are preferred to shorter ones, which hide more faults."""
+    can, and what has changed."""
     tree = ast.parse(source)
     try:
         first = current = _Trial(load(source))
@@ -60,19 +61,18 @@ def shrink_module(source: str, load: Callable[[str], Any], budget: float) -> tup
             for number, value in zip(numbers, before, strict=True):
                 number.value = value
 
-    for floor in _FLOORS:
+    for floor, keeps_rows in _ROUNDS:
         while current.size > budget:
             large = [each for each in _numbers(tree) if each.value >= 2 * floor]
             # Numbers that must stay equal, as the inner lengths of a product, go together.
             choices = [[each] for each in large]
             choices += [[each for each in large if each.value == one.value] for one in large]
             trials = [(trial, numbers) for numbers in choices if (trial := halved(numbers))]
+            if keeps_rows:
+                trials = [pair for pair in trials if pair[0].row_shapes == current.row_shapes]
             if not trials:
                 break
-            shapes = current.row_shapes
-            current, numbers = min(
-                trials, key=lambda pair: (pair[0].row_shapes != shapes, -pair[1][0].value)
-            )
+            current, numbers = max(trials, key=lambda pair: pair[1][0].value)
             for number in numbers:
                 number.value //= 2
     if current is first:

@@ -17,6 +17,7 @@ from .sandbox import Cache, LimitReached, Limits, OutOfMemory, Sandbox, Words
 
 # The grader keeps the limits itself, and a 910B has 64 GiB.
 _RUN_SETTINGS = {"FOOTHILL_TIMEOUT": "0", "FOOTHILL_HEAP_MIB": "0", "FOOTHILL_MEMORY_MIB": "65536"}
+_NOTICE = "foothill: no NPU hardware is used; kernels run on an emulated device\n"
 _LIBRARY = "build_out/objects/libcust_opapi.so"
 
 
@@ -174,7 +175,7 @@ def _how(status: int) -> str:
 def _with_users_names(result: Result, job: Job, project: Project, root: Path) -> Result:
     """Messages name the candidate's own files, and nothing that differs between machines."""
     names = {f"{root}/candidate/": "", f"{root}/binding/": "", f"{root}/judge/": "", f"{root}/": ""}
-    names |= {f"{PREFIX}/": "", **dict.fromkeys(project.excerpts, job.candidate.name)}
+    names |= {_NOTICE: "", f"{PREFIX}/": "", **dict.fromkeys(project.excerpts, job.candidate.name)}
     text = result.to_json()
     for old, new in names.items():
         text = text.replace(json.dumps(old)[1:-1], json.dumps(new)[1:-1])
