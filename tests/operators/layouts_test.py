@@ -189,3 +189,59 @@ def test_bad_arguments(run, arguments, message):
     result = run("foothill", "op", "build", *arguments, check=False)
     assert result.returncode == 1
     assert message in result.stdout
+
+
+CANN_OPS_SCRIPT = """
+add_ops_compile_options(OP_NAME Twice OPTIONS --cce-auto-sync=off)
+// A note that is no CMake.
+target_sources(op_host_aclnn PRIVATE op_host/twice.cpp)
+target_sources(optiling PRIVATE op_host/twice.cpp)
+target_include_directories(optiling PRIVATE ${CMAKE_SOURCE_DIR}/src/common/inc)
+"""
+CANN_OPS_HOST = """
+#include "error/ops_error.h"
+#include "register/op_def_registry.h"
+#include "tiling/tiling_templates_registry.h"
+namespace optiling {
+struct Stages : TilingBaseClass {
+  using TilingBaseClass::TilingBaseClass;
+  bool IsCapable() override { return aicoreParams_.ubSize == 0; }
+  ge::graphStatus GetPlatformInfo() override { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus GetShapeAttrsInfo() override {
+    OPS_LOG_E_IF_NULL(context_, context_->GetInputShape(0), return ge::GRAPH_FAILED);
+    return ge::GRAPH_SUCCESS;
+  }
+  ge::graphStatus DoOpTiling() override { return context_->SetBlockDim(1); }
+  ge::graphStatus DoLibApiTiling() override { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus GetWorkspaceSize() override { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus PostTiling() override { return ge::GRAPH_SUCCESS; }
+  uint64_t GetTilingKey() const override { return tilingKey_; }
+};
+REGISTER_TILING_TEMPLATE("Twice", Stages, 1);
+}
+ge::graphStatus isSupported(const ge::Operator& op, ge::AscendString&) {
+  return op.GetInputDescByName("x").GetShape().GetDimNum() == 1 ? ge::SUCCESS : ge::FAILED;
+}
+struct Twice : ops::OpDef {
+  explicit Twice(const char* name) : OpDef(name) {
+    Input("x").ParamType(ops::REQUIRED).DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+    Output("y").ParamType(ops::REQUIRED).DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+    AICore().SetCheckSupport(isSupported).AddConfig("ascend910b");
+  }
+};
+namespace ops {
+OP_ADD(Twice);
+}
+"""
+
+
+def test_an_operator_of_cann_ops_is_built_from_the_sources_that_it_lists(read, run, tmp_path):
+    files = {"op_host/twice.cpp": CANN_OPS_HOST, "op_host/aclnn_unlisted.cpp": "#error"}
+    inner = CANN_OPS_SCRIPT.replace("op_host_aclnn", "op_host_aclnnInner")
+    assert read({**files, "CMakeLists.txt": inner})[0]["api"] == "inner-api"
+    listing, messages = read({"CMakeLists.txt": CANN_OPS_SCRIPT})
+    assert listing == {"api": "api", "named": [], "options": [["", "--cce-auto-sync=off"]]}
+    assert "lines that start with //" in messages
+    run("foothill", "op", "build", tmp_path / "my; [op]", "--check", "none", "--out", "out")
+    assert (tmp_path / "out/autogen/aclnn_twice.h").exists()
+    run(sys.executable, "-c", "import ctypes; ctypes.CDLL('out/objects/libcust_opapi.so')")

@@ -25,7 +25,8 @@ headers(tiling/platform/platform_ascendc.h platform/platform_ascendc.h
 headers(platform/platform_info.h platform/platform_info_def.h)
 headers(runtime/context.h runtime/base.h runtime/runtime/context.h runtime/runtime/base.h)
 headers(base/alog_pub.h alog_pub.h base/dlog_pub.h base/log_types.h slog.h toolchain/slog.h)
-headers(dlog_pub.h base/err_msg.h error_manager.h)
+headers(dlog_pub.h base/err_msg.h error_manager.h
+        experiment/metadef/common/util/error_manager/error_manager.h)
 headers(ascendc/host_api/tiling/template_argument.h utils/tiling/template_argument.h)
 headers(log/log.h log/error_code.h op_common/log/log.h op_common/log/error_code.h)
 foreach(name const math platform shape)
@@ -67,3 +68,8 @@ headers(aclnn_kernels/arithmetic.h math/add/op_api/add.h math/mul/op_api/mul.h
         math/real_div/op_api/realdiv.h math/reduce_any/op_api/reduce_any.h)
 headers(aclnn_kernels/assemble.h aclnn_kernels/pad.h aclnn_kernels/transdata.h)
 links(include/opdev include/aclnn/opdev)
+
+# The other shared headers of cann-ops.
+headers(cann_ops/tiling/tiling_base.h cann_ops/tiling/tiling_templates_registry.h
+        cann_ops/tiling/tiling_type.h)
+headers(cann_ops/error/ops_error.h cann_ops/log/ops_log.h)

@@ -12,6 +12,10 @@
 #include "graph/ascend_string.h"
 #include "graph/tensor.h"
 
+// A definition's check of support calls these, and its library must load with every symbol bound.
+// They cannot be reached without an object, and the constructors stay undefined.
+#define FOOTHILL_GETTER __attribute__((weak))
+
 namespace ge {
 
 class TensorDesc {
@@ -19,11 +23,11 @@ class TensorDesc {
   TensorDesc();
   explicit TensorDesc(Shape shape, Format format = FORMAT_ND, DataType type = DT_FLOAT);
 
-  Shape GetShape() const;
-  Shape GetOriginShape() const;
-  Format GetFormat() const;
-  Format GetOriginFormat() const;
-  DataType GetDataType() const;
+  FOOTHILL_GETTER Shape GetShape() const;
+  FOOTHILL_GETTER Shape GetOriginShape() const;
+  FOOTHILL_GETTER Format GetFormat() const;
+  FOOTHILL_GETTER Format GetOriginFormat() const;
+  FOOTHILL_GETTER DataType GetDataType() const;
   void SetShape(const Shape& shape);
   void SetOriginShape(const Shape& shape);
   void SetFormat(Format format);
@@ -35,13 +39,13 @@ class Operator {
  public:
   Operator();
 
-  std::string GetName() const;
-  std::string GetOpType() const;
-  graphStatus GetName(AscendString& name) const;
-  graphStatus GetOpType(AscendString& type) const;
+  FOOTHILL_GETTER std::string GetName() const;
+  FOOTHILL_GETTER std::string GetOpType() const;
+  FOOTHILL_GETTER graphStatus GetName(AscendString& name) const;
+  FOOTHILL_GETTER graphStatus GetOpType(AscendString& type) const;
 
-#define FOOTHILL_ATTRIBUTE(Type)                                 \
-  graphStatus GetAttr(const std::string& name, Type& out) const; \
+#define FOOTHILL_ATTRIBUTE(Type)                                                 \
+  FOOTHILL_GETTER graphStatus GetAttr(const std::string& name, Type& out) const; \
   Operator& SetAttr(const std::string& name, const Type& value);
 #define FOOTHILL_ATTRIBUTES(Type) FOOTHILL_ATTRIBUTE(Type) FOOTHILL_ATTRIBUTE(std::vector<Type>)
   FOOTHILL_ATTRIBUTES(bool)
@@ -57,12 +61,12 @@ class Operator {
 #undef FOOTHILL_ATTRIBUTE
   Operator& SetAttr(const std::string& name, const char* value);
 
-  size_t GetInputsSize() const;
-  size_t GetOutputsSize() const;
-  TensorDesc GetInputDesc(uint32_t index) const;
-  TensorDesc GetOutputDesc(uint32_t index) const;
-  TensorDesc GetInputDescByName(const char* name) const;
-  TensorDesc GetOutputDescByName(const char* name) const;
+  FOOTHILL_GETTER size_t GetInputsSize() const;
+  FOOTHILL_GETTER size_t GetOutputsSize() const;
+  FOOTHILL_GETTER TensorDesc GetInputDesc(uint32_t index) const;
+  FOOTHILL_GETTER TensorDesc GetOutputDesc(uint32_t index) const;
+  FOOTHILL_GETTER TensorDesc GetInputDescByName(const char* name) const;
+  FOOTHILL_GETTER TensorDesc GetOutputDescByName(const char* name) const;
   graphStatus UpdateInputDesc(const std::string& name, const TensorDesc& description);
   graphStatus UpdateOutputDesc(const std::string& name, const TensorDesc& description);
   void DynamicInputRegister(const std::string& name, uint32_t count, bool atEnd = true);
@@ -84,3 +88,5 @@ class Graph {
 };
 
 }  // namespace ge
+
+#undef FOOTHILL_GETTER

@@ -3,13 +3,10 @@
 
 #include <vector>
 
+#include "foothill/graph_operator.h"
 #include "graph/ascend_string.h"
 #include "register/op_impl_registry.h"
 #include "register/op_param_def.h"
-
-namespace ge {
-class Operator;
-}  // namespace ge
 
 namespace ops {
 

@@ -148,4 +148,7 @@ def read_calls(
                     calls += reader.read(folder, script)
     except subprocess.TimeoutExpired as error:
         raise ToolError(f"the CMake scripts of {root} ran for over {SECONDS_ALLOWED} s") from error
+    for call in calls:
+        if call.function == "foothill_skipped_notes":
+            warn(f"{' '.join(call.arguments)} has lines that start with //, which CMake refuses")
     return calls

@@ -8,11 +8,12 @@ from .chips import series_of
 from .cmake_reader import Call, Parent, read_calls
 from .collection import Collection, collection_root
 from .errors import ToolError
-from .files import files_below, read_source
+from .files import files_below, normal, read_source
 from .kernels import kernels_from_calls
 from .layout import Api, Contents, Layout
 from .lender import CollectionLender
 from .member import Member
+from .paths import PREFIX
 from .project_options import host_include_folders, kernel_options
 
 
@@ -61,12 +62,14 @@ class OpsMathOperator(Layout):
         found = [path for path in found if re.search(r"\bmain\s*\(", read_source(path))]
         return self.for_chip(found, chip) or found
 
+    def build_functions(self) -> list[str]:
+        functions = ["add_all_modules_sources", "add_modules_sources", "add_kernel_sources"]
+        return [*functions, "add_ops_compile_options"]
+
     def build_calls(self, chip: str) -> list[Call]:
         """What its scripts ask of the collection's build."""
-        functions = ["add_all_modules_sources", "add_modules_sources", "add_kernel_sources"]
-        parent = Parent(
-            {"ASCEND_COMPUTE_UNIT": series_of(chip).name}, functions, self.has_own_build
-        )
+        variables = {"ASCEND_COMPUTE_UNIT": series_of(chip).name}
+        parent = Parent(variables, self.build_functions(), self.has_own_build)
         return read_calls(self.root, [".", "op_host", "op_kernel"], parent)
 
     @staticmethod
@@ -98,6 +101,54 @@ class OpsMathOperator(Layout):
         elif any(path.name.startswith("aclnn_") for path in api.sources):
             api.generated = None
         return api
+
+
+class CannOpsOperator(OpsMathOperator):
+    """One operator out of the older collection cann-ops, whose script gives each source to one of
+    the collection's targets. A source that it gives to none is not built."""
+
+    uses_standard_headers = True
+
+    def is_recognised(self) -> bool:
+        script = self.root / "CMakeLists.txt"
+        text = read_source(script) if script.is_file() else ""
+        adds_definition = re.search(r"^\s*target_sources\s*\(\s*op_host_aclnn", text, re.MULTILINE)
+        return super().is_recognised() and adds_definition is not None
+
+    def build_functions(self) -> list[str]:
+        return [*super().build_functions(), "target_sources", "target_include_directories"]
+
+    def contents(self, chip: str) -> Contents:
+        calls = self.build_calls(chip)
+
+        def given(function: str, *targets: str) -> list[Path]:
+            paths = [
+                normal(call.folder / word)
+                for call in calls
+                if call.function == function and set(call.arguments[:1]) <= set(targets)
+                for word in call.arguments[1:]
+                if word not in ("PRIVATE", "PUBLIC", "INTERFACE")
+            ]
+            return list(dict.fromkeys(paths))
+
+        def sources(*targets: str) -> list[Path]:
+            paths = given("target_sources", *targets)
+            for path in paths:
+                if not path.is_file():
+                    raise ToolError(f"target_sources names {path}, which is not a file")
+            return [path for path in paths if path.suffix in (".cpp", ".cc")]
+
+        plain, inner, other = "op_host_aclnn", "op_host_aclnnInner", "op_host_aclnnExc"
+        targets = (plain, inner, other, "optiling", "opsproto")
+        api = Api("api" if sources(plain) else "inner-api" if sources(inner) else None)
+        api.sources = sources("opapi")
+        if api.sources:
+            api.headers = sorted((self.root / "op_host").glob("aclnn_*.h"))
+        folders = [self.root / "op_host", *given("target_include_directories", *targets, "opapi")]
+        folders = [path for path in folders if path.is_relative_to(self.root) and path.is_dir()]
+        flags = [f"-I{path}" for path in dict.fromkeys([*folders, PREFIX / "include/cann_ops"])]
+        kernels = kernels_from_calls(self.root / "op_kernel", calls)
+        return Contents(sources(*targets), flags, api, kernels)
 
 
 class CollectionOperator(OpsMathOperator):
