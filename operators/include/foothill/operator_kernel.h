@@ -29,6 +29,9 @@ struct TilingChoice<true, number> {
   TilingChoice(int /*probe*/);
 };
 
+/// Stands for TILING_KEY_IS where one compilation checks the branches of all keys. It never runs.
+bool mayBeKey(uint64_t key);
+
 /// As on the device, no constructor runs.
 template <class Struct>
 union TilingCopy {

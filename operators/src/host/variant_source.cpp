@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "foothill/base/files.h"
+#include "foothill/base/settings.h"
 #include "foothill/base/source_text.h"
 #include "foothill/device/settings.h"
 #include "host/loaded_bundles.h"
@@ -30,20 +32,24 @@ constexpr Code kCodes[] = {
 #undef FOOTHILL_FORMAT
 };
 
+std::string nameInMacros(const Parameter& parameter) {
+  std::string name = parameter.name;
+  for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+  return name;
+}
+
 std::string parameterMacros(const Operator& op, size_t combination) {
   std::string text;
   for (const Code& code : kCodes) text += fmt::format("#define {} {}\n", code.name, code.value);
   for (const auto* side : {&op.inputs, &op.outputs}) {
     for (const Parameter& parameter : *side) {
-      std::string name = parameter.name;
-      for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
       const int type = parameter.types[combination];
       const Code* code = std::ranges::find(kCodes, type, &Code::value);
       const bool known = code != std::end(kCodes) && *code->kernelType != '\0';
       text += fmt::format(
           "#ifndef DTYPE_{0}\n#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n"
           "#define FORMAT_{0} {3}\n#endif\n",
-          name, known ? code->kernelType : "void", type,
+          nameInMacros(parameter), known ? code->kernelType : "void", type,
           static_cast<int>(parameter.formats[combination]));
     }
   }
@@ -118,6 +124,42 @@ VariantSource sourceOfVariant(const Operator& op, size_t combination, std::optio
   }
   runtime::reject(kNoKernel, "the library of operator {} holds no kernel file {}.cpp", op.type,
                   op.kernelFile);
+}
+
+VariantSource sourceForAnyKey(const Operator& op, size_t combination, uint64_t key) {
+  VariantSource source = sourceOfVariant(op, combination, key);
+  std::string& text = source.files.front().text;
+  text.insert(text.find('\n', text.find("#include")),
+              "\n#undef TILING_KEY_IS\n#define TILING_KEY_IS(key) (::foothill::mayBeKey(key))");
+  return source;
+}
+
+std::vector<size_t> distinctCombinationsOf(const Operator& op) {
+  const VariantSource source = sourceOfVariant(op, 0, std::nullopt);
+  std::string text(base::textSetting("FOOTHILL_KERNEL_FLAGS"));
+  for (const std::string& option : source.options) text += option;
+  for (size_t i = 1; i < source.files.size(); ++i) text += source.files[i].text;
+  const auto spells = [&](const std::string& word) { return text.find(word) != std::string::npos; };
+  const auto mayName = [&](const std::string& stem, const Parameter& parameter) {
+    return spells(stem + "_" + nameInMacros(parameter)) || (spells(stem) && spells("##"));
+  };
+  std::vector<std::vector<int>> seen(op.combinations());
+  for (const auto* side : {&op.inputs, &op.outputs}) {
+    for (const Parameter& parameter : *side) {
+      const bool hasType = mayName("DTYPE", parameter);
+      const bool hasFormat = mayName("FORMAT", parameter);
+      for (size_t i = 0; i < seen.size(); ++i) {
+        if (hasType) seen[i].push_back(parameter.types[i]);
+        if (hasFormat) seen[i].push_back(parameter.formats[i]);
+      }
+    }
+  }
+  std::set<std::vector<int>> known;
+  std::vector<size_t> firsts;
+  for (size_t i = 0; i < seen.size(); ++i) {
+    if (known.insert(seen[i]).second || !device::settings().fastPaths) firsts.push_back(i);
+  }
+  return firsts;
 }
 
 }  // namespace foothill::operators

@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <system_error>
 #include <tuple>
@@ -171,6 +172,44 @@ Variant variantOf(const Operator& op, size_t combination, uint64_t key) {
   return loaded->try_emplace({&op, combination, key}, variant).first->second;
 }
 
+/// Those that the kernel tests with TILING_KEY_IS, or that ASCENDC_TPL_SEL lists for it.
+std::set<uint64_t> tilingKeysOf(const Operator& op, size_t combination) try {
+  const VariantSource source = sourceOfVariant(op, combination, std::nullopt);
+  const ScratchFolder scratch;
+  writeSource(scratch.path(), source);
+  // With no key chosen, the variant is written for key 0.
+  const TestedKeys tested = testedKeysIn(scratch.path(), source, 0);
+  if (!tested.hasTemplateKey) return tested.keys;
+  std::set<uint64_t> keys;
+  void* library = buildIn(scratch.path(), source, std::nullopt);
+  using List = void (*)(void (*)(void*, uint64_t), void*);
+  if (const auto list =
+          reinterpret_cast<List>(library == nullptr ? nullptr : dlsym(library, kKeysSymbol))) {
+    list([](void* set, uint64_t key) { static_cast<std::set<uint64_t>*>(set)->insert(key); },
+         &keys);
+  }
+  return keys;
+} catch (const ToolFailed&) {
+  rejectVariant(op, combination, "its first tiling key");
+}
+
+/// Whether one compilation shows that no key with the tiling structs of `key` draws a message.
+bool isCleanForAnyKey(const Operator& op, size_t combination, uint64_t key) {
+  const VariantSource source = sourceForAnyKey(op, combination, key);
+  const auto needsConstantKey = [](const VariantSource::File& file) {
+    return file.text.find("TILING_KEY_VAR") != std::string::npos ||
+           file.text.find("ASCENDC_TPL_") != std::string::npos;
+  };
+  if (!device::settings().fastPaths ||
+      std::any_of(source.files.begin() + 1, source.files.end(), needsConstantKey)) {
+    return false;
+  }
+  const ScratchFolder scratch;
+  writeSource(scratch.path(), source);
+  const Transcript said = transcriptOf(compileCommand(scratch.path(), source, {"-fsyntax-only"}));
+  return said.succeeded && said.text.empty();
+}
+
 }  // namespace
 
 Kernel loadVariant(const Operator& op, size_t combination, uint64_t key) {
@@ -202,24 +241,15 @@ void checkVariant(const Operator& op, size_t combination, std::optional<uint64_t
   }
 }
 
-std::set<uint64_t> tilingKeysOf(const Operator& op, size_t combination) try {
-  const VariantSource source = sourceOfVariant(op, combination, std::nullopt);
-  const ScratchFolder scratch;
-  writeSource(scratch.path(), source);
-  // With no key chosen, the variant is written for key 0.
-  const TestedKeys tested = testedKeysIn(scratch.path(), source, 0);
-  if (!tested.hasTemplateKey) return tested.keys;
-  std::set<uint64_t> keys;
-  void* library = buildIn(scratch.path(), source, std::nullopt);
-  using List = void (*)(void (*)(void*, uint64_t), void*);
-  if (const auto list =
-          reinterpret_cast<List>(library == nullptr ? nullptr : dlsym(library, kKeysSymbol))) {
-    list([](void* set, uint64_t key) { static_cast<std::set<uint64_t>*>(set)->insert(key); },
-         &keys);
+void checkEveryKey(const Operator& op, size_t combination) {
+  std::map<std::string, std::vector<uint64_t>> keysByStructs;
+  for (const uint64_t key : tilingKeysOf(op, combination))
+    keysByStructs[tilingStructsFor(op, key)].push_back(key);
+  if (keysByStructs.empty()) checkVariant(op, combination, std::nullopt);
+  for (const auto& [structs, keys] : keysByStructs) {
+    if (keys.size() > 1 && isCleanForAnyKey(op, combination, keys.front())) continue;
+    for (const uint64_t key : keys) checkVariant(op, combination, key);
   }
-  return keys;
-} catch (const ToolFailed&) {
-  rejectVariant(op, combination, "its first tiling key");
 }
 
 }  // namespace foothill::operators

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -19,8 +18,8 @@ Kernel loadVariant(const Operator& op, size_t combination, uint64_t key);
 /// Throws unless the combination compiles with that tiling key, or with its first.
 void checkVariant(const Operator& op, size_t combination, std::optional<uint64_t> key);
 
-/// Those that the kernel tests with TILING_KEY_IS, or that ASCENDC_TPL_SEL lists for it.
-std::set<uint64_t> tilingKeysOf(const Operator& op, size_t combination);
+/// Throws unless the combination compiles with each of its keys.
+void checkEveryKey(const Operator& op, size_t combination);
 
 /// Everything that decides how a variant is compiled.
 struct VariantSource {
@@ -34,6 +33,12 @@ struct VariantSource {
 };
 
 VariantSource sourceOfVariant(const Operator& op, size_t combination, std::optional<uint64_t> key);
+
+/// The same, but TILING_KEY_IS is no constant, so no branch is ruled out. It can only be checked.
+VariantSource sourceForAnyKey(const Operator& op, size_t combination, uint64_t key);
+
+/// The first of each set of combinations that differ only in what the kernel's text never names.
+std::vector<size_t> distinctCombinationsOf(const Operator& op);
 
 /// The kernel's definitions of the structs that the host defined with macros, and of the one that
 /// GET_TILING_DATA reads for `key`.

@@ -53,11 +53,7 @@ void checkOperatorKernels(bool everyVariant, const std::set<std::string>& types)
       checkVariant(*op, 0, std::nullopt);
       continue;
     }
-    for (size_t combination = 0; combination < op->combinations(); ++combination) {
-      const std::set<uint64_t> keys = tilingKeysOf(*op, combination);
-      if (keys.empty()) checkVariant(*op, combination, std::nullopt);
-      for (const uint64_t key : keys) checkVariant(*op, combination, key);
-    }
+    for (const size_t combination : distinctCombinationsOf(*op)) checkEveryKey(*op, combination);
   }
 }
 
