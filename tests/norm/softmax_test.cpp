@@ -276,6 +276,7 @@ TEST(Softmax, TilingCoversEveryRow) {
   SoftMaxFlashV2TilingFunc(TensorShape({32, 128}), 2, 4, 256, tiling, true, true);
   EXPECT_TRUE(IsBasicBlockInSoftMax(tiling));
   static_assert(SoftMaxFlashV2TilingFunc({32, 128, 32, 128}, 2, 4, 4096).splitM == 8);
+  static_assert(SoftMaxFlashV2TilingFuncImpl(32, 128, 2, 4, 1024).splitM == 8);
 }
 
 TEST(Softmax, OverwritesItsScratchSpace) {

@@ -17,6 +17,7 @@ def test_text_that_only_looks_like_code_misleads_nothing(run, axpb, kernel):
     decoys = """
         const char* kPattern = "dump/*.bin";
         const char* kText = R"(template <int n> __global__ void axpb_custom(); //)";
+        void renamed_do(void* stream) { cos<<<1, nullptr, stream>>>(stream, stream); }
         #define KERNEL(name) extern "C" __global__ __aicore__ void name
         KERNEL(axpb_custom)("""
     edit(kernel, HEAD, decoys)
@@ -92,6 +93,14 @@ def test_a_strict_build_checks_each_key_that_the_kernel_tests(run, env, axpb, ke
     run("foothill", "op", "build", axpb)
     env["FOOTHILL_STRICT"] = "on"
     assert "and tiling key 7" in run("foothill", "op", "build", axpb, check=False).stdout
+
+
+@pytest.mark.parametrize("fast_paths", ["on", "off"])
+def test_keys_that_are_checked_at_once_hide_no_mistake(run, env, axpb, kernel, fast_paths):
+    env["FOOTHILL_FAST_PATHS"] = fast_paths
+    branches = "if (TILING_KEY_IS(3)) {} else if (TILING_KEY_IS(7)) { new int; }"
+    edit(kernel, "TPipe pipe;", f"{branches} TPipe pipe;")
+    assert "no heap" in run("foothill", "op", "build", axpb, "--check", "all").stdout
 
 
 def test_a_full_check_takes_each_instance_of_a_template(run, repository, tmp_path):

@@ -122,6 +122,8 @@ TEST(Intrinsics, ComputeOnRawPointersUnderTheMaskRegister) {
     step({1, 5, 9, 13});
     vcadd(out, out, 1, 1, 1, 8, true);
     EXPECT_EQ(get_acc_val(), isa::scalarBits(28.0F));
+    vcadd(nullptr, twos, 1, 1, 1, 8, true);
+    EXPECT_EQ(get_acc_val(), isa::scalarBits(8.0F));
     set_mask_norm();
     set_vector_mask(0, 0b1111);
 

@@ -264,6 +264,12 @@ void vcadd(FOOTHILL_REDUCED, bool intoRegister = false, FOOTHILL_AT) {
     FOOTHILL_REDUCE(SUM, Repeat, ONLY_VALUE);
   }
 }
+/// A sum that goes to the register needs no destination.
+template <class T>
+void vcadd(decltype(nullptr) dst, const T* src, int64_t repeats, uint16_t dstRepeat,
+           uint16_t srcBlock, uint16_t srcRepeat, bool intoRegister = false, FOOTHILL_AT) {
+  vcadd(static_cast<T*>(dst), src, repeats, dstRepeat, srcBlock, srcRepeat, intoRegister, at);
+}
 #undef FOOTHILL_REDUCE
 #undef FOOTHILL_REDUCED
 

@@ -220,6 +220,17 @@ constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(
       localWorkSpaceSize, isBasicBlock);
 }
 
+/// Undocumented. Public kernels count this space in floats.
+constexpr SoftMaxTiling SoftMaxFlashV2TilingFuncImpl(uint32_t srcM, uint32_t srcK,
+                                                     uint32_t dataTypeSize1, uint32_t dataTypeSize2,
+                                                     uint32_t workSpaceFloats,
+                                                     bool isUpdate = false,
+                                                     bool isBasicBlock = false) {
+  return SoftMaxFlashV2TilingFunc({srcM, srcK, srcM, srcK}, dataTypeSize1, dataTypeSize2,
+                                  workSpaceFloats * uint32_t{sizeof(float)}, isUpdate,
+                                  isBasicBlock);
+}
+
 #undef FOOTHILL_SHAPE
 #undef FOOTHILL_OPTIONS
 #undef FOOTHILL_REQUEST
