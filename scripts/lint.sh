@@ -15,7 +15,7 @@ files() {
 
 python_tool() { bash scripts/venv.sh scripts/requirements-dev.txt "$@"; }
 
-lint_format() { files '*.c' '*.cpp' '*.h' | xargs -d '\n' clang-format-19 --dry-run --Werror; }
+lint_format() { files '*.c' '*.cpp' '*.h' '*.hpp' | xargs -d '\n' clang-format-19 --dry-run --Werror; }
 
 lint_shell() {
   # shellcheck disable=SC2016 # The quoted text is for awk.

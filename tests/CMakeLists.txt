@@ -47,20 +47,24 @@ endforeach()
 foreach(suite IN LISTS plain_suites)
   foothill_add_suite(${suite})
 endforeach()
-list(REMOVE_ITEM script_suites pytorch)
+set(torch_suites grading pytorch)
+list(REMOVE_ITEM script_suites ${torch_suites})
 foreach(suite IN LISTS script_suites)
   foothill_add_script_test(${suite}_scripts tests/${suite} -m "not browser and not slow")
 endforeach()
 
-# The one suite that needs torch. It is skipped where the script cannot install that.
-add_test(NAME pytorch_scripts WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-         COMMAND bash scripts/torch.sh ${FOOTHILL_LOCAL_PREFIX}/bin/foothill env
-                 python3 -B -m pytest tests/pytorch)
-set_tests_properties(pytorch_scripts PROPERTIES FIXTURES_REQUIRED prefix TIMEOUT 900
-                     SKIP_RETURN_CODE 77 ENVIRONMENT FOOTHILL_TEST_PREFIX=${FOOTHILL_LOCAL_PREFIX})
+# These are skipped where the script cannot install torch.
+foreach(suite IN LISTS torch_suites)
+  add_test(NAME ${suite}_scripts WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND bash scripts/torch.sh ${FOOTHILL_LOCAL_PREFIX}/bin/foothill env
+                   python3 -B -m pytest tests/${suite})
+  set_tests_properties(${suite}_scripts PROPERTIES FIXTURES_REQUIRED prefix TIMEOUT 1200
+                       SKIP_RETURN_CODE 77 ENVIRONMENT FOOTHILL_TEST_PREFIX=${FOOTHILL_LOCAL_PREFIX})
+endforeach()
 
 # The longest start first, so that no core is left idle at the end.
-set_tests_properties(operators_scripts compiler_scripts pytorch_scripts PROPERTIES COST 1000)
+set_tests_properties(operators_scripts compiler_scripts grading_scripts pytorch_scripts
+                     PROPERTIES COST 1000)
 
 # Apart from its suite, so that CTest's summary names it where Chromium is missing.
 foothill_add_script_test(browser tests/timeline -m browser)

@@ -52,7 +52,7 @@ class BindingTools:
             f"-DTORCH_EXTENSION_NAME={project.module}",
         ]
         flags += ["-include", str(self.precompiled.with_suffix(""))]
-        flags += [f"-I./{path}" for path in project.include_folders]
+        flags += [f"-I{path}" for path in project.include_folders]
         # Empty lines that only keep a bundle's line numbers must not make another key.
         contents = {path: content.lstrip(b"\n") for path, content in files.items()}
         write_tree(folder, files)
@@ -63,7 +63,7 @@ class BindingTools:
             if (self.kept / name).exists():
                 shutil.copy(self.kept / name, folder)
                 continue
-            run([COMPILER, *self.compiler_options, *flags, "-c", f"./{source}", "-o", name])
+            run([COMPILER, *self.compiler_options, *flags, "-c", source, "-o", name])
             draft = self.kept / f"{os.getpid()}-{threading.get_ident()}.draft"
             shutil.copy(folder / name, draft)
             draft.rename(self.kept / name)

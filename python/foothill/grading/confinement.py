@@ -46,6 +46,8 @@ def environment() -> dict[str, str]:
         "PYTHONPATH": ":".join(map(str, _python_folders())),
         "LD_LIBRARY_PATH": ":".join(map(str, _library_folders())),
         "ASCEND_HOME_PATH": str(prefix()),
+        # torch asks for a name, and /etc/passwd is hidden.
+        "USER": "foothill",
         "LC_ALL": "C.UTF-8",
         "PYTHONHASHSEED": "0",
         "PYTHONUNBUFFERED": "1",
@@ -78,7 +80,12 @@ def _installed() -> list[Path]:
 
 def confine(mounts: Sequence[tuple[str, Path, Path]], folder: Path) -> list[str]:
     """Each mount is bubblewrap's option, a path of this machine, and where it appears."""
-    every = [*(("--ro-bind", path, path) for path in _installed()), *mounts]
+    # A link stays one, since Clang finds GCC's headers by way of /lib/gcc/.../../include.
+    every = [
+        ("--symlink", path.resolve(), path) if path.is_symlink() else ("--ro-bind", path, path)
+        for path in _installed()
+    ]
+    every += mounts
     words = [str(word) for mount in every for word in mount]
     return ["bwrap", *_ISOLATION, *words, "--remount-ro", "/", "--chdir", str(folder), "--"]
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +28,12 @@ def checked_options(**given: Any) -> Options:
         if value is not None and not 0 < value < 1e9:
             raise GradingError(f"{name} must be a positive number, not {value}")
     try:
-        return Options(
-            **given | {"soc": chip_named(options.soc), "seconds": float(options.seconds)}
-        )
+        chip = chip_named(options.soc)
     except ToolError as error:
         raise GradingError(str(error)) from None
+    # 600 and 600.0 must give one digest.
+    shrink = options.shrink_mib and float(options.shrink_mib)
+    return replace(options, soc=chip, seconds=float(options.seconds), shrink_mib=shrink)
 
 
 def confinement_warning(options: Options, ray: str | None) -> str:

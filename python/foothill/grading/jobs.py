@@ -55,6 +55,10 @@ class Job:
     options: Options
     no_task: str = ""  # why there is none
 
+    @property
+    def task_name(self) -> str | None:
+        return self.task.name if self.task else None
+
     def digest(self) -> str:
         """Equal for jobs with equal results."""
         task, candidate = self.task or Task("", {}, None), self.candidate

@@ -3,6 +3,7 @@
 It keeps report.json up to date with the fields of the result. If it fails, the task is at fault.
 """
 
+import contextlib
 import json
 import math
 import os
@@ -83,10 +84,9 @@ class Judge:
 
     def _ask(self, request: str, *arguments: Any, label: str = "") -> dict[str, Any]:
         self.save()
-        try:
+        # If this fails, so does the wait for the reply.
+        with contextlib.suppress(ConnectionError):
             self._channel.send((request, arguments))
-        except ConnectionError:
-            pass  # the answer fails too
         try:
             reply = _checked(self._channel.receive())
         except ConnectionError:
@@ -176,7 +176,9 @@ class Judge:
             self._note("hazard")
         report["correctness"] = report["verdict"] in ("hazard", "pass")
         if report["correctness"]:
-            report["performance"] = {"mean": round(report.get("estimated_microseconds", 0) / 1000, 6)}
+            report["performance"] = {
+                "mean": round(report.get("estimated_microseconds", 0) / 1000, 6)
+            }
 
 
 def _worst_first(finding: dict[str, Any]) -> tuple[bool, bool]:

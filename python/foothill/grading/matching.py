@@ -1,4 +1,4 @@
-"""Whether a model's outputs match the reference's, by each benchmark's rule, and how they differ."""
+"""Whether outputs match the reference's, by each benchmark's rule, and how they differ."""
 
 import contextlib
 from collections.abc import Iterator

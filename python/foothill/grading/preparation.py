@@ -103,7 +103,7 @@ def _prepare(folder: Path, soc: str, stamp: list[int]) -> dict[str, Any]:
 
 @functools.cache
 def _tools(soc: str, is_confined: bool) -> Tools:
-    key: Words = [_torch_folder(), importlib.metadata.version("torch"), sys.executable, soc]
+    key: Words = [_torch_folder(), importlib.metadata.version("torch"), sys.prefix, soc]
     with Builder(is_strict=True).folder("grading", key) as folder:
         path, stamp = folder / "prepared.json", [RECORD_VERSION, _newest_change()]
         record = json.loads(path.read_bytes()) if path.exists() else {}

@@ -6,14 +6,11 @@ This runs outside the sandbox, so it only parses, and evaluates nothing of the c
 import ast
 import json
 import re
-import tempfile
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..operators.errors import ToolError
-from ..operators.prototype import read_prototypes
 from ..operators.scaffold import snake_case
 from .jobs import LARGEST_CANDIDATE, Job, Task
 
@@ -97,16 +94,12 @@ def _bundle_strings(text: str, wanted: list[str]) -> list[bytes]:
 
 
 def _operator_name(prototypes: bytes) -> str:
-    """Holds the description to the rules of `msopgen`, which the benchmark gives it to."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "project_json_src")
-        path.write_bytes(prototypes)
-        try:
-            return read_prototypes(path, None)[0].name
-        except IndexError:
-            raise Malformed("project_json_src describes no operator") from None
-        except ToolError as error:
-            raise Malformed(str(error).replace(f"{folder}/", "")) from None
+    """The rest only shapes a skeleton, which the bundle's own files replace."""
+    operators = json.loads(prototypes)
+    name = operators[0].get("op") if isinstance(operators, list) and operators else None
+    if not isinstance(name, str) or not name.isidentifier():
+        raise Malformed('project_json_src is not a list of operators, each with its name as "op"')
+    return name
 
 
 def _from_bundle(text: str) -> Project:
@@ -122,11 +115,12 @@ def _from_bundle(text: str) -> Project:
     return Project(files, [], [paths[3]], [], "custom_ops_lib", model_file=paths[4], excerpts=paths)
 
 
-def _relative(path: Any) -> str:
-    is_inside = isinstance(path, str) and "\0" not in path
-    if not is_inside or PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path).parts:
-        raise Malformed(f"{path!r} is not a path inside the project")
-    return str(PurePosixPath(path))
+def _relative(text: Any) -> str:
+    """A compiler would take a leading `-` or `@` for an option."""
+    path = PurePosixPath(text)
+    if "\0" in text or str(path).startswith(("/", "-", "@")) or ".." in path.parts:
+        raise Malformed(f"{text!r} is not a path inside the project")
+    return str(path)
 
 
 def _from_json(spec: Any) -> Project:
@@ -147,11 +141,10 @@ def _from_json(spec: Any) -> Project:
         raise Malformed("it needs a source with PYBIND11_MODULE, and another with the kernel")
     entry = (spec.get("entry") or {}).get("model", "ModelNew.py::ModelNew")
     model_file, _, model_class = entry.partition("::")
+    model_file = _relative(model_file)
     if not model_class:
         raise Malformed(f"entry.model is '{entry}', and not FILE::CLASS")
-    if missing := [
-        path for path in (*bindings, *kernels, _relative(model_file)) if path not in files
-    ]:
+    if missing := [path for path in (*bindings, *kernels, model_file) if path not in files]:
         raise Malformed(f"no source has the path {missing[0]}")
     declared = re.findall(
         rb"PYBIND11_MODULE\s*\(\s*(\w+)", b"".join(map(files.__getitem__, bindings))

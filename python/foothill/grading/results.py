@@ -56,7 +56,9 @@ class Result:
 
     def write_feedback(self) -> None:
         errors = [finding["text"] for finding in self.findings if finding["is_error"]]
-        details = [self.reason, self.mismatch["text"] if self.mismatch else "", *errors[:3]]
+        mismatch = self.mismatch["text"].splitlines() if self.mismatch else []
+        rest = [line for line in mismatch[3:] if not line.startswith(("index", "worst"))]
+        details = [self.reason, *mismatch[:3], *rest, *errors[:3]]
         if not self.compiled:
             # Each error, with its line of source and its caret.
             found = re.findall(r"^.*\berror\b.*(?:\n +\d* *\|.*)*", self.messages, re.MULTILINE)

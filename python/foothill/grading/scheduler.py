@@ -36,7 +36,7 @@ def grade_all(
             work, outcome = running.pop(future), future.result()
             if isinstance(outcome, NeedsMemory):
                 if outcome.is_for_task:
-                    memory_of_task[work.job.task and work.job.task.name] = outcome.size
+                    memory_of_task[work.job.task_name] = outcome.size
                 submit(work, outcome.size)
                 continue
             for index, path in enumerate(work.paths):
@@ -50,7 +50,7 @@ def grade_all(
         elif twins := [work for work in running.values() if work.digest == digest]:
             twins[0].paths.append(path)
         else:
-            memory = memory_of_task.get(job.task and job.task.name, LEAST_MEMORY)
+            memory = memory_of_task.get(job.task_name, LEAST_MEMORY)
             submit(_Running(job, digest, [path]), memory)
         while len(running) >= pool.width():
             yield from finish_some()

@@ -73,12 +73,12 @@ class _Grading:
         """Returns their objects."""
         self.result.stage = "kernel"
         flags = [f"--npu-soc={self.job.options.soc}", "-std=c++17", "-O1", "-xasc", "-c"]
-        flags += [f"-I./{folder}" for folder in self.project.include_folders]
+        flags += [f"-I{folder}" for folder in self.project.include_folders]
         objects = []
         for index, source in enumerate(self.project.kernel_sources):
             objects.append(f"kernel{index}.o")
             more = self.tools.bindings.flags_for_kernel(self.project.files[source])
-            command: Words = [COMPILER, *flags, *more, f"./{source}", "-o", objects[-1]]
+            command: Words = [COMPILER, *flags, *more, source, "-o", objects[-1]]
             self.build("kernel-compile-error", command, self.folder)
         return objects
 
@@ -207,7 +207,7 @@ def _grade(job: Job, tools: Tools, limits: Limits, result: Result) -> Result | N
 
 def grade_with(job: Job, tools: Tools, limits: Limits, is_confined: bool) -> Result | NeedsMemory:
     """The result lacks only its path."""
-    start = Result(task=job.task and job.task.name, confined=is_confined, digest=job.digest())
+    start = Result(task=job.task_name, confined=is_confined, digest=job.digest())
     result = _grade(job, tools, limits, start)
     if isinstance(result, Result):
         result.write_feedback()

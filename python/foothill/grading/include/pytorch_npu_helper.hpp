@@ -44,7 +44,8 @@ inline aclDataType typeOf(at::ScalarType type) {
 /// The candidate's own function, or else a built-in one.
 inline void* functionNamed(const std::string& name) {
   const char* package = std::getenv("ASCEND_CUSTOM_OPP_PATH");
-  const std::string own = std::string(package != nullptr ? package : "") + "/op_api/lib/libcust_opapi.so";
+  const std::string own =
+      std::string(package != nullptr ? package : "") + "/op_api/lib/libcust_opapi.so";
   for (const char* path : {own.c_str(), "libopapi.so"}) {
     void* library = dlopen(path, RTLD_LAZY);
     void* function = library != nullptr ? dlsym(library, name.c_str()) : nullptr;
@@ -80,7 +81,8 @@ class Call {
     using Launch = int (*)(void*, uint64_t, aclOpExecutor*, aclrtStream);
     const at::TensorOptions options = at::dtype(at::kByte).device(at::kPrivateUse1);
     const at::Tensor workspace = at::empty({static_cast<int64_t>(bytes)}, options);
-    check(reinterpret_cast<Launch>(functionNamed(name_))(workspace.data_ptr(), bytes, executor, stream));
+    check(reinterpret_cast<Launch>(functionNamed(name_))(workspace.data_ptr(), bytes, executor,
+                                                         stream));
   }
 
   template <class Object, class Destroy>
