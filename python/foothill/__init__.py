@@ -41,7 +41,6 @@ else:
         "arrays": ["out"],
         "comparison": ["Comparison", "assert_close", "compare"],
         "errors": ["AclError", "CompileError", "Error", "FindingError"],
-        "grading.interface": ["grade", "grade_texts"],
         "kernel_file": ["Kernel", "KernelFile"],
         "loading": ["load_kernels", "load_operator"],
         "operator_folder": ["Operator", "OperatorFolder"],
@@ -50,6 +49,8 @@ else:
         "setting_changes": ["settings"],
     }
     __all__ = [name for names in _NAMES.values() for name in names]
+    # These need the extra `grade`, so `import *` leaves them out.
+    _NAMES["grading.interface"] = ["grade", "grade_texts"]
 
     def __getattr__(name: str) -> object:
         for module, names in _NAMES.items():

@@ -21,8 +21,8 @@ def read(tmp_path, tasks):
     return project
 
 
-def without_empty_lines(project):
-    return {path: content.strip() for path, content in project.files.items()}
+def words_of(project):
+    return {path: content.split() for path, content in project.files.items()}
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def without_empty_lines(project):
     ],
 )
 def test_a_bundle_is_the_same_however_it_is_saved(read, text):
-    assert without_empty_lines(read(text)) == without_empty_lines(read(BUNDLE))
+    assert words_of(read(text)) == words_of(read(BUNDLE))
 
 
 def spec(*paths, **more):

@@ -37,10 +37,20 @@ def test_a_killed_run_goes_on_with_no_result_lost_or_doubled(tmp_path, run, env,
     out.write_text(out.read_text() + before[0][:40])
     (tmp_path / "answers/0/scale.txt").write_text("changed")
 
-    assert "pass@5" in run(*command).stdout
+    # Another limit changes no verdict but `limit`.
+    output = run(*command, "--time-limit=500").stdout
+    assert "1 results are replaced" in output
+    assert "pass@5" in output
     verdicts = [result["verdict"] for _, result in sorted(answers.read_results(out).items())]
     assert verdicts == ["malformed", *["host-compile-error"] * 4]
     assert out.read_text().splitlines()[: len(before) - 1] == before[1:]
+
+
+def test_a_candidate_that_reached_a_limit_is_graded_again_with_another(tmp_path, run, command):
+    answers.write(tmp_path, {"answers/scale.txt": answers.KERNEL_ERROR})
+    for seconds, verdict in ((0.1, "limit"), (100, "kernel-compile-error")):
+        run(*command, f"--time-limit={seconds}")
+        assert answers.read_results(tmp_path / "out.jsonl")["scale.txt"]["verdict"] == verdict
 
 
 @pytest.mark.parametrize("text", ["my notes", '{"version": 2, "path": "a", "verdict": "pass"}\n'])
@@ -86,6 +96,7 @@ def test_a_run_says_that_it_is_not_confined(tmp_path, run, env, command):
 
 def test_a_job_gets_the_memory_that_its_task_needs():
     class Pool:
+        outcome_of = staticmethod(Future.result)
         largest_memory = 8 * LEAST_MEMORY
 
         def width(self):

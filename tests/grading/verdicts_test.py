@@ -75,6 +75,7 @@ ANSWERS = {
     "helped": (model("return custom_ops_lib.scale(x / 2) * 2"), "pass"),
     "empty": ("", "malformed"),
     "host": (answers.HOST_ERROR, "host-compile-error"),
+    "cmath": (bundle("SetBlockDim(4)", "SetBlockDim(sqrt(16))"), "host-compile-error"),
     "kernel": (answers.KERNEL_ERROR, "kernel-compile-error"),
     "language": (bundle("2.0f, 256", "(float)data.tiles / 32, 256"), "kernel-compile-error"),
     "binding": (bundle("at::empty_like", "at::empty_alike"), "binding-error"),
@@ -126,7 +127,7 @@ def test_the_verdict(results, name):
     result, verdict = results[name], ANSWERS[name][1]
     assert (result["version"], result["verdict"]) == (1, verdict), result["feedback"]
     assert result["correctness"] == (verdict in ("pass", "hazard"))
-    assert result["compiled"] == (name not in ("empty", "host", "kernel", "language", "binding"))
+    assert result["compiled"] == ("compile" not in verdict and name not in ("empty", "binding"))
 
 
 @pytest.mark.parametrize(
@@ -188,11 +189,11 @@ def test_a_shrunk_task_says_so(results):
 def test_a_missing_or_faulty_reference_is_not_held_against_the_answer(graded):
     results, table = graded
     assert [results[name]["stage"] for name in ("broken.txt", "unknown.txt")] == ["task", "task"]
-    assert "name 'y' is not defined" in results["broken.txt"]["messages"]
+    assert "name 'y' is not defined" in results["broken.txt"]["feedback"]
     assert "no task is named 'unknown'" in results["unknown.txt"]["feedback"]
     assert "for lack of a working reference: 2" in table
     # Of the tasks scale, large and ScaleCustom.
-    assert f"{(5 / 19 + 1 + 0) / 3:.1%}  over 3 tasks" in table
+    assert f"{(5 / 20 + 1 + 0) / 3:.1%}  over 3 tasks" in table
 
 
 def test_python_grades_texts_in_order(tasks):

@@ -1,5 +1,6 @@
 """Builds the extension through which PyTorch calls a candidate. Its objects are kept by content."""
 
+import contextlib
 import os
 import shutil
 import sysconfig
@@ -15,6 +16,7 @@ from .sandbox import Words
 
 HEADERS = Path(__file__).resolve().parent / "include"
 HELPER = HEADERS / "pytorch_npu_helper.hpp"
+_MOST_KEPT = 500
 
 
 def compiler_flags(torch: Path, torch_npu: Path) -> list[str]:
@@ -39,6 +41,15 @@ class BindingTools:
             return []
         return [flag for flag in compiler_flags(self.torch, self.torch_npu) if "isystem" in flag]
 
+    def _keep(self, product: Path) -> None:
+        draft = self.kept / f"{os.getpid()}-{threading.get_ident()}.draft"
+        shutil.copy(product, draft)
+        draft.rename(self.kept / product.name)
+        # Another job may be removing the same ones.
+        with contextlib.suppress(FileNotFoundError):
+            for old in sorted(self.kept.glob("*.o"), key=os.path.getmtime)[:-_MOST_KEPT]:
+                old.unlink()
+
     def objects(self, project: Project, folder: Path, run: Callable[[Words], None]) -> list[Path]:
         """`run` compiles in `folder`, which holds only the files that the key is made of."""
         others = (*project.kernel_sources, project.model_file)
@@ -60,13 +71,11 @@ class BindingTools:
         for source in project.binding_sources:
             name = f"{digest_of([source, *flags], contents)}.o"
             objects.append(folder / name)
-            if (self.kept / name).exists():
+            try:
                 shutil.copy(self.kept / name, folder)
-                continue
-            run([COMPILER, *self.compiler_options, *flags, "-c", source, "-o", name])
-            draft = self.kept / f"{os.getpid()}-{threading.get_ident()}.draft"
-            shutil.copy(folder / name, draft)
-            draft.rename(self.kept / name)
+            except FileNotFoundError:
+                run([COMPILER, *self.compiler_options, *flags, "-c", source, "-o", name])
+                self._keep(folder / name)
         return objects
 
     def link_command(self, project: Project, objects: Words) -> Words:

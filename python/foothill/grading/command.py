@@ -58,9 +58,12 @@ def _run(given: Namespace) -> None:
         print(f"foothill: warning: {warning}", file=sys.stderr)
 
     with contextlib.closing(ResultFile(given.out)) as file:
-        for result in file.resume(dict(left)):
+        for result in file.resume(dict(left), options):
             summary.add(result)
             del left[result.path]
+        if file.dropped:
+            note = "results are replaced, since their candidate, task or options have changed"
+            print(f"foothill: note: {file.dropped} {note}", file=sys.stderr)
         done = summary.verdicts.total()
         is_one = len(left) + done == 1 and shown_path(root, root) in left
         jobs = ((name, job_for(root if is_one else root / name, tasks, options)) for name in left)

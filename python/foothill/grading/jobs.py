@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import Error
@@ -30,6 +30,10 @@ class Options:
     shrink_mib: float | None = None
     trials: int = 5
     confined: bool = True
+
+    def digest_for(self, verdict: str, job_digest: str) -> str:
+        """With other limits, only a candidate that has reached one is graded again."""
+        return job_digest + f"-{self.seconds:g}s-{self.memory_mib}MiB" * (verdict == "limit")
 
 
 @dataclass(frozen=True)
@@ -60,11 +64,11 @@ class Job:
         return self.task.name if self.task else None
 
     def digest(self) -> str:
-        """Equal for jobs with equal results."""
+        """Equal for jobs with equal results, as long as they reach no limit."""
         task, candidate = self.task or Task("", {}, None), self.candidate
         name = "" if candidate.is_folder else candidate.name
         words = [name, candidate.problem, task.name, self.no_task]
-        words.append(repr(replace(self.options, confined=True)))
+        words.append(repr((self.options.soc, self.options.shrink_mib, self.options.trials)))
         return digest_of(words, candidate.files, task.files)
 
 

@@ -25,7 +25,7 @@ from .references import (
     seed_all,
     size_on_meta,
 )
-from .results import VERDICTS
+from .results import comes_before
 
 _FINDING_FIELDS = {"kind": str, "is_error": bool, "stopped_kernel": bool, "file": str, "line": int}
 _FINDING_FIELDS |= {"message": str, "text": str}
@@ -78,8 +78,7 @@ class Judge:
         Path("report.draft").rename("report.json")
 
     def _note(self, verdict: str, reason: str = "") -> None:
-        order = list(VERDICTS)
-        if order.index(verdict) < order.index(self.report["verdict"]):
+        if comes_before(verdict, self.report["verdict"]):
             self.report |= {"verdict": verdict, "reason": reason}
 
     def _ask(self, request: str, *arguments: Any, label: str = "") -> dict[str, Any]:
@@ -141,14 +140,19 @@ class Judge:
         self._has_launched |= reply["has_launched"]
         if is_first and reply["has_launched"]:
             self.report["estimated_microseconds"] = round(reply["microseconds"], 3)
+        return self._matches(case, expected, reply["outputs"])
+
+    def _matches(self, case: Case, expected: Any, outputs: Any) -> bool:
+        """An output of another form may break a comparison, and that is the candidate's fault."""
+        patterns, text = list[str](), ""
         try:
-            if case.matches(expected, reply["outputs"]):
+            if case.matches(expected, outputs):
                 return True
         except Exception as error:
-            # Outputs of another form break a task's own comparison.
-            print(f"the comparison fails: {error!r}", file=sys.stderr)
+            text = f"the task's comparison fails: {error!r}"
         if "mismatch" not in self.report:
-            patterns, text = describe_mismatch(expected, reply["outputs"], reference.tolerance)
+            with contextlib.suppress(Exception):
+                patterns, text = describe_mismatch(expected, outputs, self._reference.tolerance)
             self.report["mismatch"] = {"case": case.label, "patterns": patterns, "text": text}
         return False
 

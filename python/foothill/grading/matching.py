@@ -87,4 +87,4 @@ def describe_mismatch(expected: Any, actual: Any, tolerance: float) -> tuple[lis
             found = compare(got.contiguous(), wanted.contiguous(), rtol=tolerance, atol=tolerance)
             return list(found.patterns), f"{name}: {found.text}"
         return [], f"{name} has wrong values"
-    return [], "the task's own comparison fails"
+    return [], "the outputs break the task's own rule for a match"

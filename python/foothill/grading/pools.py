@@ -28,6 +28,9 @@ class Pool(ABC):
     @abstractmethod
     def submit(self, job: Job, memory: int) -> Outcome: ...
 
+    def outcome_of(self, finished: Outcome) -> Result | NeedsMemory:
+        return finished.result()
+
     @abstractmethod
     def close(self) -> None:
         """Stops what still runs."""
@@ -96,6 +99,13 @@ class RayPool(Pool):
     def submit(self, job: Job, memory: int) -> Outcome:
         outcome: Outcome = self._remote.options(memory=memory).remote(job, memory).future()
         return outcome
+
+    def outcome_of(self, finished: Outcome) -> Result | NeedsMemory:
+        try:
+            return finished.result()
+        except self._ray.exceptions.RayError as error:
+            cause = getattr(error, "cause", None) or error
+            raise GradingError(f"a node of the cluster cannot grade: {cause}") from None
 
     def close(self) -> None:
         if self._has_connected:

@@ -16,6 +16,8 @@ from .jobs import LARGEST_CANDIDATE, Job, Task
 
 _FENCE = re.compile(r"^(?= {0,3}```).*$", re.MULTILINE)
 _BUNDLE_STRING = re.compile(r"^\w+_src\s*=", re.MULTILINE)
+# In the CANN 8 of the bundles' harnesses, these do not declare `sqrt` and its kin.
+_HEADERS_WITHOUT_CMATH = {b"register/op_def_registry.h", b"register/tilingdata_base.h"}
 _SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx")
 
 
@@ -112,6 +114,9 @@ def _from_bundle(text: str) -> Project:
     paths = [f"op_host/{[*alike, stem][0]}_tiling.h", f"op_host/{stem}.cpp"]
     paths += [f"op_kernel/{stem}.cpp", "python_bind.cpp", "model.py"]
     files = dict(zip(paths, contents, strict=True))
+    headers = re.findall(rb'#\s*include\s*["<](\w+/[\w/.]+)', contents[0] + contents[1])
+    if _HEADERS_WITHOUT_CMATH.issuperset(headers) and contents[1].startswith(b"\n"):
+        files[paths[1]] = b"#define FOOTHILL_NO_IMPLIED_CMATH" + contents[1]
     return Project(files, [], [paths[3]], [], "custom_ops_lib", model_file=paths[4], excerpts=paths)
 
 

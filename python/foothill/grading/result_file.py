@@ -9,7 +9,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import BinaryIO
 
-from .jobs import GradingError
+from .jobs import GradingError, Options
 from .results import VERDICTS, VERSION, Result
 
 _LINE_START = b'{"version": '
@@ -46,6 +46,7 @@ class ResultFile:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         self._file = _locked(self._path)
         self._places: dict[str, int] = {}
+        self.dropped = 0
 
     def close(self) -> None:
         self._file.close()
@@ -65,14 +66,17 @@ class ResultFile:
                         "the file is left as it is"
                     ) from None
 
-    def resume(self, digests: Mapping[str, str]) -> Iterator[Result]:
-        """Yields the results that still hold for these paths and digests. It drops a line that
-        was cut off, and those of candidates, tasks or options that have changed."""
+    def resume(self, digests: Mapping[str, str], options: Options) -> Iterator[Result]:
+        """Yields the results that still hold for these paths and their jobs' digests. It drops a
+        line that was cut off, and those of candidates, tasks or options that have changed."""
         seen: set[str] = set()
         with tempfile.TemporaryDirectory(dir=self._path.parent, prefix=".foothill-") as folder:
             draft = _locked(Path(folder, "results"))
             for line, result in self._lines():
-                if result.path in seen or digests.get(result.path, result.digest) != result.digest:
+                digest = digests.get(result.path)
+                is_stale = digest and options.digest_for(result.verdict, digest) != result.digest
+                if is_stale or result.path in seen:
+                    self.dropped += 1
                     continue
                 seen.add(result.path)
                 self._places[result.digest] = draft.tell()

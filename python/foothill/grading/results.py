@@ -24,6 +24,10 @@ _FEEDBACK_LINES = 30
 _FEEDBACK_WIDTH = 300
 
 
+def comes_before(verdict: str, other: str) -> bool:
+    return list(VERDICTS).index(verdict) < list(VERDICTS).index(other)
+
+
 @dataclass
 class Result:
     version: int = VERSION
@@ -38,7 +42,8 @@ class Result:
     cases: int = 0
     cases_passed: int = 0
     reason: str = ""
-    messages: str = ""
+    messages: str = ""  # the compilers'
+    output: str = ""  # what the run printed
     findings: list[dict[str, Any]] = field(default_factory=list)
     mismatch: dict[str, Any] | None = None
     shrunk: str | None = None
@@ -63,8 +68,8 @@ class Result:
             # Each error, with its line of source and its caret.
             found = re.findall(r"^.*\berror\b.*(?:\n +\d* *\|.*)*", self.messages, re.MULTILINE)
             details += found or [self.messages]
-        elif self.verdict in ("binding-error", "limit"):
-            details += self.messages.splitlines()[-8:]
+        if self.verdict in ("malformed", "binding-error", "limit"):
+            details += self.output.splitlines()[-8:]
         lines = "\n".join(each.strip("\n") for each in details if each).splitlines()
         lines = [VERDICTS[self.verdict], *lines[:_FEEDBACK_LINES]]
         if self.shrunk:

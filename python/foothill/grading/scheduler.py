@@ -33,19 +33,20 @@ def grade_all(
 
     def finish_some() -> Iterator[Result]:
         for future in wait(running, return_when=FIRST_COMPLETED).done:
-            work, outcome = running.pop(future), future.result()
+            work, outcome = running.pop(future), pool.outcome_of(future)
             if isinstance(outcome, NeedsMemory):
                 if outcome.is_for_task:
                     memory_of_task[work.job.task_name] = outcome.size
                 submit(work, outcome.size)
                 continue
+            digest = work.job.options.digest_for(outcome.verdict, work.digest)
             for index, path in enumerate(work.paths):
                 cost = 0 if index else outcome.cpu_seconds
-                yield replace(outcome, path=path, digest=work.digest, cpu_seconds=cost)
+                yield replace(outcome, path=path, digest=digest, cpu_seconds=cost)
 
     for path, job in jobs:
         digest = job.digest()
-        if result := known(digest):
+        if result := known(digest) or known(job.options.digest_for("limit", digest)):
             yield replace(result, path=path, cpu_seconds=0)
         elif twins := [work for work in running.values() if work.digest == digest]:
             twins[0].paths.append(path)

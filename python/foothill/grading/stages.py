@@ -12,7 +12,7 @@ from ..operators.paths import COMPILER, NATIVE_TOOL, PREFIX
 from .bindings import BindingTools
 from .jobs import MIB, Job, write_tree
 from .projects import Malformed, Project, project_of
-from .results import Result
+from .results import Result, comes_before
 from .sandbox import Cache, LimitReached, Limits, OutOfMemory, Sandbox, Words
 
 # The grader keeps the limits itself, and a 910B has 64 GiB.
@@ -53,10 +53,10 @@ class _Grading:
 
     def build(self, verdict: str, command: Words, folder: Path, *readable: Path) -> None:
         program = self.box.start(command, folder, self.settings, readable)
-        try:
-            self.box.wait(program)
-        finally:
-            self.result.messages = program.output() if program.status else self.result.messages
+        self.box.wait(program)
+        # When host code builds, its tool only names the package.
+        if program.status != 0 or self.result.stage != "host":
+            self.result.messages += program.output()
         if program.status != 0:
             raise self.end(verdict)
 
@@ -124,13 +124,14 @@ class _Grading:
         try:
             self.box.wait(judge)
         finally:
-            self.result.messages = runner.output()
+            self.result.output = runner.output()
             report = _read_report(judge_folder / "report.json")
             needed = report.pop("needed_memory", 0)
             has_vanished = report.pop("runner_vanished", False)
             vars(self.result).update(report)
         if judge.status != 0:
-            self.result.stage, self.result.messages = "task", judge.output()
+            self.result.stage, self.result.compiled = "task", True
+            self.result.output = judge.output()
             raise self.end(
                 "malformed", "the task's own code fails, so this is not the answer's fault"
             )
@@ -139,7 +140,7 @@ class _Grading:
         # It ends by itself once the judge has.
         self.box.wait(runner)
         if has_vanished:
-            self.result.messages = runner.output()
+            self.result.output = runner.output()
             raise self.end("binding-error", f"its process ended {_how(runner.status or 0)}")
         return None
 
@@ -200,14 +201,15 @@ def _grade(job: Job, tools: Tools, limits: Limits, result: Result) -> Result | N
             except LimitReached as limit:
                 if isinstance(limit, OutOfMemory) and limits.memory < most:
                     return NeedsMemory(most, False)
-                result.verdict, result.reason, result.correctness = "limit", str(limit), False
+                if comes_before("limit", result.verdict):
+                    result.verdict, result.reason, result.correctness = "limit", str(limit), False
     result.cpu_seconds = round(box.cpu_seconds, 2)
     return _with_users_names(result, job, project, root)
 
 
 def grade_with(job: Job, tools: Tools, limits: Limits, is_confined: bool) -> Result | NeedsMemory:
-    """The result lacks only its path."""
-    start = Result(task=job.task_name, confined=is_confined, digest=job.digest())
+    """The result lacks only its path and its digest."""
+    start = Result(task=job.task_name, confined=is_confined)
     result = _grade(job, tools, limits, start)
     if isinstance(result, Result):
         result.write_feedback()

@@ -3,7 +3,6 @@
 
 // Existing sources use these without including them.
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -14,6 +13,9 @@
 #include <set>
 #include <string>
 #include <vector>
+#ifndef FOOTHILL_NO_IMPLIED_CMATH
+#include <cmath>
+#endif
 
 #include "exe_graph/runtime/tensor.h"
 #include "foothill/lent_buffers.h"
