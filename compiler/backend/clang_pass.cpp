@@ -86,7 +86,7 @@ class Action : public clang::ASTFrontendAction {
       messages_.add(violation, compiler.getSourceManager());
     }
     if (generator_ == nullptr || (request_.strict && messages_.has(Kind::Rule))) return;
-    if (const auto error = writeObject(compiler, *generator_, *owners_, request_.object))
+    if (const auto error = writeObject(compiler, *generator_, compilation, request_.object))
       messages_.addObstacle(*error);
   }
 

@@ -7,6 +7,7 @@
 #include <clang/CodeGen/BackendUtil.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
@@ -15,7 +16,9 @@
 #include <llvm/Pass.h>
 #include <llvm/Transforms/Scalar.h>
 
+#include "backend/absent_functions.h"
 #include "backend/pointer_hooks.h"
+#include "backend/spaceless_pointers.h"
 #include "backend/unused_quotients.h"
 #include "language/sides.h"
 #include "linking/clang_setup.h"
@@ -99,24 +102,34 @@ std::unique_ptr<clang::ASTConsumer> makeCodeGenerator(clang::CompilerInstance& c
 }
 
 std::optional<std::string> writeObject(clang::CompilerInstance& compiler,
-                                       clang::ASTConsumer& generator, const FileOwners& owners,
-                                       const std::string& path) {
+                                       clang::ASTConsumer& generator,
+                                       const Compilation& compilation, const std::string& path) {
   auto& code = static_cast<clang::CodeGenerator&>(generator);
   llvm::Module& module = *code.GetModule();
   // The annotations would keep functions that have been inlined everywhere.
   if (auto* annotations = module.getGlobalVariable("llvm.global.annotations"))
     annotations->eraseFromParent();
+  const auto declarationOf = [&](const llvm::Function& function) {
+    return llvm::dyn_cast_or_null<clang::FunctionDecl>(
+        code.GetDeclForMangledName(function.getName()));
+  };
   const FactsOf facts = [&](const llvm::Function& function) {
-    return factsOf(
-        llvm::dyn_cast_or_null<clang::FunctionDecl>(code.GetDeclForMangledName(function.getName())),
-        owners);
+    return factsOf(declarationOf(function), compilation.owners);
   };
   for (llvm::Function& function : module) {
-    if (!function.isDeclaration() && facts(function).kind >= Kind::Device)
-      deferDivisionsByZero(function);
+    if (function.isDeclaration() || facts(function).kind < Kind::Device) continue;
+    deferDivisionsByZero(function);
+    markSpacelessPointers(compilation, *declarationOf(function), function);
   }
   addPointerHooks(module, facts);
   if (compiler.getCodeGenOpts().OptimizationLevel == 0) tidyInlineFunctions(module, facts);
+  clang::Preprocessor& macros = compiler.getPreprocessor();
+  if (macros.isMacroDefined("FOOTHILL_HAS_CUBE_VERSION") ||
+      macros.isMacroDefined("FOOTHILL_IS_CUBE_VERSION")) {
+    for (llvm::Function& function : module) {
+      if (const auto* declaration = declarationOf(function)) defineIfAbsent(*declaration, function);
+    }
+  }
 
   initializeTargets();
   std::optional<std::string> error;

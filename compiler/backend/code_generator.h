@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "libclang/file_owners.h"
+#include "language/check.h"
 
 namespace clang {
 class CompilerInstance;
@@ -20,7 +20,7 @@ std::unique_ptr<clang::ASTConsumer> makeCodeGenerator(clang::CompilerInstance& c
 
 /// Once `generator`, which `makeCodeGenerator` made, has had the whole file. Returns why it failed.
 std::optional<std::string> writeObject(clang::CompilerInstance& compiler,
-                                       clang::ASTConsumer& generator, const FileOwners& owners,
-                                       const std::string& path);
+                                       clang::ASTConsumer& generator,
+                                       const Compilation& compilation, const std::string& path);
 
 }  // namespace foothill::compiler

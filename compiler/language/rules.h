@@ -52,6 +52,9 @@ bool checkCallee(const DeviceFunction& function, const clang::Expr& call,
 /// Pointers that lose or change their address space.
 void checkAddressSpaces(const DeviceFunction& function, const clang::Stmt& node);
 
+/// Whether a pointer's type is sure to name no address space.
+bool hasNoSpace(const DeviceFunction& function, clang::QualType pointer);
+
 /// Calls of the device API with types that the chip, or the call's signature, does not take.
 void checkApiCall(const DeviceFunction& function, const clang::CallExpr& call);
 

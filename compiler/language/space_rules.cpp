@@ -71,6 +71,10 @@ class SpaceRules {
     }
   }
 
+  bool hasNoSpace(clang::QualType pointer) const {
+    return ofPointee(pointer) == 0 && !pointer->getPointeeType().hasAddressSpace();
+  }
+
  private:
   clang::QualType peeled(clang::QualType type) const {
     return type.getSingleStepDesugaredType(function_.compilation.ast);
@@ -139,6 +143,10 @@ class SpaceRules {
 };
 
 }  // namespace
+
+bool hasNoSpace(const DeviceFunction& function, clang::QualType pointer) {
+  return SpaceRules(function).hasNoSpace(pointer);
+}
 
 void checkAddressSpaces(const DeviceFunction& function, const clang::Stmt& node) {
   const SpaceRules rules(function);

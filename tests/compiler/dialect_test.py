@@ -16,6 +16,27 @@ def test_case_runs(run, env, case, level):
     assert "all checks held" in run("./a.out").stdout
 
 
+def test_a_template_on_the_core_kind_may_be_defined_for_one_kind(run, tmp_path):
+    (tmp_path / "k.asc").write_text("""#include "kernel_operator.h"
+        #include "check.h"
+        template <int type = g_coreType> __aicore__ inline int seven();
+        template <> __aicore__ inline int seven<AscendC::AIC>() { return 7; }
+        __global__ __cube__ void cube(__gm__ int* out) { *out = seven(); }
+        __global__ __vector__ void vector(__gm__ int* out) { *out = seven(); }
+        int main() {
+            Device device;
+            cube<<<1, nullptr, device.stream>>>(device.out);
+            fprintf(stderr, "cube gives %d\\n", device.take());
+            vector<<<1, nullptr, device.stream>>>(device.out);
+            device.take();
+        }""")
+    run("bisheng", "k.asc", "-I", HERE / "cases")
+    result = run("./a.out", check=False)
+    assert result.returncode != 0
+    assert "cube gives 7" in result.stdout
+    assert "'seven' is called on a kind of core for which it has no definition" in result.stdout
+
+
 def test_a_kernel_of_a_library_may_be_named_as_in_libm(run, tmp_path):
     (tmp_path / "k.cpp").write_text("""#include "kernel_operator.h"
         extern "C" __global__ __aicore__ void sin(__gm__ int* out) { *out = 5; }""")

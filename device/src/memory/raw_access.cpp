@@ -70,6 +70,15 @@ struct Request {
   return source;
 }
 
+void refuseSpaceless(Core& core, const Request& request) {
+  const uintptr_t unmarked = reinterpret_cast<uintptr_t>(request.address) ^ kSpacelessMark;
+  if (core.memory().spaceAt(reinterpret_cast<const void*>(unmarked)) == Space::Global) return;
+  core.fault({Kind::Crash,
+              request.at,
+              "this pointer was made of a local tensor's GetPhyAddr(), but has no address space",
+              {{request.at, "on a device it leads nowhere; cast to a __ubuf__ pointer"}}});
+}
+
 [[gnu::noinline]] const void* checkInFull(Core& core, RawPointers& pointers, Request request) {
   if (request.bytes == 0) return request.address;
   if (const Access* element = pointers.findReference(request.address, request.bytes)) {
@@ -85,6 +94,7 @@ struct Request {
   const Footprint footprint = Footprint::contiguous(request.bytes);
   const Space space = core.memory().spaceAt(request.address);
   if (space == Space::Global) {
+    refuseSpaceless(core, request);
     // Kernels also reach their own constants and variables through pointers.
     if (!GlobalMemory::instance().isReserved(reinterpret_cast<uintptr_t>(request.address)))
       return request.address;

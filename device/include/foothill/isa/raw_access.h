@@ -8,6 +8,9 @@
 
 namespace foothill::isa {
 
+/// Set in an on-chip address that the kernel has cast to a pointer with no address space.
+constexpr uint64_t kSpacelessMark = uint64_t{1} << 54;
+
 enum class RawAtomic : uint8_t { Load, Add, Max, Min, Other };
 
 /// `pointer` is what the kernel added an offset to, and tells which buffer it meant. An `address`
