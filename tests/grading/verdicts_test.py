@@ -57,7 +57,7 @@ def custom_check_precision(row, expected, actual): return check_precision(expect
     "validation/module.py": """
 import torch, torch_npu, kernel_gen_ops
 class Model(torch.nn.Module):
-    def forward(self, x): return x + x
+    def forward(self, x): return torch.autograd.grad((x.requires_grad_() ** 2).sum(), x)[0]
 class ModelNew(torch.nn.Module):
     def forward(self, x): return kernel_gen_ops.scale_custom(x)
 """,

@@ -51,7 +51,8 @@ def _run(given: Namespace) -> None:
     options = checked_options(**{each.name: getattr(given, each.name) for each in fields(Options)})
     root, tasks, summary = given.CANDIDATES, Tasks(given.tasks), Summary()
     found = (path for path in find_candidates(root, tasks) if path.resolve() != given.out.resolve())
-    left = {shown_path(path, root): job_for(path, tasks, options).digest() for path in found}
+    paths = {shown_path(path, root): str(path) for path in found}
+    left = {name: job_for(Path(path), tasks, options).digest() for name, path in paths.items()}
     if not left:
         raise GradingError(f"there are no candidates below {root}")
     if warning := confinement_warning(options, given.ray):
@@ -65,8 +66,7 @@ def _run(given: Namespace) -> None:
             note = "results are replaced, since their candidate, task or options have changed"
             print(f"foothill: note: {file.dropped} {note}", file=sys.stderr)
         done = summary.verdicts.total()
-        is_one = len(left) + done == 1 and shown_path(root, root) in left
-        jobs = ((name, job_for(root if is_one else root / name, tasks, options)) for name in left)
+        jobs = ((name, job_for(Path(paths[name]), tasks, options)) for name in left)
         # In a log, each redraw of the bar stays.
         pause = 0.1 if sys.stderr.isatty() else 60
         with (

@@ -1,11 +1,12 @@
 """What a candidate's process can see and change, as bubblewrap's command line."""
 
 import functools
+import importlib.util
 import os
 import shutil
-import site
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,15 +21,17 @@ _INHERITED += ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONHOME"]
 _ISOLATION = ["--unshare-all", "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"]
 _ISOLATION += ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
 
+# bubblewrap's option, a path of this machine, and where that appears.
+Mount = tuple[str, Path, Path]
+
 
 def _python_folders() -> list[Path]:
     """Those with installed packages, and not the user's own, such as the current folder."""
-    installed = [
-        *site.getsitepackages(),
-        *filter(lambda path: path.endswith("-packages"), sys.path),
-    ]
+    installed = [Path(folder) for folder in sys.path if folder.endswith("-packages")]
+    found = (importlib.util.find_spec(name) for name in ("torch", "numpy"))
+    installed += [Path(spec.origin).parents[1] for spec in found if spec and spec.origin]
     ours = [prefix() / "python/site-packages", prefix() / "python/pytorch"]
-    return [path for path in dict.fromkeys([*ours, *map(Path, installed)]) if path.is_dir()]
+    return [path for path in dict.fromkeys([*ours, *installed]) if path.is_dir()]
 
 
 def _library_folders() -> list[Path]:
@@ -78,10 +81,11 @@ def _installed() -> list[Path]:
     return sorted(path for path in found if found.isdisjoint(path.parents))
 
 
-def confine(mounts: Sequence[tuple[str, Path, Path]], folder: Path) -> list[str]:
-    """Each mount is bubblewrap's option, a path of this machine, and where it appears."""
+def confine(mounts: Sequence[Mount], folder: Path, temporary: Path) -> list[str]:
+    """`temporary` serves as /tmp. That comes first, since Python may be installed below it."""
+    every = [("--bind", temporary, Path(place)) for place in ("/tmp", "/dev/shm")]
     # A link stays one, since Clang finds GCC's headers by way of /lib/gcc/.../../include.
-    every = [
+    every += [
         ("--symlink", path.resolve(), path) if path.is_symlink() else ("--ro-bind", path, path)
         for path in _installed()
     ]
@@ -95,6 +99,7 @@ def why_unconfined() -> str:
     """Empty where bubblewrap works."""
     if shutil.which("bwrap") is None:
         return "bubblewrap is not installed"
-    command = [*confine([], Path("/")), "true"]
-    trial = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*confine([], Path("/"), Path(folder)), "true"]
+        trial = subprocess.run(command, capture_output=True, errors="replace", check=False)
     return "" if trial.returncode == 0 else f"bubblewrap fails here ({trial.stderr.strip()})"

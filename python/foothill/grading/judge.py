@@ -105,11 +105,12 @@ class Judge:
             raise _Stop
         return reply
 
-    def _reserve(self, tensor_bytes: int, copies: int = _COPIES) -> None:
+    def _reserve(self, tensor_bytes: int) -> None:
         """Asks for more memory before it runs out, which is cheaper than after."""
         has, most = self._order["memory"], self._order["memory_mib"] * MIB
-        if has < most and LEAST_MEMORY // 2 + copies * tensor_bytes > has:
-            self.report["needed_memory"] = min(LEAST_MEMORY + _COPIES * tensor_bytes, most)
+        if has < most and LEAST_MEMORY // 2 + _COPIES * tensor_bytes > has:
+            wanted = max(LEAST_MEMORY + _COPIES * tensor_bytes, 2 * has)
+            self.report["needed_memory"] = min(wanted, most)
             raise _Stop
         if 2 * tensor_bytes > most:
             size = f"the task's tensors take {tensor_bytes // MIB} MiB"
@@ -131,7 +132,8 @@ class Judge:
         # The reference may change its inputs.
         self._ask("take", inputs, reference.places_inputs, label=case.label)
         inputs = map_tensors(inputs, torch.Tensor.cpu)
-        expected = map_tensors(self._model(*inputs), torch.Tensor.cpu)
+        with torch.set_grad_enabled(reference.uses_autograd):
+            expected = map_tensors(self._model(*inputs), lambda tensor: tensor.detach().cpu())
         self._reserve(size_of(inputs) + size_of(expected))
         del inputs
 
@@ -191,11 +193,8 @@ def _worst_first(finding: dict[str, Any]) -> tuple[bool, bool]:
 
 def main() -> None:
     judge = Judge(Channel(int(sys.argv[1]), trusts_peer=False), json.loads(sys.argv[2]))
-    try:
-        with torch.no_grad():
-            judge.judge()
-    except _Stop:
-        pass
+    with contextlib.suppress(_Stop):
+        judge.judge()
     judge.save()
     os._exit(0)
 

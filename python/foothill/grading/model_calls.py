@@ -152,7 +152,9 @@ def serve(descriptor: int, order: dict[str, str]) -> None:
     """Each request names a method of `Runner`, and has its arguments."""
     channel, runner = Channel(descriptor, trusts_peer=True), Runner(order)
     _own_words(Path.cwd())
-    with contextlib.suppress(ConnectionError), torch.no_grad():
+    # These outrank any variables that a model sets.
+    checks = settings(check=True, strict=True, suppress="")
+    with contextlib.suppress(ConnectionError), torch.no_grad(), checks:
         while True:
             name, arguments = channel.receive()
             try:

@@ -102,7 +102,7 @@ def _prepare(folder: Path, soc: str, stamp: list[int]) -> dict[str, Any]:
 
 
 @functools.cache
-def _tools(soc: str, is_confined: bool) -> Tools:
+def prepared_tools(soc: str, is_confined: bool) -> Tools:
     key: Words = [_torch_folder(), importlib.metadata.version("torch"), sys.prefix, soc]
     with Builder(is_strict=True).folder("grading", key) as folder:
         path, stamp = folder / "prepared.json", [RECORD_VERSION, _newest_change()]
@@ -122,6 +122,6 @@ def grade_job(job: Job, memory: int, cancel: threading.Event | None = None) -> R
     """On this machine, within `memory` bytes."""
     is_confined = job.options.confined and not confinement.why_unconfined()
     with _PREPARING:
-        tools = _tools(job.options.soc, is_confined)
+        tools = prepared_tools(job.options.soc, is_confined)
     limits = Limits(job.options.seconds, memory, cancel or threading.Event())
     return grade_with(job, tools, limits, is_confined)

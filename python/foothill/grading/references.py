@@ -56,6 +56,7 @@ class Reference(ABC):
     places_inputs = False
     # Whether all cases have one shape, so that one wrong result says enough.
     repeats_case = False
+    uses_autograd = False  # as the reference of a backward operator may
     source = ""  # of a module that the candidate's model may use
     shrunk: str | None = None
 
@@ -111,7 +112,7 @@ class FolderReference(Reference):
     """NPUKernelBench's: a table of cases, and a function that makes the inputs of a row."""
 
     tolerance = 1e-3
-    places_inputs = True
+    places_inputs = uses_autograd = True
 
     def __init__(self, folder: Path, budget: float | None) -> None:
         import torch_npu.contrib.transfer_to_npu  # noqa: F401

@@ -85,15 +85,14 @@ class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
     def _confine(self, scratch: Path, folder: Path, readable: Sequence[Path]) -> list[str]:
         # An earlier program may have left links in a cache, so no two programs share one.
         (scratch / "cache").mkdir()
-        mounts = [("--bind", scratch / "tmp", Path(place)) for place in ("/tmp", "/dev/shm")]
-        mounts += [("--bind", path, path) for path in (folder, scratch / "tmp")]
+        mounts = [("--bind", path, path) for path in (folder, scratch / "tmp")]
         mounts += [("--ro-bind", path, path) for path in readable]
         mounts.append(("--bind", scratch / "cache", self._cache.folder))
         for index, entry in enumerate(self._cache.entries):
             lock = scratch / f"lock{index}"
             lock.touch()
             mounts += [("--ro-bind", entry, entry), ("--bind", lock, entry / "lock")]
-        return confinement.confine(mounts, folder)
+        return confinement.confine(mounts, folder, scratch / "tmp")
 
     def start(
         self,
@@ -178,7 +177,8 @@ class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
             with contextlib.suppress(psutil.Error):
                 memory += process.memory_info().rss
         if memory > self._limits.memory:
-            raise OutOfMemory(f"it used over {self._limits.memory // MIB} MiB of memory")
+            most = self._limits.memory // MIB
+            raise OutOfMemory(f"it and the reference used over {most} MiB of memory")
         self._check_files()
 
     def _check_files(self) -> None:

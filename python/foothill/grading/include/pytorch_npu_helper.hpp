@@ -54,64 +54,14 @@ inline void* functionNamed(const std::string& name) {
   TORCH_CHECK(false, name, " is neither the operator's function nor a built-in one");
 }
 
-/// Owns the aclnn objects of one call.
-class Call {
+inline aclScalar* scalarOf(const at::Tensor& tensor) {
+  TORCH_CHECK(tensor.numel() != 0, "an empty tensor is no scalar");
+  return aclCreateScalar(tensor.cpu().data_ptr(), typeOf(tensor.scalar_type()));
+}
+
+/// Makes aclnn's objects, and owns them.
+class Converter {
  public:
-  explicit Call(const char* name) : name_(name) {}
-
-  template <class... Arguments>
-  void run(const Arguments&... arguments) {
-    using Plan = int (*)(decltype(convert(arguments))..., uint64_t*, aclOpExecutor**);
-    // This also gives the thread its ACL context.
-    const aclrtStream stream = c10_npu::getCurrentNPUStream().stream();
-    const auto plan = reinterpret_cast<Plan>(functionNamed(name_ + "GetWorkspaceSize"));
-    uint64_t bytes = 0;
-    aclOpExecutor* executor = nullptr;
-    check(plan(convert(arguments)..., &bytes, &executor));
-    launch(bytes, executor, stream);
-  }
-
- private:
-  void check(int status) const {
-    TORCH_CHECK(status == 0, name_, " has failed with ", status, ": ",
-                c10_npu::detail::recentError());
-  }
-
-  void launch(uint64_t bytes, aclOpExecutor* executor, aclrtStream stream) const {
-    using Launch = int (*)(void*, uint64_t, aclOpExecutor*, aclrtStream);
-    const at::TensorOptions options = at::dtype(at::kByte).device(at::kPrivateUse1);
-    const at::Tensor workspace = at::empty({static_cast<int64_t>(bytes)}, options);
-    check(reinterpret_cast<Launch>(functionNamed(name_))(workspace.data_ptr(), bytes, executor,
-                                                         stream));
-  }
-
-  template <class Object, class Destroy>
-  Object* keep(Object* object, Destroy destroy) {
-    if (object != nullptr) owned_.emplace_back(object, destroy);
-    return object;
-  }
-
-  aclTensor* make(const at::Tensor& given) {
-    if (!given.defined()) return nullptr;
-    // A Python number that torch has made a tensor of is still on the host.
-    const bool isNumber = given.unsafeGetTensorImpl()->is_wrapped_number();
-    tensors_.push_back(isNumber ? given.to(at::kPrivateUse1) : given);
-    const at::Tensor& tensor = tensors_.back();
-    constexpr aclFormat kFormatOfRank[] = {ACL_FORMAT_ND,  ACL_FORMAT_ND,   ACL_FORMAT_ND,
-                                           ACL_FORMAT_NCL, ACL_FORMAT_NCHW, ACL_FORMAT_NCDHW};
-    const auto rank = static_cast<uint64_t>(tensor.dim());
-    const auto stored = static_cast<int64_t>(tensor.storage().nbytes() / tensor.itemsize());
-    return aclCreateTensor(tensor.sizes().data(), rank, typeOf(tensor.scalar_type()),
-                           tensor.strides().data(), tensor.storage_offset(),
-                           rank < std::size(kFormatOfRank) ? kFormatOfRank[rank] : ACL_FORMAT_ND,
-                           &stored, 1, tensor.storage().mutable_data());
-  }
-
-  static aclScalar* make(const at::Scalar& scalar) {
-    const at::Tensor value = at::scalar_tensor(scalar, at::dtype(scalar.type()));
-    return aclCreateScalar(value.data_ptr(), typeOf(scalar.type()));
-  }
-
   aclTensor* convert(const at::Tensor& tensor) { return keep(make(tensor), aclDestroyTensor); }
   aclScalar* convert(const at::Scalar& scalar) { return keep(make(scalar), aclDestroyScalar); }
   static aclDataType convert(at::ScalarType type) { return typeOf(type); }
@@ -156,13 +106,77 @@ class Call {
     return value;
   }
 
-  std::string name_;
+ private:
+  template <class Object, class Destroy>
+  Object* keep(Object* object, Destroy destroy) {
+    if (object != nullptr) owned_.emplace_back(object, destroy);
+    return object;
+  }
+
+  aclTensor* make(const at::Tensor& given) {
+    if (!given.defined()) return nullptr;
+    // A Python number that torch has made a tensor of is still on the host.
+    const bool isNumber = given.unsafeGetTensorImpl()->is_wrapped_number();
+    tensors_.push_back(isNumber ? given.to(at::kPrivateUse1) : given);
+    const at::Tensor& tensor = tensors_.back();
+    constexpr aclFormat kFormatOfRank[] = {ACL_FORMAT_ND,  ACL_FORMAT_ND,   ACL_FORMAT_ND,
+                                           ACL_FORMAT_NCL, ACL_FORMAT_NCHW, ACL_FORMAT_NCDHW};
+    const auto rank = static_cast<uint64_t>(tensor.dim());
+    const auto stored = static_cast<int64_t>(tensor.storage().nbytes() / tensor.itemsize());
+    return aclCreateTensor(tensor.sizes().data(), rank, typeOf(tensor.scalar_type()),
+                           tensor.strides().data(), tensor.storage_offset(),
+                           rank < std::size(kFormatOfRank) ? kFormatOfRank[rank] : ACL_FORMAT_ND,
+                           &stored, 1, tensor.storage().mutable_data());
+  }
+
+  static aclScalar* make(const at::Scalar& scalar) {
+    return scalarOf(at::scalar_tensor(scalar, at::dtype(scalar.type())));
+  }
+
   std::vector<at::Tensor> tensors_;
   std::vector<std::shared_ptr<void>> owned_;
 };
 
+inline void check(const std::string& name, int status) {
+  TORCH_CHECK(status == 0, name, " has failed with ", status, ": ", c10_npu::detail::recentError());
+}
+
+inline void launch(const std::string& name, uint64_t bytes, aclOpExecutor* executor,
+                   aclrtStream stream) {
+  using Launch = int (*)(void*, uint64_t, aclOpExecutor*, aclrtStream);
+  const at::TensorOptions options = at::dtype(at::kByte).device(at::kPrivateUse1);
+  const at::Tensor workspace = at::empty({static_cast<int64_t>(bytes)}, options);
+  const auto function = reinterpret_cast<Launch>(functionNamed(name));
+  check(name, function(workspace.data_ptr(), bytes, executor, stream));
+}
+
+template <class... Arguments>
+void call(const std::string& name, const Arguments&... arguments) {
+  // This also gives the thread its ACL context.
+  aclrtStream stream = c10_npu::getCurrentNPUStream().stream();
+  Converter converter;
+  using Plan = int (*)(decltype(converter.convert(arguments))..., uint64_t*, aclOpExecutor**);
+  const auto plan = reinterpret_cast<Plan>(functionNamed(name + "GetWorkspaceSize"));
+  uint64_t bytes = 0;
+  aclOpExecutor* executor = nullptr;
+  check(name, plan(converter.convert(arguments)..., &bytes, &executor));
+  launch(name, bytes, executor, stream);
+}
+
 }  // namespace foothill::binding
 
-#define EXEC_NPU_CMD(function, ...) ::foothill::binding::Call(#function).run(__VA_ARGS__)
+#define EXEC_NPU_CMD(function, ...) ::foothill::binding::call(#function, __VA_ARGS__)
+
+// Some bindings convert an argument themselves, and never free it. It lasts as long as the process.
+template <class Value>
+auto ConvertType(const Value& value) {
+  static auto* const converter = new foothill::binding::Converter;
+  return converter->convert(value);
+}
+
+/// The tensor's first element, in the tensor's own type.
+inline aclScalar* ConvertTensorToAclScaler(const at::Tensor& tensor) {
+  return foothill::binding::scalarOf(tensor);
+}
 
 #endif
