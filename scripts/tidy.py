@@ -62,7 +62,9 @@ def torch_batches(build: Path) -> list[Batch]:
         return []
     result.check_returncode()
     sources = [*ROOT.glob("python/pytorch/**/*.cpp"), *ROOT.glob("tests/pytorch/*.cpp")]
+    sources += ROOT.glob("tests/grading/*.cpp")
     flags = (*result.stdout.splitlines(), f"-isystem{build}/prefix/include")
+    flags += (f"-I{ROOT}/python/foothill/grading/include",)
     return [Batch(sorted(map(str, sources)), flags)]
 
 

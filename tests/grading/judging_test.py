@@ -59,20 +59,26 @@ def get_inputs(): return [torch.rand(8192, 1024), torch.rand(1024, 512)]
 """
 
 
+def load(source):
+    module = types.ModuleType("task")
+    exec(source, vars(module))
+    return module
+
+
 @pytest.mark.parametrize(
     ("mib", "shapes"),
     [(64, None), (4, [[256, 1024], [1024, 512]]), (0.4, [[64, 256], [256, 256]])],
 )
 def test_shrinking_takes_rows_first_and_keeps_the_model_valid(mib, shapes):
-    def load(source):
-        module = types.ModuleType("task")
-        exec(source, vars(module))
-        return module
-
     source, note = shrink_module(PRODUCT, load, mib * 2**20)
     assert (note is None) == (shapes is None)
     found = [list(each.shape) for each in load(source).get_inputs()]
     assert found == (shapes or [[8192, 1024], [1024, 512]])
+
+
+def test_a_square_matrix_stays_square():
+    source, _ = shrink_module(PRODUCT.replace("512", "1024"), load, 3 * 2**20)
+    assert load(source).get_inputs()[1].shape == (512, 512)
 
 
 def test_pass_at_k_is_the_share_of_draws_with_a_pass():

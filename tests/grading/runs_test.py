@@ -97,7 +97,7 @@ def test_a_run_says_that_it_is_not_confined(tmp_path, run, env, command):
 def test_a_job_gets_the_memory_that_its_task_needs():
     class Pool:
         outcome_of = staticmethod(Future.result)
-        largest_memory = 8 * LEAST_MEMORY
+        largest_memory, usual_memory = 8 * LEAST_MEMORY, 0
 
         def width(self):
             return 1

@@ -54,6 +54,8 @@ def environment() -> dict[str, str]:
         "LC_ALL": "C.UTF-8",
         "PYTHONHASHSEED": "0",
         "PYTHONUNBUFFERED": "1",
+        # torch then asks for huge pages, which make large tensors much quicker to fill.
+        "THP_MEM_ALLOC_ENABLE": "1",
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
         "MKL_NUM_THREADS": "1",

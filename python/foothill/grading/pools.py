@@ -20,6 +20,7 @@ _RETRIES = 5
 
 class Pool(ABC):
     largest_memory: int  # that one job can get
+    usual_memory: int  # that each can get while all cores are busy
 
     @abstractmethod
     def width(self) -> int:
@@ -42,6 +43,7 @@ class LocalPool(Pool):
     def __init__(self, jobs: int | None) -> None:
         self._width = jobs or len(os.sched_getaffinity(0))
         self._free = self.largest_memory = psutil.virtual_memory().total * 4 // 5
+        self.usual_memory = self.largest_memory // self._width
         self._threads = ThreadPoolExecutor(self._width)
         self._memory_freed = threading.Condition()
         # Only the job that has waited longest may take memory, or small ones would starve it.
@@ -88,9 +90,10 @@ class RayPool(Pool):
         except (ConnectionError, ValueError, RuntimeError) as error:
             raise GradingError(f"cannot reach Ray at {address}: {error}") from None
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-        sizes = [int(node.get("memory", 0)) for node in nodes if node.get("CPU", 0) >= 1]
+        sizes = [(each.get("memory", 0), each["CPU"]) for each in nodes if each.get("CPU", 0) >= 1]
         # A cluster that scales up from nothing has no such node yet.
-        self.largest_memory = max(sizes, default=1 << 50)
+        self.largest_memory = int(max((memory for memory, _ in sizes), default=1 << 50))
+        self.usual_memory = int(min((memory / cores for memory, cores in sizes), default=0))
         self._remote: Any = ray.remote(num_cpus=1, max_retries=_RETRIES)(grade_job)
 
     def width(self) -> int:

@@ -20,7 +20,7 @@ LARGEST_FOLDER = 2048 * MIB
 MOST_FILES = 20000
 MOST_PROCESSES = 64
 _KEPT_OUTPUT = 8192  # of its start, and again of its end
-_POLL_SECONDS = 0.01
+_POLL_SECONDS = 0.02
 _CHECK_SECONDS = 0.2
 
 Words = Sequence[str | Path]

@@ -51,7 +51,7 @@ def grade_all(
         elif twins := [work for work in running.values() if work.digest == digest]:
             twins[0].paths.append(path)
         else:
-            memory = memory_of_task.get(job.task_name, LEAST_MEMORY)
+            memory = max(memory_of_task.get(job.task_name, LEAST_MEMORY), pool.usual_memory)
             submit(_Running(job, digest, [path]), memory)
         while len(running) >= pool.width():
             yield from finish_some()

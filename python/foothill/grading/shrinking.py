@@ -64,9 +64,9 @@ def shrink_module(source: str, load: Callable[[str], Any], budget: float) -> tup
     for floor, keeps_rows in _ROUNDS:
         while current.size > budget:
             large = [each for each in _numbers(tree) if each.value >= 2 * floor]
-            # Numbers that must stay equal, as the inner lengths of a product, go together.
-            choices = [[each] for each in large]
-            choices += [[each for each in large if each.value == one.value] for one in large]
+            # Equal lengths stay equal, since a kernel may count on a square matrix.
+            choices = [[each for each in large if each.value == one.value] for one in large]
+            choices += [[each] for each in large if keeps_rows]
             trials = [(trial, numbers) for numbers in choices if (trial := halved(numbers))]
             if keeps_rows:
                 trials = [pair for pair in trials if pair[0].row_shapes == current.row_shapes]
