@@ -165,6 +165,18 @@ TEST(Tiling, EachFailureHasItsCodeAndCause) {
   EXPECT_PRED_FORMAT2(IsSubstring, "no kernel file probe.cpp", failureOfPlan("Probe", probeCall()));
 }
 
+TEST(Tiling, SeesATensorOfThreeDimensionsAsND) {
+  ge::Format seen = ge::FORMAT_NCHW;
+  onTiling = [&](gert::TilingContext* context) {
+    seen = context->GetInputDesc(0)->GetOriginFormat();
+    return ge::GRAPH_FAILED;
+  };
+  Invocation call = probeCall();
+  call.inputs[0][0].format = ge::FORMAT_NCL;
+  failureOfPlan("Probe", call);
+  EXPECT_EQ(seen, FORMAT_ND);
+}
+
 TEST(Tiling, SeesTheAttributesThatFollowTheDeclaredOnes) {
   onTiling = [](gert::TilingContext* context) {
     const gert::RuntimeAttrs& values = *context->GetAttrs();

@@ -41,6 +41,13 @@ bool isPlain(ge::Format format) {
 }
 
 size_t chooseCombination(const Operator& op, Invocation& invocation) {
+  // Bindings label any tensor of three dimensions NCL, and public tiling code then expects ND.
+  forEachOperand(op, invocation, [&](const Parameter& parameter, Operand& operand) {
+    if (!op.strictFormats && operand.format == ge::FORMAT_NCL &&
+        std::ranges::count(parameter.formats, ge::FORMAT_NCL) == 0) {
+      operand.format = ge::FORMAT_ND;
+    }
+  });
   for (const bool exactly : {true, op.strictFormats}) {
     for (size_t i = 0; i < op.combinations(); ++i) {
       bool matches = true;
