@@ -113,6 +113,13 @@ def test_random_numbers_have_their_own_seeds():
     assert torch.equal(torch.rand(4, device="npu", generator=own), first)
 
 
+def test_random_numbers_may_be_integers():
+    assert torch.rand(8, device="npu", dtype=torch.int32).tolist() == [0] * 8
+    drawn = torch.empty(200, device="npu", dtype=torch.int64).uniform_(3, 6)
+    assert set(drawn.tolist()) == {3, 4, 5}
+    assert {-1, 0, 1} <= set(torch.randn(200, device="npu", dtype=torch.int32).tolist())
+
+
 def test_autocast():
     x = torch.ones(2, 2).npu()
     with torch.autocast("npu", dtype=torch.bfloat16):

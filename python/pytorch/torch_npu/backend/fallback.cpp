@@ -133,9 +133,21 @@ TORCH_LIBRARY_IMPL(_, PrivateUse1, library) {
   library.fallback(torch::CppFunction::makeFromBoxedFunction<runOnCpu>());
 }
 
+/// A card also draws integers, which the CPU's kernels refuse. They are reals, cut toward zero.
+void draw(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
+  c10::IValue& first = torch::jit::peek(*stack, 0, op.schema().arguments().size());
+  const at::Tensor target = first.toTensor();
+  if (!c10::isIntegralType(target.scalar_type(), false)) return runOnCpu(op, stack);
+  first = target.new_empty(target.sizes(), target.options().dtype(c10::kDouble));
+  runOnCpu(op, stack);
+  stack->back() = target.copy_(stack->back().toTensor());
+}
+
 // A kernel for every device would hide the fallback. Where the CPU has its own too, that is
 // quicker, and gives the CPU's results.
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
+  for (const char* name : {"uniform_", "normal_"})
+    library.impl(name, torch::CppFunction::makeFromBoxedFunction<draw>());
   for (const c10::OperatorName& name : c10::Dispatcher::singleton().getAllOpNames()) {
     const std::optional<c10::OperatorHandle> op = c10::Dispatcher::singleton().findSchema(name);
     if (!op || !name.name.starts_with("aten::") || makesView(op->schema())) continue;
