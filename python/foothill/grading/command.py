@@ -63,7 +63,7 @@ def _run(given: Namespace) -> None:
             summary.add(result)
             del left[result.path]
         if file.dropped:
-            note = "results are replaced, since their candidate, task or options have changed"
+            note = "results are replaced: their input or options have changed, or their task failed"
             print(f"foothill: note: {file.dropped} {note}", file=sys.stderr)
         done = summary.verdicts.total()
         jobs = ((name, job_for(Path(paths[name]), tasks, options)) for name in left)

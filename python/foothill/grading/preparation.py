@@ -46,10 +46,11 @@ def _output(command: Words, cache: Path) -> str:
 
 
 def _newest_change() -> int:
-    """Of the sources that the prepared files are made from."""
+    """Of what the prepared files are made from. A confined program could not make them again."""
     folders = [PREFIX / "include", PREFIX / "python/pytorch", HEADERS]
-    paths = (Path(at, name) for top in folders for at, _, names in os.walk(top) for name in names)
-    return max(path.stat().st_ctime_ns for path in paths if path.suffix != ".pyc")
+    paths = [Path(at, name) for top in folders for at, _, names in os.walk(top) for name in names]
+    paths += [COMPILER, PREFIX / "lib64/libfoothill.so", _torch_folder() / "lib/libtorch_cpu.so"]
+    return max(path.stat().st_ctime_ns for path in paths if "__pycache__" not in path.parts)
 
 
 def _tools_of(record: dict[str, Any], folder: Path) -> Tools:
@@ -102,10 +103,10 @@ def _prepare(folder: Path, soc: str, stamp: list[int]) -> dict[str, Any]:
 
 
 @functools.cache
-def prepared_tools(soc: str, is_confined: bool) -> Tools:
+def _tools_after(change: int, soc: str, is_confined: bool) -> Tools:
     key: Words = [_torch_folder(), importlib.metadata.version("torch"), sys.prefix, soc]
     with Builder(is_strict=True).folder("grading", key) as folder:
-        path, stamp = folder / "prepared.json", [RECORD_VERSION, _newest_change()]
+        path, stamp = folder / "prepared.json", [RECORD_VERSION, change]
         record = json.loads(path.read_bytes()) if path.exists() else {}
         if record.get("stamp") != stamp or not all(map(os.path.isdir, record["entries"])):
             record = _prepare(folder, soc, stamp)
@@ -118,10 +119,14 @@ def prepared_tools(soc: str, is_confined: bool) -> Tools:
     return tools
 
 
+def prepared_tools(soc: str, is_confined: bool) -> Tools:
+    with _PREPARING:
+        return _tools_after(_newest_change(), soc, is_confined)
+
+
 def grade_job(job: Job, memory: int, cancel: threading.Event | None = None) -> Result | NeedsMemory:
     """On this machine, within `memory` bytes."""
     is_confined = job.options.confined and not confinement.why_unconfined()
-    with _PREPARING:
-        tools = prepared_tools(job.options.soc, is_confined)
+    tools = prepared_tools(job.options.soc, is_confined)
     limits = Limits(job.options.seconds, memory, cancel or threading.Event())
     return grade_with(job, tools, limits, is_confined)

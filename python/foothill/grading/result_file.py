@@ -75,7 +75,9 @@ class ResultFile:
             for line, result in self._lines():
                 digest = digests.get(result.path)
                 is_stale = digest and options.digest_for(result.verdict, digest) != result.digest
-                if is_stale or result.path in seen:
+                # The task may have lacked a package, which no digest covers.
+                has_failed_task = digest and result.task and result.stage == "task"
+                if is_stale or has_failed_task or result.path in seen:
                     self.dropped += 1
                     continue
                 seen.add(result.path)
