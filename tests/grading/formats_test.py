@@ -63,6 +63,8 @@ def spec(*paths, **more):
         ('{"sources": [{"content": ""}]}', "no 'path'"),
         ('{"sources": 7}', "expected form"),
         (spec("../a.cpp"), "not a path inside"),
+        (spec("a/" * 2000), "too long"),
+        (spec("\ud800.cpp"), "control character"),
         (spec("-oa.cpp"), "not a path inside"),
         (spec("/etc/a.cpp"), "not a path inside"),
         (spec("a.cpp", "./a.cpp"), "two sources"),

@@ -19,15 +19,19 @@ def is_confined(request):
 
 
 def run_python(folder, script, is_confined, seconds=60):
-    for name in ("box/own", "cache/entry"):
-        (folder / name).mkdir(parents=True, exist_ok=True)
+    (folder / "cache/entry").mkdir(parents=True)
     (folder / "cache/entry/lock").touch()
     cache = Cache(folder / "cache", [folder / "cache/entry"])
     limits = Limits(seconds, 300 << 20, threading.Event())
-    with Sandbox(folder / "box", cache, limits, is_confined) as box:
-        program = box.start([sys.executable, "-c", script], folder / "box/own", {})
-        box.wait(program)
-        return program.output()
+    box = Sandbox(cache, limits, is_confined)
+    try:
+        with box:
+            (box.root / "own").mkdir()
+            program = box.start([sys.executable, "-c", script], box.root / "own", {})
+            box.wait(program)
+            return program.output()
+    finally:
+        assert not box.root.exists()
 
 
 @pytest.mark.parametrize(
@@ -37,6 +41,7 @@ def run_python(folder, script, is_confined, seconds=60):
         ("held = b'x' * (400 << 20)\nimport time\ntime.sleep(30)", 60, "300 MiB of memory"),
         ("for _ in range(20): print('x' * 2**20)", 60, "printed over"),
         ("import os\nos.system('for i in $(seq 70); do sleep 30 & done; wait')", 60, "processes"),
+        ("import os\nfor _ in range(1500): os.mkdir('a'); os.chdir('a')", 60, "nested over"),
         ("for name in 'abc': open(name, 'w').write('x' * 2**23)", 60, "wrote over"),
     ],
 )

@@ -18,6 +18,8 @@ _FENCE = re.compile(r"^(?= {0,3}```).*$", re.MULTILINE)
 _BUNDLE_STRING = re.compile(r"^\w+_src\s*=", re.MULTILINE)
 # In the CANN 8 of the bundles' harnesses, these do not declare `sqrt` and its kin.
 _HEADERS_WITHOUT_CMATH = {b"register/op_def_registry.h", b"register/tilingdata_base.h"}
+_LONGEST_PATH = 200
+_MOST_STATEMENTS = 100
 _SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx")
 
 
@@ -80,6 +82,8 @@ def _bundle_strings(text: str, wanted: list[str]) -> list[bytes]:
             tree = ast.parse(_blocks(text, _BUNDLE_STRING))
     except SyntaxError as error:
         raise Malformed(f"line {error.lineno}: {error.msg}") from None
+    if len(tree.body) > _MOST_STATEMENTS:
+        raise Malformed(f"the bundle has over {_MOST_STATEMENTS} statements")
     known: dict[str, str] = {}
     lines: dict[str, int] = {}
     for statement in tree.body:
@@ -123,7 +127,9 @@ def _from_bundle(text: str) -> Project:
 def _relative(text: Any) -> str:
     """A compiler would take a leading `-` or `@` for an option."""
     path = PurePosixPath(text)
-    if "\0" in text or str(path).startswith(("/", "-", "@")) or ".." in path.parts:
+    if len(text) > _LONGEST_PATH or not text.isprintable():
+        raise Malformed(f"{text[:80]!r} is too long for a path, or has a control character")
+    if str(path).startswith(("/", "-", "@")) or ".." in path.parts:
         raise Malformed(f"{text!r} is not a path inside the project")
     return str(path)
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import subprocess
+import tempfile
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -19,6 +20,7 @@ LARGEST_OUTPUT = 16 * MIB
 LARGEST_FOLDER = 2048 * MIB
 MOST_FILES = 20000
 MOST_PROCESSES = 64
+DEEPEST_FOLDER = 128
 _KEPT_OUTPUT = 8192  # of its start, and again of its end
 _POLL_SECONDS = 0.02
 _CHECK_SECONDS = 0.2
@@ -69,10 +71,11 @@ class Program:
 
 
 class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
-    """No program outlives its `with` block. `root` is an empty folder for all that they write."""
+    """No program outlives its `with` block, and nor does `root`, which has all that they write."""
 
-    def __init__(self, root: Path, cache: Cache, limits: Limits, is_confined: bool) -> None:
-        self.root, self.is_confined = root, is_confined
+    def __init__(self, cache: Cache, limits: Limits, is_confined: bool) -> None:
+        self.root = Path(tempfile.mkdtemp(prefix="foothill-")).resolve()
+        self.is_confined = is_confined
         self.cpu_seconds = 0.0
         self.programs: list[Program] = []
         self._cache, self._limits = cache, limits
@@ -81,6 +84,9 @@ class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
 
     def __exit__(self, *_failure: object) -> None:
         self.stop()
+        # Python's own removal recurses, and a candidate chooses the depth and the permissions.
+        for command in (["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
+            subprocess.run([*command, self.root], stderr=subprocess.DEVNULL, check=False)
 
     def _confine(self, scratch: Path, folder: Path, readable: Sequence[Path]) -> list[str]:
         # An earlier program may have left links in a cache, so no two programs share one.
@@ -186,6 +192,8 @@ class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
             raise LimitReached(f"it printed over {LARGEST_OUTPUT // MIB} MiB")
         size = count = 0
         for at, folders, names in os.walk(self.root):
+            if at.count("/") > DEEPEST_FOLDER:
+                raise LimitReached(f"it nested over {DEEPEST_FOLDER} folders")
             for name in folders + names:
                 with contextlib.suppress(OSError):
                     size += Path(at, name).lstat().st_blocks * 512

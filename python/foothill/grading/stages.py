@@ -1,12 +1,13 @@
 """Takes one candidate through its stages, and stops at the first that fails."""
 
+import errno
 import json
 import signal
 import socket
 import sys
-import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from ..operators.paths import COMPILER, NATIVE_TOOL, PREFIX
 from .bindings import BindingTools
@@ -163,7 +164,7 @@ def _python(module: str, channel: socket.socket, order: object) -> Words:
     return [sys.executable, "-m", name, str(channel.fileno()), json.dumps(order)]
 
 
-def _read_report(path: Path) -> dict[str, int]:
+def _read_report(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
 
@@ -190,21 +191,23 @@ def _grade(job: Job, tools: Tools, limits: Limits, result: Result) -> Result | N
         result.verdict, result.reason = "malformed", str(problem)
         return result
     most = job.options.memory_mib * MIB
-    with tempfile.TemporaryDirectory(prefix="foothill-", ignore_cleanup_errors=True) as folder:
-        root = Path(folder).resolve()
-        with Sandbox(root, tools.cache, limits, result.confined) as box:
-            try:
-                if need := _Grading(job, project, tools, box, result).grade(limits.memory):
-                    return need
-            except _Ended:
-                pass
-            except LimitReached as limit:
-                if isinstance(limit, OutOfMemory) and limits.memory < most:
-                    return NeedsMemory(most, False)
-                if comes_before("limit", result.verdict):
-                    result.verdict, result.reason, result.correctness = "limit", str(limit), False
+    with Sandbox(tools.cache, limits, result.confined) as box:
+        try:
+            if need := _Grading(job, project, tools, box, result).grade(limits.memory):
+                return need
+        except _Ended:
+            pass
+        except LimitReached as limit:
+            if isinstance(limit, OutOfMemory) and limits.memory < most:
+                return NeedsMemory(most, False)
+            if comes_before("limit", result.verdict):
+                result.verdict, result.reason, result.correctness = "limit", str(limit), False
+        except OSError as error:
+            if error.errno != errno.E2BIG:
+                raise
+            result.verdict, result.reason = "malformed", "its names are too long for a command"
     result.cpu_seconds = round(box.cpu_seconds, 2)
-    return _with_users_names(result, job, project, root)
+    return _with_users_names(result, job, project, box.root)
 
 
 def grade_with(job: Job, tools: Tools, limits: Limits, is_confined: bool) -> Result | NeedsMemory:
