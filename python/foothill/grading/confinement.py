@@ -52,6 +52,7 @@ def environment() -> dict[str, str]:
         # torch asks for a name, and /etc/passwd is hidden.
         "USER": "foothill",
         "LC_ALL": "C.UTF-8",
+        "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONHASHSEED": "0",
         "PYTHONUNBUFFERED": "1",
         # torch then asks for huge pages, which make large tensors much quicker to fill.
