@@ -59,7 +59,8 @@ foreach(suite IN LISTS torch_suites)
            COMMAND bash scripts/torch.sh ${FOOTHILL_LOCAL_PREFIX}/bin/foothill env
                    python3 -B -m pytest tests/${suite})
   set_tests_properties(${suite}_scripts PROPERTIES FIXTURES_REQUIRED prefix TIMEOUT 1200
-                       SKIP_RETURN_CODE 77 ENVIRONMENT FOOTHILL_TEST_PREFIX=${FOOTHILL_LOCAL_PREFIX})
+                       SKIP_RETURN_CODE 77 ENVIRONMENT
+                       "FOOTHILL_TEST_PREFIX=${FOOTHILL_LOCAL_PREFIX};PYTHONDONTWRITEBYTECODE=1")
 endforeach()
 
 # The longest start first, so that no core is left idle at the end.
