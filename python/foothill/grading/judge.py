@@ -25,11 +25,10 @@ from .references import (
     seed_all,
     size_on_meta,
 )
-from .results import comes_before
+from .results import MOST_FINDINGS, comes_before
 
 _FINDING_FIELDS = {"kind": str, "is_error": bool, "stopped_kernel": bool, "file": str, "line": int}
 _FINDING_FIELDS |= {"message": str, "text": str}
-_MOST_FINDINGS = 20
 _LONGEST_TEXT = 4000
 # How many copies of a case's tensors the two processes may hold at once.
 _COPIES = 4
@@ -46,7 +45,7 @@ def _checked(reply: Any) -> dict[str, Any]:
             name: str(each[name])[:_LONGEST_TEXT] if kind is str else kind(each[name])
             for name, kind in _FINDING_FIELDS.items()
         }
-        for each in reply.get("findings", [])[:_MOST_FINDINGS]
+        for each in reply.get("findings", [])[:MOST_FINDINGS]
     ]
     microseconds = float(reply.get("microseconds", 0))
     return {
@@ -96,7 +95,7 @@ class Judge:
         known = {(each["kind"], each["file"], each["line"]) for each in self.report["findings"]}
         new = [f for f in reply["findings"] if (f["kind"], f["file"], f["line"]) not in known]
         merged = sorted(self.report["findings"] + new, key=_worst_first)
-        self.report["findings"] = merged[:_MOST_FINDINGS]
+        self.report["findings"] = merged[:MOST_FINDINGS]
         if any(each["stopped_kernel"] for each in reply["findings"]):
             self._note("device-fault", label)
             raise _Stop

@@ -20,9 +20,8 @@ from ..setting_changes import settings
 from .bare_operator import BareOperator
 from .channel import Channel, map_tensors, tensors_in
 from .references import SEED, seed_all
+from .results import MOST_FINDINGS
 from .torch_work import OperatorWatcher, outputs_made_by_torch
-
-_MOST_FINDINGS = 20
 
 
 def _described(error: BaseException) -> str:
@@ -133,13 +132,14 @@ class Runner:
         worst_first = sorted(
             findings, key=lambda each: (not each.stopped_kernel, not each.is_error)
         )
-        return reply | {"findings": list(map(_as_data, worst_first[:_MOST_FINDINGS]))}
+        return reply | {"findings": list(map(_as_data, worst_first[:MOST_FINDINGS]))}
 
     def replay(self) -> dict[str, Any]:
         """Repeats the last call with no kernel, and says whether its outputs still come about."""
-        model, inputs = self._model, [each.cpu() for each in tensors_in(self._inputs)]
+        model = self._model
         if not self._used_torch or model is None:
             return {"needs_kernel": True}
+        inputs = [each.cpu() for each in tensors_in(self._inputs)]
         with _claimed(0), settings(skip_kernels=True):
             is_torch = outputs_made_by_torch(
                 lambda: model(*self._device_inputs()), inputs, list(tensors_in(self._outputs))

@@ -20,6 +20,7 @@ VERDICTS = {
     "hazard": "The values are right here, but the kernel has an error that a device may expose.",
     "pass": "The result matches the reference, and no error was found.",
 }
+MOST_FINDINGS = 20
 _FEEDBACK_LINES = 30
 _FEEDBACK_WIDTH = 300
 
