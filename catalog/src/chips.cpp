@@ -102,6 +102,8 @@ std::vector<std::string> macrosOf(const Chip& chip) {
                                      "__DAV_" + core + "__=1",
                                      "FOOTHILL_BUILD_SOC=\"" + std::string(chip.name) + '"'};
   if (!chip.family.splitCores) macros.emplace_back("FOOTHILL_UNIFIED_CORES=1");
+  if (!chip.family.hasNewerElements) macros.emplace_back("FOOTHILL_NO_NEWER_ELEMENTS=1");
+  if (chip.family.vectorRegisterBytes == 0) macros.emplace_back("FOOTHILL_NO_VECTOR_REGISTERS=1");
   return macros;
 }
 

@@ -1,4 +1,6 @@
 // Writes the catalogue for the languages that cannot include it: CMake and Python.
+#include <algorithm>
+#include <bit>
 #include <cctype>
 #include <fstream>
 #include <iostream>
@@ -6,6 +8,7 @@
 #include <string>
 
 #include "foothill/catalog/chips.h"
+#include "foothill/catalog/narrow_reals.h"
 #include "foothill/catalog/types.h"
 
 namespace {
@@ -32,8 +35,20 @@ void writeCMake(std::ostream& out) {
   }
 }
 
+/// For a narrow type, the value of each code. They are bits, since JSON has no NaN.
+std::vector<uint32_t> floatBitsOfCodes(const TypeInfo& type) {
+  const auto element = static_cast<foothill::isa::ElementType>(
+      std::ranges::find(kElements, type.number, &TypeInfo::number) - kElements);
+  std::vector<uint32_t> values(type.category == Category::Narrow ? 1U << type.bits : 0);
+  for (size_t code = 0; code < values.size(); ++code) {
+    values[code] = std::bit_cast<uint32_t>(narrowValue(element, code));
+  }
+  return values;
+}
+
 Json typesAsJson() {
-  constexpr const char* kCategories[] = {"bool", "signed", "unsigned", "real", "complex", "opaque"};
+  constexpr const char* kCategories[] = {"bool",    "signed", "unsigned", "real",
+                                         "complex", "opaque", "narrow"};
   Json classes = Json::object();
 #define FOOTHILL_CLASS_ELEMENT(Class, Enumerator, fractionBits, code, ...) \
   classes["DT_" #code] = "foothill::isa::" #Class;
@@ -48,7 +63,8 @@ Json typesAsJson() {
                      {"bits", type.bits},
                      {"fraction_bits", type.fractionBits},
                      {"kernel_name", type.kernelName},
-                     {"class_name", classes.value(type.code, "")}});
+                     {"class_name", classes.value(type.code, "")},
+                     {"float_bits", floatBitsOfCodes(type)}});
   }
   return types;
 }

@@ -1,7 +1,7 @@
 """The chips and element types, from the file that the build writes out of catalog/."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -25,6 +25,7 @@ class ElementType:
     fraction_bits: int
     kernel_name: str
     class_name: str  # empty unless a C++ class of Foothill's stands for the type
+    float_bits: list[int] = field(compare=False, repr=False)  # of each code of a narrow type
 
 
 _TABLES = json.loads(Path(__file__).with_name("catalog.json").read_text())

@@ -20,7 +20,11 @@ POSITIONS = (
     *("SPM", "TSCM", "C2PIPE2GM", "C2PIPE2LOCAL"),
 )
 # The element types that are classes of ours, by the class's name.
-CLASSES = {element.class_name: element for element in TYPES if element.class_name}
+CLASSES = {
+    element.class_name: element
+    for element in TYPES
+    if element.class_name and element.category != "complex"
+}
 # How much is shown of a GlobalTensor that was given no size.
 UNSIZED_ELEMENTS = 8
 
@@ -53,6 +57,8 @@ def is_tensor(value_type: Any) -> bool:
 
 def number_in(element: ElementType, bits: int) -> float:
     """For a real type, the layout is IEEE's."""
+    if element.category == "narrow":
+        return float(struct.unpack("f", struct.pack("I", element.float_bits[bits]))[0])
     sign = 1 << (element.bits - 1)
     if element.category != "real":
         return bits - 2 * (bits & sign) if element.category == "signed" else bits

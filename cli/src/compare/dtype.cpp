@@ -85,6 +85,7 @@ std::span<const Dtype> allDtypes() {
     std::vector<Dtype> types;
 #define FOOTHILL_ELEMENT(Enumerator, fractionBits, code, number, category, bits, name, Type) \
   addDtype<Type>(types);
+#define FOOTHILL_NEWER_ELEMENT(...)
 #include "foothill/catalog/types.def"
     // The order in which messages list them: the types most often compared come first.
     std::ranges::sort(types, {}, [](const Dtype& type) {

@@ -27,7 +27,9 @@ std::string show(const std::byte* elements, uint64_t index) {
     std::memcpy(static_cast<void*>(&value), elements + (index * sizeof(T)), sizeof(T));
   }
   // The unary plus turns a class into the number that it stands for.
-  if constexpr (std::is_floating_point_v<decltype(+value)>) {
+  if constexpr (kComplex.has(kElementType<T>)) {
+    return fmt::format("{:f}{:+f}j", +value.real, +value.imag);
+  } else if constexpr (std::is_floating_point_v<decltype(+value)>) {
     return fmt::format("{:f}", +value);
   } else {
     return std::to_string(+value);

@@ -12,6 +12,8 @@
 #include "foothill/device/operation.h"
 #include "simd/conversion.h"
 #include "vector/integers.h"
+#include "vector/narrow_conversion.h"
+#include "vector/rounding.h"
 
 namespace foothill::device {
 namespace {
@@ -28,18 +30,6 @@ bool isReal(ElementType type) { return infoOf(type).category == Category::Real; 
 simd::Grid gridOf(const TypeInfo& real) {
   return {std::ldexp(1.0F, 1 - real.bias()), 0x1p127F, static_cast<float>(1U << real.fractionBits),
           -0.0F};
-}
-
-/// Whether a magnitude goes up from `kept` when `rest`, out of twice `half`, is dropped.
-bool roundsAway(isa::RoundMode mode, bool negative, uint64_t kept, uint64_t rest, uint64_t half) {
-  switch (mode) {
-    case CAST_FLOOR: return negative && rest != 0;
-    case CAST_CEIL: return !negative && rest != 0;
-    case CAST_ROUND: return rest >= half;
-    case CAST_TRUNC: return false;
-    case CAST_ODD: return rest != 0 && kept % 2 == 0;
-    default: return rest + (kept % 2) > half;
-  }
 }
 
 float roundInteger(int64_t value, int precision, isa::RoundMode mode) {
@@ -130,9 +120,18 @@ class Converter {
 
 void convert(const Conversion& conversion, void* target, const void* source, size_t count) {
   const auto bytesOf = [](ElementType type, size_t n) { return divideUp(n * bitsOf(type), 8); };
-  const auto [to, from, rounding, wrap] = conversion;
+  const auto [to, from, rounding, wrap, saturate, keepNaN] = conversion;
   if (to == from && (to != ElementType::Float || rounding == CAST_NONE)) {
     std::memmove(target, source, bytesOf(to, count));
+    return;
+  }
+  if (kNarrow.has(to) || kNarrow.has(from)) {
+    convertNarrow(conversion, target, source, count);
+    return;
+  }
+  if (saturate) {
+    convert({to, from, rounding, wrap}, target, source, count);
+    saturateReals(to, target, count);
     return;
   }
   Converter converter(conversion);

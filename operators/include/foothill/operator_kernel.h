@@ -63,6 +63,10 @@ struct TypeOfCode;
   struct TypeOfCode<ge::DT_##name> {                                 \
     using type = Type;                                               \
   };
+#ifdef FOOTHILL_NO_NEWER_ELEMENTS
+#define FOOTHILL_NEWER_ELEMENT(Class, Enumerator, fractionBits, name, ...) \
+  FOOTHILL_TYPE(name, , , , , foothill::isa::Class)
+#endif
 #include "foothill/catalog/types.def"
 
 namespace {  // NOLINT(cert-dcl59-cpp,google-build-namespaces)

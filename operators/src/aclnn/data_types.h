@@ -45,6 +45,7 @@ auto visitType(op::DataType type, const Visitor& visitor) {
   switch (type) {
 #define FOOTHILL_ELEMENT(Enumerator, fractionBits, code, number, category, bits, name, Type) \
   case ge::DT_##code: return visitWhole(type_identity<Type>{});
+#define FOOTHILL_NEWER_ELEMENT(...)
 #include "foothill/catalog/types.def"
     case ge::DT_COMPLEX32: return visitor(type_identity<ComplexHalf>{});
     case ge::DT_COMPLEX64: return visitor(type_identity<std::complex<float>>{});

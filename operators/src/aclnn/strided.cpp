@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "data_types.h"
+#include "foothill/catalog/type_set.h"
 #include "foothill/device/convert.h"
 
 namespace foothill::aclnn {
@@ -48,7 +49,9 @@ std::optional<isa::ElementType> deviceType(op::DataType type) {
   if (op::CheckType(type, {ge::DT_BOOL, ge::DT_UINT64, ge::DT_DOUBLE})) return std::nullopt;
   const auto* found = std::ranges::find(catalog::kElements, int{type}, &catalog::TypeInfo::number);
   if (found >= catalog::kElements + catalog::kElementCount) return std::nullopt;
-  return static_cast<isa::ElementType>(found - catalog::kElements);
+  const auto element = static_cast<isa::ElementType>(found - catalog::kElements);
+  return (catalog::kNarrow | catalog::kComplex).has(element) ? std::nullopt
+                                                             : std::optional(element);
 }
 
 /// Gathers and scatters whichever side has gaps.

@@ -121,9 +121,5 @@
 
 // The device's compiler has half and its kin built in.
 #ifdef FOOTHILL_DEVICE_COMPILER
-#include "foothill/isa/element_type.h"
-#define FOOTHILL_CLASS_ELEMENT(Class, Enumerator, fractionBits, code, number, category, bits, \
-                               name, KernelType)                                              \
-  using KernelType = foothill::isa::Class;
-#include "foothill/catalog/types.def"
+#include "foothill/ascendc/element_names.h"
 #endif

@@ -22,8 +22,9 @@ namespace foothill::catalog {
 
 inline constexpr size_t kElementCount = static_cast<size_t>(isa::ElementType::Other);
 
-/// `Opaque` is for a type that Foothill only stores.
-enum class Category : uint8_t { Bool, Signed, Unsigned, Real, Complex, Opaque };
+/// `Opaque` is for a type that Foothill only stores, and `Narrow` for a real one of at most 8 bits,
+/// which is converted but not computed with.
+enum class Category : uint8_t { Bool, Signed, Unsigned, Real, Complex, Opaque, Narrow };
 
 struct TypeInfo {
   const char* code;  ///< such as DT_FLOAT16

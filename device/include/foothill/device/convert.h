@@ -7,14 +7,17 @@
 
 namespace foothill::device {
 
-/// Any two types but `Double`, `UInt64` and `Other`. By default an integer result saturates, with
-/// zero for a NaN, and a real one overflows to infinity.
+/// Any two types but `Double`, `UInt64`, complex ones and `Other`. By default an integer result
+/// saturates, with zero for a NaN, and a real one overflows to infinity, or to what stands for it.
 struct Conversion {
   isa::ElementType to;
   isa::ElementType from;
   /// From float to float, any mode but CAST_NONE rounds to a whole number.
   isa::RoundMode rounding = isa::RoundMode::CAST_NONE;
   bool wrapIntegers = false;
+  /// A result narrower than float has its largest number for infinity, and zero for NaN.
+  bool saturateReals = false;
+  bool keepNaN = false;  ///< of fp8_e4m3fn_t and fp8_e5m2_t, even then
 };
 
 /// Neither run needs alignment. They may coincide if the types have one size, and must otherwise

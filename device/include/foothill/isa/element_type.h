@@ -5,6 +5,7 @@
 
 #include "foothill/catalog/types.h"
 #include "foothill/isa/float16.h"
+#include "foothill/isa/newer_elements.h"
 
 namespace foothill::isa {
 

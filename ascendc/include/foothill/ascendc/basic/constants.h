@@ -48,7 +48,6 @@ inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 enum : uint8_t {
 #define FOOTHILL_ELEMENT(Enumerator, fractionBits, code, number, ...) DT_##code = number,
 #include "foothill/catalog/types.def"
-  DT_COMPLEX64 = 16,
 };
 #pragma pop_macro("DT_BF16")
 #endif

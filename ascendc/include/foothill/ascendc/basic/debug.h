@@ -47,7 +47,8 @@ PrintArgument printArgument(T value) {
 /// What the C library's printf can take.
 template <class T>
 auto hostArgument(T value) {
-  if constexpr (std::is_class_v<T> && kElementType<T> != ElementType::Other) {
+  if constexpr (std::is_class_v<T> && kElementType<T> != ElementType::Other &&
+                std::is_constructible_v<double, T>) {
     return +value;
   } else {
     return value;

@@ -2,20 +2,19 @@
 
 #include <cstdint>
 
+#include "foothill/ascendc/element_names.h"
 #include "foothill/ascendc/qualifiers.h"
 #include "foothill/isa/element_type.h"
 #include "foothill/isa/memory.h"
 #include "foothill/isa/target.h"
 
-// half, bfloat16_t and the like.
-#define FOOTHILL_CLASS_ELEMENT(Class, Enumerator, fractionBits, code, number, category, bits, \
-                               name, KernelType)                                              \
-  using KernelType = foothill::isa::Class;
-#include "foothill/catalog/types.def"
-
 namespace AscendC {
 
 using ::int4b_t;
+#ifndef FOOTHILL_NO_NEWER_ELEMENTS
+using ::fp4x2_e1m2_t, ::fp4x2_e2m1_t, ::fp8_e4m3fn_t, ::fp8_e5m2_t, ::fp8_e8m0_t, ::hifloat8_t;
+using foothill::isa::Complex;
+#endif
 using TPosition = foothill::isa::Position;
 using QuePosition = TPosition;
 
