@@ -73,6 +73,10 @@
 #include "foothill/ascendc/qualifiers.h"
 #include "securec.h"
 
+#ifndef FOOTHILL_NO_NEWER_ELEMENTS
+#include "foothill/ascendc/basic/extended.h"
+#endif
+
 // After the functions that it adds to.
 #include "foothill/ascendc/addresses.h"
 

@@ -94,11 +94,11 @@ class PipeClocks {
   void drain(Pipe pipe) { order({pipe, pipe}); }
 
   void set(device::Flag flag) {
-    const uint32_t slot = slots_[flag.number];
+    const uint32_t slot = slots_[flag.slot()];
     if (slot == 0) return setFirst(flag);
     releaseInto(flags_[slot], flag.from());
   }
-  void wait(device::Flag flag) { acquire(flag.to(), flags_[slots_[flag.number]]); }
+  void wait(device::Flag flag) { acquire(flag.to(), flags_[slots_[flag.slot()]]); }
 
  private:
   struct PipeState {
@@ -120,13 +120,13 @@ class PipeClocks {
   }
 
   [[gnu::cold, gnu::noinline]] void setFirst(device::Flag flag) {
-    slots_[flag.number] = flags_.size();
+    slots_[flag.slot()] = flags_.size();
     flags_.push_back(release(flag.from()));
   }
 
   std::array<PipeState, isa::kPipeCount> pipes_;
   /// Kernels use few of the flags, so each gets its place in `flags_` when it is first set.
-  std::array<uint16_t, device::Flag::kCount> slots_{};
+  std::array<uint16_t, device::Flag::kSlots> slots_{};
   std::vector<Clock> flags_{1};  ///< the first stays empty, for flags that were never set
 };
 

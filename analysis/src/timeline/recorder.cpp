@@ -96,12 +96,12 @@ class Recorder final : public device::CoreObserver {
     std::visit([&](const auto& event) { on(event, at); }, sync);
   }
   void onFlagSet(device::Flag flag, Site /*at*/) override {
-    audit_.set(flag.from(), flag.number);
-    put(Kind::Set, flag.from(), 0, flag.number);
+    audit_.set(flag.from(), flag.slot());
+    put(Kind::Set, flag.from(), 0, flag.slot());
   }
   void onFlagWaited(device::Flag flag, Site at) override {
-    audit_.wait(flag.to(), flag.number);
-    putWait(Kind::Wait, flag.to(), at, flag.number);
+    audit_.wait(flag.to(), flag.slot());
+    putWait(Kind::Wait, flag.to(), at, flag.slot());
   }
 
   void onKernelEnd() override {

@@ -30,7 +30,7 @@ struct Step {
   uint32_t amount;
 };
 
-inline constexpr uint32_t kFlagCount = device::Flag::kCount;
+inline constexpr uint32_t kFlagCount = device::Flag::kSlots;
 
 /// Rows in global memory. Every allocation starts on a line of L2, as on a device.
 struct Transfer {

@@ -12,6 +12,7 @@ constexpr size_t kLongestChain = 16;
 constexpr size_t kMostHeldRuns = 1024;
 
 std::string describe(Flag flag) {
+  if (flag.id() >= kFirstMutexFlag) return fmt::format("mutex {}", flag.id() - kFirstMutexFlag);
   if (flag.id() < kFirstInternalFlag) {
     return fmt::format("{} flag {}", nameOf(flag.event()), flag.id());
   }
@@ -99,12 +100,12 @@ void HeldWork::holdUp(Pipe pipe, const Holds& holds, const Note& step) {
 }
 
 void HeldWork::onFlagSet(Flag flag, Site at) {
-  flags_.erase(flag.number);
-  if (!of(flag.from()).empty()) join(flags_[flag.number], of(flag.from()), {setStep(flag, at)});
+  flags_.erase(flag.slot());
+  if (!of(flag.from()).empty()) join(flags_[flag.slot()], of(flag.from()), {setStep(flag, at)});
 }
 
 void HeldWork::onFlagWaited(Flag flag, Site at) {
-  if (const auto set = flags_.extract(flag.number)) {
+  if (const auto set = flags_.extract(flag.slot())) {
     holdUp(flag.to(), set.mapped(), waitStep(flag, at));
   }
 }

@@ -25,7 +25,7 @@ class HeldWork final : public CoreObserver {
   /// Its SetFlag, which stops the kernel if that wait holds it up.
   void close(Flag flag, Site at);
   /// A flag that was raised already needs no later set.
-  void forgetSet(Flag flag) { flags_.erase(flag.number); }
+  void forgetSet(Flag flag) { flags_.erase(flag.slot()); }
 
   /// Keeps `send` until `pipe` moves again. False if it is not held up.
   bool withhold(Pipe pipe, uint32_t id, Site at, std::function<void()> send);
@@ -74,7 +74,7 @@ class HeldWork final : public CoreObserver {
 
   Core& core_;
   std::array<Holds, isa::kPipeCount> pipes_;  ///< of whatever is issued next to each
-  std::map<uint32_t, Holds> flags_;           ///< by number, of sets that no wait has taken yet
+  std::map<uint32_t, Holds> flags_;           ///< by slot, of sets that no wait has taken yet
   std::vector<HeldBytes> bytes_;
   std::vector<HeldSignal> signals_;
 };

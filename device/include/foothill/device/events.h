@@ -106,7 +106,8 @@ struct Instruction {
 inline constexpr uint8_t kFirstInternalFlag = 8;
 /// For a library call's own wait, which follows its set at once.
 inline constexpr uint8_t kImmediateFlag = 16;
-inline constexpr uint8_t kFlagIdCount = 17;
+inline constexpr uint8_t kFirstMutexFlag = 17;
+inline constexpr uint8_t kMutexCount = 32;
 
 constexpr uint32_t indexOf(Event event) {
   return (static_cast<uint32_t>(event.from) * 8) + static_cast<uint32_t>(event.to);
@@ -115,13 +116,22 @@ inline constexpr uint32_t kEventCount = 64;
 
 /// An event and an id as one small number, which is quick to pass and to look up.
 struct Flag {
-  static constexpr uint32_t kCount = kEventCount * kFlagIdCount;
+  static constexpr uint32_t kFirstMutex = kEventCount * kFirstMutexFlag;
+  static constexpr uint32_t kSlots = kFirstMutex + kMutexCount;
 
   uint32_t number;
 
   bool operator==(const Flag&) const = default;
   static constexpr Flag of(Event event, uint8_t id) {
     return {(id * kEventCount) + indexOf(event)};
+  }
+  static constexpr Flag ofMutex(Event event, uint32_t mutex) {
+    return of(event, static_cast<uint8_t>(kFirstMutexFlag + mutex));
+  }
+  /// What a set and its wait have in common. An unlock cannot know which pipe will lock next, so
+  /// all flags of one mutex share a slot.
+  constexpr uint32_t slot() const {
+    return number < kFirstMutex ? number : kFirstMutex + id() - kFirstMutexFlag;
   }
   constexpr Pipe from() const { return static_cast<Pipe>(number / 8 % 8); }
   constexpr Pipe to() const { return static_cast<Pipe>(number % 8); }

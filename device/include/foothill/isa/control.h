@@ -22,9 +22,13 @@ struct ControlField {
 inline constexpr ControlField kWholeControl{0, 63};
 inline constexpr ControlField kAtomicType{6, 8};
 inline constexpr ControlField kAtomicKind{9, 10};
+inline constexpr ControlField kReadsFp8AsHiFloat8{45, 45};
 inline constexpr ControlField kKeepsInfinity{48, 48};
+inline constexpr ControlField kKeepsFp8Nan{50, 50};
+inline constexpr ControlField kSaturatesIntegers{53, 53};
 inline constexpr ControlField kCountsMask{56, 56};
 inline constexpr ControlField kWrapsCasts{59, 59};
+inline constexpr ControlField kOverridesCastModes{60, 60};
 
 /// Unchecked, as the compiler's built-in functions are.
 uint64_t readControl(ControlField field);
@@ -33,6 +37,8 @@ void writeControl(ControlField field, uint64_t value, Site at);
 /// The same for GetCtrlSpr and SetCtrlSpr, which not every chip has for every field.
 uint64_t getControlField(ControlField field, Site at);
 void setControlField(ControlField field, int64_t value, Site at);
+/// To the value that the reference calls its default, which for bit 48 is not the initial one.
+void resetControlField(ControlField field, Site at);
 
 enum class AtomicKind : uint8_t { Add, Max, Min, None };
 

@@ -1,0 +1,6 @@
+// The calls that the 950 adds to the basic API. Builds for other chips do not see them, since their
+// kernels may have a `Neg` or a `Mutex` of their own.
+#pragma once
+
+#include "foothill/ascendc/basic/extended_state.h"
+#include "foothill/ascendc/basic/mutex.h"
