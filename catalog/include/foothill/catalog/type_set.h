@@ -58,6 +58,7 @@ inline constexpr TypeSet kInteger32 = kInt32 | kUInt32;
 inline constexpr TypeSet kInteger64 = kInt64 | kUInt64;
 inline constexpr TypeSet kArithmetic = kReal | kInt16 | kInt32;
 inline constexpr TypeSet kAny16Or32 = kReal | kBFloat16 | kInteger16 | kInteger32;
+inline constexpr TypeSet kAny8To64 = kAny16Or32 | kInteger8 | kInteger64;
 inline constexpr TypeSet kFp8 = kFp8E4M3 | kFp8E5M2;
 inline constexpr TypeSet kFp4 = kFp4E2M1 | kFp4E1M2;
 inline constexpr TypeSet kNarrow = kFp8 | kFp8E8M0 | kHiFloat8 | kFp4;
