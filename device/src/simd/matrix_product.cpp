@@ -7,6 +7,7 @@
 
 #include "foothill/base/per_thread.h"
 #include "foothill/device/simd/transpose.h"
+#include "simd/narrow_product.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/matrix_product.cpp"
@@ -87,6 +88,21 @@ void widenRowsOf(const InputMatrix matrix, Range rows, Range columns, float* out
   }
 }
 
+template <uint32_t bits>
+void lookUpRows(const InputMatrix matrix, Range rows, Range columns, float* out, size_t stride) {
+  const NarrowValues& values = valuesOf(matrix.type);
+  for (uint32_t row = 0; row < rows.count; ++row, out += stride) {
+    const size_t origin = matrix.rows.offsetOf(rows.first + row);
+    for (uint32_t done = 0; done < columns.count;) {
+      const uint32_t column = columns.first + done;
+      const uint32_t end = done + std::min(matrix.columns.runFrom(column), columns.count - done);
+      for (size_t at = origin + matrix.columns.offsetOf(column); done < end; ++done, ++at) {
+        out[done] = values[codeAt(matrix.data, at, bits)];
+      }
+    }
+  }
+}
+
 auto rowWidenerFor(ElementType type) {
   switch (type) {
     case ElementType::Int4: return widenRowsOf<isa::Int4>;
@@ -94,7 +110,8 @@ auto rowWidenerFor(ElementType type) {
     case ElementType::UInt8: return widenRowsOf<uint8_t>;
     case ElementType::Half: return widenRowsOf<isa::Half>;
     case ElementType::BFloat16: return widenRowsOf<isa::BFloat16>;
-    default: return widenRowsOf<float>;
+    case ElementType::Float: return widenRowsOf<float>;
+    default: return catalog::bitsOf(type) == 4 ? lookUpRows<4> : lookUpRows<8>;
   }
 }
 
@@ -115,17 +132,47 @@ void widen(const InputMatrix& matrix, Range rows, Range columns, float* out, siz
   }
 }
 
-/// HF32 has the exponent of a float and 11 bits of fraction.
-void roundToHf32(Hf32 mode, float* values, size_t rows, size_t columns, size_t stride) {
-  if (mode == Hf32::Off) return;
-  const Words belowHalf = word(mode == Hf32::TiesAway ? 0x800 : 0x7FF);
+/// `block` holds those rows of a, over that part of k.
+void scaleBlock(const InputMatrix& scales, Range rows, Range depth, float* block) {
+  const NarrowValues& factors = valuesOf(scales.type);
+  for (uint32_t row = 0; row < rows.count; ++row, block += kRowStride) {
+    for (uint32_t done = 0; done < depth.count; done += kScaledGroup) {
+      const size_t at = scales.offsetOf(rows.first + row, (depth.first + done) / kScaledGroup);
+      const float factor = factors[codeAt(scales.data, at, 8)];
+      for (uint32_t step = 0; step < kScaledGroup; ++step) block[done + step] *= factor;
+    }
+  }
+}
+
+/// `panel` holds those columns of b, over that part of k.
+void scalePanel(const InputMatrix& scales, Range depth, Range columns, float* panel) {
+  const NarrowValues& factors = valuesOf(scales.type);
+  float ofColumns[kTileColumns] = {};
+  for (uint32_t done = 0; done < depth.count; ++done, panel += kTileColumns) {
+    for (uint32_t column = 0; done % kScaledGroup == 0 && column < columns.count; ++column) {
+      const size_t at =
+          scales.offsetOf((depth.first + done) / kScaledGroup, columns.first + column);
+      ofColumns[column] = factors[codeAt(scales.data, at, 8)];
+    }
+    for (uint32_t column = 0; column < kTileColumns; ++column) panel[column] *= ofColumns[column];
+  }
+}
+
+/// HF32 has the exponent of a float and a shorter fraction.
+void roundToHf32(const MatrixProduct& product, float* values, size_t rows, size_t columns,
+                 size_t stride) {
+  const Hf32 mode = product.hf32;
+  if (mode == Hf32::Off || product.a.type != ElementType::Float) return;
+  const int dropped = 23 - static_cast<int>(product.hf32FractionBits);
+  const uint32_t lastPlace = 1U << dropped;
+  const Words belowHalf = word((lastPlace / 2) - (mode == Hf32::TiesAway ? 0 : 1));
   const Words oddBit = word(mode == Hf32::TiesToEven ? 1 : 0);
   for (size_t row = 0; row < rows; ++row, values += stride) {
     for (size_t at = 0; at < columns; at += kLanes) {
       const Floats exact = hn::LoadU(FloatTag(), values + at);
       const Words bits = bitsOf(exact);
-      const Words carry = hn::Add(belowHalf, hn::And(hn::ShiftRight<12>(bits), oddBit));
-      const Floats rounded = fromBits(hn::AndNot(word(0xFFF), hn::Add(bits, carry)));
+      const Words carry = hn::Add(belowHalf, hn::And(hn::ShiftRightSame(bits, dropped), oddBit));
+      const Floats rounded = fromBits(hn::AndNot(word(lastPlace - 1), hn::Add(bits, carry)));
       hn::StoreU(hn::IfThenElse(hn::Eq(exact, exact), rounded, exact), FloatTag(), values + at);
     }
   }
@@ -257,17 +304,18 @@ class Panel {
 void addProduct(const MatrixProduct& product) {
   // A core never yields in here, so the cores of a thread can share this.
   auto& [block, panel, strip] = base::perThread<Workspace>();
-  const Hf32 hf32 = product.a.type == ElementType::Float ? product.hf32 : Hf32::Off;
   for (uint32_t top = 0; top < product.m; top += kBlockRows) {
     const Range rows{top, std::min(kBlockRows, product.m - top)};
     for (uint32_t done = 0; done < product.k; done += kDepth) {
       const Range depth{done, std::min(kDepth, product.k - done)};
       widen(product.a, rows, depth, block, kRowStride, strip);
-      roundToHf32(hf32, block, rows.count, depth.count, kRowStride);
+      roundToHf32(product, block, rows.count, depth.count, kRowStride);
+      if (product.scalesOfA) scaleBlock(*product.scalesOfA, rows, depth, block);
       for (uint32_t left = 0; left < product.n; left += kTileColumns) {
         const Range columns{left, std::min(kTileColumns, product.n - left)};
         widen(product.b, depth, columns, panel, kTileColumns, strip);
-        roundToHf32(hf32, panel, depth.count, columns.count, kTileColumns);
+        roundToHf32(product, panel, depth.count, columns.count, kTileColumns);
+        if (product.scalesOfB) scalePanel(*product.scalesOfB, depth, columns, panel);
         Panel(product, panel, depth.count, columns).addTo(rows, block);
       }
     }
@@ -307,6 +355,7 @@ void startSums(const MatrixProduct& product) {
 void multiply(const MatrixProduct& product) {
   using namespace simd;
   if (!product.accumulate) startSums(product);
+  if (hasExtremeScales(product)) return addProductInDoubles(product);
   HWY_DYNAMIC_DISPATCH(addProduct)(product);
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "foothill/isa/element_type.h"
 
@@ -58,8 +59,11 @@ using OutputMatrix = MatrixView<std::byte>;
 /// Whether float inputs are first rounded to the nearest HF32, and where ties go.
 enum class Hf32 : uint8_t { Off, TiesToEven, TiesToZero, TiesAway };
 
-/// Half, bfloat16 and float inputs give float sums. Integers of 4 or 8 bits give 32-bit sums,
-/// which saturate.
+/// In an MX product, this many neighbours along k share a scale.
+inline constexpr uint32_t kScaledGroup = 32;
+
+/// Real inputs of any width give float sums. Integers of 4 or 8 bits give 32-bit sums, which
+/// saturate.
 struct MatrixProduct {
   uint32_t m;
   uint32_t n;
@@ -71,6 +75,10 @@ struct MatrixProduct {
   bool accumulate = false;
   const std::byte* bias = nullptr;  ///< n elements of the type of `c`
   Hf32 hf32 = Hf32::Off;
+  /// An MX product has both, of the type `Fp8E8M0`, and inputs of 4 or 8 bits.
+  std::optional<InputMatrix> scalesOfA = {};  ///< m by the groups of k
+  std::optional<InputMatrix> scalesOfB = {};  ///< the groups of k by n
+  uint32_t hf32FractionBits = 11;
 };
 
 /// Checks nothing and tells no observer. Every layout works; a `c` with dense columns is fastest.
