@@ -75,6 +75,7 @@
 
 #ifndef FOOTHILL_NO_NEWER_ELEMENTS
 #include "foothill/ascendc/basic/extended.h"
+#include "foothill/ascendc/highlevel/extended.h"
 #endif
 
 // After the functions that it adds to.

@@ -24,7 +24,38 @@ namespace AscendC {
 #undef FOOTHILL_Usual
 FOOTHILL_DECLARE(Axpy)
 FOOTHILL_DECLARE(Clamp)
+FOOTHILL_DECLARE(Hypot)
 #undef FOOTHILL_DECLARE
+
+// The 950's other functions take the platform, and need as little as Hypot.
+#define FOOTHILL_OF_PLATFORM(name)                                                     \
+  inline void Get##name##MaxMinTmpSize(                                                \
+      const platform_ascendc::PlatformAscendC& /*platform*/, const TensorShape& shape, \
+      uint32_t typeSize, bool isReuseSource, uint32_t& maxValue, uint32_t& minValue) { \
+    GetHypotMaxMinTmpSize(shape, typeSize, isReuseSource, maxValue, minValue);         \
+  }                                                                                    \
+  inline void Get##name##TmpBufferFactorSize(                                          \
+      const platform_ascendc::PlatformAscendC& /*platform*/, uint32_t typeSize,        \
+      uint32_t& liveNodes, uint32_t& extraBytes) {                                     \
+    GetHypotTmpBufferFactorSize(typeSize, liveNodes, extraBytes);                      \
+  }
+FOOTHILL_OF_PLATFORM(BitwiseAnd)
+FOOTHILL_OF_PLATFORM(BitwiseNot)
+FOOTHILL_OF_PLATFORM(BitwiseOr)
+FOOTHILL_OF_PLATFORM(BitwiseXor)
+FOOTHILL_OF_PLATFORM(Fma)
+FOOTHILL_OF_PLATFORM(IsInf)
+FOOTHILL_OF_PLATFORM(IsNan)
+FOOTHILL_OF_PLATFORM(LogicalAnd)
+FOOTHILL_OF_PLATFORM(LogicalAnds)
+FOOTHILL_OF_PLATFORM(LogicalNot)
+FOOTHILL_OF_PLATFORM(LogicalOr)
+FOOTHILL_OF_PLATFORM(LogicalOrs)
+FOOTHILL_OF_PLATFORM(LogicalXor)
+FOOTHILL_OF_PLATFORM(Rint)
+FOOTHILL_OF_PLATFORM(SinCos)
+FOOTHILL_OF_PLATFORM(Where)
+#undef FOOTHILL_OF_PLATFORM
 
 void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform,
                            const TensorShape& shape, uint32_t typeSize, bool isReuseSource,

@@ -39,7 +39,8 @@ void GetUnPadMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform,
 void UnPadTilingFunc(const TensorShape& shape, uint32_t stackBufferSize, uint32_t typeSize,
                      tiling::UnPadTiling& result);
 
-/// `shape` is [B, N, S, H / N] for the types 1 to 6, and [H, W] for type 7.
+/// `shape` is [B, N, S, H / N] for the types 1 to 6, [H, W] for 7 and 16, [N, H, W] for
+/// 14 and 15, and either of the last two for 13.
 void GetTransposeMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t transposeType,
                                uint32_t& maxValue, uint32_t& minValue);
 void GetTransposeTilingInfo(const TensorShape& shape, uint32_t stackBufferSize, uint32_t typeSize,
@@ -88,11 +89,28 @@ FOOTHILL_BOUNDS(AscendAntiQuant)
 #undef FOOTHILL_BOUNDS
 #undef FOOTHILL_BOUND
 
+void GetQuantizeMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t& maxValue,
+                              uint32_t& minValue);
+constexpr auto GetDequantizeMaxMinTmpSize = GetQuantizeMaxMinTmpSize;
+void GetAntiQuantizeMaxMinTmpSize(const TensorShape& srcShape, const TensorShape& scaleShape,
+                                  bool isTranspose, TensorDataType inputType,
+                                  TensorDataType outputType, uint32_t& maxValue,
+                                  uint32_t& minValue);
+constexpr auto GetQuantizeTmpBufferFactorSize = GetAscendQuantTmpBufferFactorSize;
+constexpr auto GetDequantizeTmpBufferFactorSize = GetAscendDequantTmpBufferFactorSize;
+inline void GetAntiQuantizeTmpBufferFactorSize(const TensorShape& /*srcShape*/,
+                                               const TensorShape& /*scaleShape*/,
+                                               TensorDataType /*inputType*/,
+                                               TensorDataType /*outputType*/, uint32_t& liveNodes,
+                                               uint32_t& extraBytes) {
+  GetQuantizeTmpBufferFactorSize(liveNodes, extraBytes);
+}
+
 uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC& platform, uint32_t count,
                           uint32_t typeSize);
 uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& platform, uint32_t count,
                         uint32_t typeSize);
-/// The size of a full sort on the 910B, whatever the configuration.
+/// The same for every configuration.
 void GetSortMaxMinTmpSize(const TensorShape& shape, TensorDataType valueType,
                           TensorDataType indexType, bool isReuseSource, const SortConfig& config,
                           uint32_t& maxValue, uint32_t& minValue);
@@ -101,6 +119,9 @@ bool GetTopKMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, int
                           int32_t outter, bool isReuseSource, bool isInitIndex, TopKMode mode,
                           bool isLargest, uint32_t typeSize, uint32_t& maxValue,
                           uint32_t& minValue);
+bool GetTopKMaxMinTmpSize(int32_t inner, int32_t outter, int32_t k, bool isReuseSource,
+                          bool isInitIndex, TopKMode mode, bool isLargest, TensorDataType type,
+                          const TopKConfig& config, uint32_t& maxValue, uint32_t& minValue);
 bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& platform, int32_t inner,
                     int32_t outter, int32_t k, uint32_t typeSize, bool isInitIndex, TopKMode mode,
                     bool isLargest, tiling::TopkTiling& result);

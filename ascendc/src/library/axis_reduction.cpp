@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "foothill/device/convert.h"
 #include "foothill/device/simd/pairwise.h"
+#include "library/ordering.h"
 #include "library/row_call.h"
+#include "library/shape_checks.h"
 
 namespace foothill::library {
 namespace {
@@ -99,6 +102,43 @@ ScratchSize scratchOf(const AxisReductionCall& request) {
                            : rowFoldingScratch(shape.rows, rowBytes, request.reusesSource);
 }
 
+bool isSumOrExtreme(AxisReduction kind) {
+  return kind == AxisReduction::ReduceSum || kind == AxisReduction::ReduceMax ||
+         kind == AxisReduction::ReduceMin;
+}
+
+/// Exactly, where floats would round. Sums wrap.
+void reduceIntegers(LibraryCall& call, const AxisReductionCall& request, const RowShape& shape) {
+  if (!runsOnVector(call, request.type) || shape.rows == 0) return;
+  requireVolume(call, "srcShape", {shape.rows, shape.columns});
+  const uint64_t lines = request.ofColumns ? shape.columns : shape.rows;
+  const uint64_t terms = request.ofColumns ? shape.rows : shape.columns;
+  const LibraryOperand src =
+      call.bind(*request.src, {"src", AccessKind::Read}, request.type,
+                matrixFootprint(request.type, shape.rows, shape.columns, shape.stride));
+  const LibraryOperand dst = call.write(*request.dst, "dst", request.type, lines);
+  call.checkApart(dst, src);
+  call.run(request.ofColumns ? Flow::Mixed : Flow::InOrder, request.scratch, scratchOf(request));
+
+  const Ordering ordering(request.type);
+  const uint64_t size = bitsOf(request.type) / 8;
+  for (uint64_t line = 0; line < lines; ++line) {
+    uint64_t result = 0;
+    for (uint64_t term = 0; term < terms; ++term) {
+      const uint64_t next = bitsAt(
+          src, request.ofColumns ? (term * shape.stride) + line : (line * shape.stride) + term);
+      const bool isLarger = ordering.keyOf(next) > ordering.keyOf(result);
+      if (request.kind == AxisReduction::ReduceSum) {
+        result += next;
+      } else if (term == 0 || isLarger == (request.kind == AxisReduction::ReduceMax)) {
+        result = next;
+      }
+    }
+    std::memcpy(dst.access.data + (line * size), &result, size);
+  }
+  if (request.reusesSource) call.overwriteSource(src);
+}
+
 }  // namespace
 }  // namespace foothill::library
 
@@ -107,10 +147,21 @@ namespace foothill::isa {
 using namespace library;
 
 void reduceAxis(const AxisReductionCall& request, Site at) {
-  RowCall call(*kReductions[static_cast<size_t>(request.kind)], at);
-  if (!call.begin(request.type, request.shape)) return;
-  const Lines lines(call.source(request.src, "src", request.type, request.shape),
-                    request.ofColumns);
+  const Operation& operation = *kReductions[static_cast<size_t>(request.kind)];
+  const bool isDense =
+      isSumOrExtreme(request.kind) && Core::current().chip().family.reducesDenseRows;
+  RowShape shape = request.shape;
+  if (isDense) shape.stride = shape.columns;
+  if (isSumOrExtreme(request.kind) && catalog::infoOf(request.type).isInteger()) {
+    LibraryCall call(operation, at);
+    return reduceIntegers(call, request, shape);
+  }
+  RowCall call(operation, at);
+  // `begin` asks for rows of whole blocks.
+  RowShape padded = shape;
+  if (isDense) padded.stride = static_cast<uint32_t>(alignUp(shape.columns, kBlockBytes));
+  if (!call.begin(request.type, padded)) return;
+  const Lines lines(call.source(request.src, "src", request.type, shape), request.ofColumns);
   const Row results =
       call.result(request.dst, "dst", request.type, flat(static_cast<uint32_t>(lines.count)))[0];
   call.requireApart(request.dst, request.src);

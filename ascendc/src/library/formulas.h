@@ -57,7 +57,7 @@ inline double taylorExp(double x, double level) {
 }
 
 /// Wraps. A fraction becomes zero, and so does a division by zero.
-inline int32_t power(int32_t base, int32_t exponent) {
+inline int32_t power(int64_t base, int64_t exponent) {
   if (exponent < 0 && base != 1 && base != -1) return 0;
   uint32_t product = 1;
   auto square = static_cast<uint32_t>(base);

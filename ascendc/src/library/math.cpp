@@ -105,6 +105,26 @@ void computeIntegers(double scalar, const LibraryOperand& dst, const Source& src
   }
 }
 
+/// Power takes the integers of up to 32 bits, and Sign those of 64.
+void computeWhole(const MathCall& request, const LibraryOperand& dst, const Source& src0,
+                  const Source& src1) {
+  const auto raise = [&]<class T>(T /*type*/) {
+    computeIntegers<T>(request.scalar, dst, src0, src1, formula::power);
+  };
+  switch (request.type) {
+    case ElementType::Int8: return raise(int8_t{});
+    case ElementType::UInt8: return raise(uint8_t{});
+    case ElementType::Int16: return raise(int16_t{});
+    case ElementType::UInt16: return raise(uint16_t{});
+    case ElementType::Int32: return raise(int32_t{});
+    case ElementType::UInt32: return raise(uint32_t{});
+    default:
+      return computeIntegers<int64_t>(0, dst, src0, src1, [](int64_t x, int64_t /*none*/) {
+        return std::clamp<int64_t>(x, -1, 1);
+      });
+  }
+}
+
 }  // namespace
 
 void runMath(const MathCall& request, Site at) {
@@ -140,8 +160,8 @@ void runMath(const MathCall& request, Site at) {
   call.run(Flow::InOrder, request.scratch, piecewiseScratch(copies, count * typeSize));
   if (request.function == Math::Xor) {
     computeIntegers<uint16_t>(request.scalar, dst, src0, src1, std::bit_xor());
-  } else if (type == ElementType::Int32) {
-    computeIntegers<int32_t>(request.scalar, dst, src0, src1, formula::power);
+  } else if (catalog::infoOf(type).isInteger()) {
+    computeWhole(request, dst, src0, src1);
   } else {
     computeReals(call, recipe, request.scalar, dst, src0, src1);
   }

@@ -22,6 +22,9 @@ constexpr uint32_t mathCopies(isa::Math function, uint32_t typeSize) {
   return need == Need::Always || (need == Need::Half && typeSize == 2) ? 1 : 0;
 }
 
+/// The functions that only the 950 has keep their temporaries in registers.
+inline constexpr ScratchSize kNoScratch{};
+
 /// A half source needs room for itself and the destination as floats.
 constexpr uint32_t axpyCopies(uint32_t sourceTypeSize) { return sourceTypeSize == 4 ? 0 : 4; }
 

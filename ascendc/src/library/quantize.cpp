@@ -2,12 +2,10 @@
 #include "foothill/ascendc/library/quantize.h"
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
-#include <optional>
 
 #include "foothill/device/convert.h"
-#include "library/library_call.h"
+#include "library/coefficients.h"
 #include "library/shape_checks.h"
 #include "library/transform_scratch.h"
 
@@ -19,33 +17,6 @@ using namespace library;
 // The first is listed by its source's type, and the others by their result's.
 
 constexpr uint32_t kChannelStep = 32;
-
-/// A scale or an offset of a call, bound as an operand if it is a tensor.
-class Coefficients {
- public:
-  Coefficients(LibraryCall& call, Coefficient given, const char* name, ElementType type,
-               uint64_t count)
-      : call_(call), value_(given.value) {
-    if (given.tensor != nullptr) operand_ = call.read(*given.tensor, name, type, count);
-  }
-
-  /// After the call has run. A scalar is a list of one.
-  std::span<float> load() {
-    if (!operand_) return {&value_, 1};
-    if (operand_->type != ElementType::UInt64) return call_.load(*operand_);
-    // The low half of each word is a float, and the high half is not used.
-    const std::span<float> values = call_.scratch<float>(operand_->count());
-    for (size_t i = 0; i < values.size(); ++i) {
-      std::memcpy(&values[i], operand_->as<const uint64_t>() + i, sizeof(float));
-    }
-    return values;
-  }
-
- private:
-  const LibraryCall& call_;
-  float value_;
-  std::optional<LibraryOperand> operand_;
-};
 
 std::span<float> roundToHalf(const Call& call, std::span<float> values) {
   Half* const halves = call.scratch<Half>(values.size()).data();
@@ -125,6 +96,8 @@ void runQuant(const QuantCall& request, Site at) {
   LibraryCall call(calls::kAscendQuant, at);
   const ConvertedTensors& tensors = request.tensors;
   if (!runsOnVector(call, tensors.from)) return;
+  if (tensors.to != ElementType::Int8)
+    call.requireForm(forms::kQuantResults, "for its result", tensors.to);
   if (request.count == 0) return;
   if (request.scale.tensor != nullptr) requireChannels(call, request);
   const LibraryOperand src = call.read(*tensors.src, "src", tensors.from, request.count);
@@ -135,11 +108,15 @@ void runQuant(const QuantCall& request, Site at) {
   call.run(request.scale.tensor == nullptr ? Flow::InOrder : Flow::Mixed, tensors.scratch,
            stagingScratch(request.count * sizeof(Half)));
 
-  const std::span<float> values = roundToHalf(call, call.load(src));
-  applyRepeating(values, roundToHalf(call, scale.load()), std::multiplies());
-  applyRepeating(roundToHalf(call, values), roundToHalf(call, offset.load()), std::plus());
-  convert({tensors.to, ElementType::Float, RoundMode::CAST_RINT}, dst.access.data,
-          roundToHalf(call, values).data(), values.size());
+  // The pairs of types that only the 950 has may lie beyond the range of half.
+  const bool worksInHalf = tensors.to == ElementType::Int8 && kReal.has(tensors.from);
+  const auto rounded = [&](std::span<float> values) {
+    return worksInHalf ? roundToHalf(call, values) : values;
+  };
+  const std::span<float> values = rounded(call.load(src));
+  applyRepeating(values, rounded(scale.load()), std::multiplies());
+  applyRepeating(rounded(values), rounded(offset.load()), std::plus());
+  storeQuantized(call, dst, rounded(values), RoundMode::CAST_RINT);
 }
 
 void runDequant(const DequantCall& request, Site at) {

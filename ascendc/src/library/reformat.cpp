@@ -163,6 +163,9 @@ void requireMatching(const Call& call, const FormattedShape& plain, const Format
 
 void runHeadTranspose(const MovedTensors& tensors, uint32_t transposeType, const HeadShape& shape,
                       Site at) {
+  if (isAxesTranspose(transposeType)) {
+    return runAxesTranspose(tensors, AxesTranspose{transposeType}, shape, at);
+  }
   LibraryCall call(calls::kTransposeWithTiling, at);
   if (!runsOnVector(call, tensors.type)) return;
   call.requireRange("transposeType", transposeType, 1, kPlainTranspose);

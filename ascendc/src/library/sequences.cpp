@@ -28,11 +28,10 @@ void accumulate(float* values, size_t length, size_t width, bool byHalves) {
 
 /// Wraps, as the vector unit's additions do.
 template <class Unsigned>
-void countUp(const ArangeCall& request, Unsigned* elements) {
-  auto value = static_cast<uint32_t>(static_cast<int32_t>(request.first));
-  const auto step = static_cast<uint32_t>(static_cast<int32_t>(request.step));
-  for (int32_t i = 0; i < request.count; ++i, value += step) {
-    elements[i] = static_cast<Unsigned>(value);
+void countUp(uint64_t value, uint64_t step, const LibraryOperand& dst) {
+  for (Unsigned& element : std::span(dst.as<Unsigned>(), dst.count())) {
+    element = static_cast<Unsigned>(value);
+    value += step;
   }
 }
 
@@ -73,15 +72,24 @@ void runCumSum(const CumSumCall& request, Site at) {
 }
 
 void runArange(const ArangeCall& request, Site at) {
+  const auto whole = [&](double value) {
+    return (kInt16 | kInt32).has(request.type) ? static_cast<int64_t>(value) : 0;
+  };
+  runWideArange(request, whole(request.first), whole(request.step), at);
+}
+
+void runWideArange(const ArangeCall& request, int64_t first, int64_t step, Site at) {
   LibraryCall call(request.byOlderName ? calls::kArithProgression : calls::kArange, at);
   if (!runsOnVector(call, request.type)) return;
   call.requireRange("count", request.count, 0, INT32_MAX);
   const LibraryOperand dst = call.write(*request.dst, "dst", request.type, request.count);
   call.run(Flow::InOrder);
   if (request.type == ElementType::Int16) {
-    countUp(request, dst.as<uint16_t>());
+    countUp<uint16_t>(first, step, dst);
   } else if (request.type == ElementType::Int32) {
-    countUp(request, dst.as<uint32_t>());
+    countUp<uint32_t>(first, step, dst);
+  } else if (request.type == ElementType::Int64) {
+    countUp<uint64_t>(first, step, dst);
   } else {
     const std::span<float> values = call.scratch<float>(request.count);
     for (int32_t i = 0; i < request.count; ++i) {

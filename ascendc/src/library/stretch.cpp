@@ -29,7 +29,8 @@ void repeatEach(ElementType type, std::byte* target, const void* source, uint64_
   switch (bitsOf(type)) {
     case 8: return repeatWords<uint8_t>(target, source, count, times);
     case 16: return repeatWords<uint16_t>(target, source, count, times);
-    default: return repeatWords<uint32_t>(target, source, count, times);
+    case 32: return repeatWords<uint32_t>(target, source, count, times);
+    default: return repeatWords<uint64_t>(target, source, count, times);
   }
 }
 

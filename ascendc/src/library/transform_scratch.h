@@ -34,7 +34,7 @@ constexpr ScratchSize broadcastScratch(uint64_t srcCount, uint64_t dstCount, boo
 /// One column of fractals.
 constexpr ScratchSize headTransposeScratch(uint32_t transposeType, uint64_t tokens,
                                            uint32_t typeSize) {
-  if (transposeType == isa::kPlainTranspose) return {};
+  if (transposeType >= isa::kPlainTranspose) return {};
   const uint64_t bytes = tokens * kTransformSide * typeSize;
   return {bytes, bytes};
 }
@@ -71,7 +71,17 @@ constexpr ScratchSize sortScratch(bool inProposals, uint64_t count, uint32_t typ
 }
 
 inline constexpr int32_t kTopKColumnStep = 32;
-inline constexpr int32_t kMostTopKColumns = 4096;
+
+/// For the 950's sorts of plain elements, and its TopK by radix.
+constexpr ScratchSize elementSortScratch(uint64_t count) {
+  return {kBlockBytes, sortScratch(false, alignUp(count, kTopKColumnStep), 0).most};
+}
+
+/// The vendor's own operators select by radix from rows beyond the documented length.
+constexpr int32_t mostTopKColumns(bool isSmall, bool byRadix) {
+  if (isSmall) return kTopKColumnStep;
+  return byRadix ? INT32_MAX : 4096;
+}
 
 /// The small mode sorts all rows at once, and the normal one a row at a time.
 constexpr ScratchSize topKScratch(bool inProposals, bool isSmall, uint64_t rows, uint64_t columns,

@@ -21,7 +21,8 @@ Row countsFrom(const RowCall& call, const isa::WelfordFinalizePara& lengths) {
     std::ranges::fill(counts, static_cast<float>(lengths.rnLength));
     return counts;
   }
-  call.requireRange("tailCount", lengths.tailCount, 1, UINT32_MAX);
+  call.requireRange("tailCount", lengths.tailCount, call.family().welfordTakesEmptyTail ? 0 : 1,
+                    UINT32_MAX);
   std::ranges::fill(counts.first(lengths.headCountLength), static_cast<float>(lengths.headCount));
   std::ranges::fill(counts.last(lengths.tailCountLength), static_cast<float>(lengths.tailCount));
   return counts;

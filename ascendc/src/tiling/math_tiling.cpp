@@ -49,6 +49,7 @@ void giveFactor(uint32_t copies, uint32_t& liveNodes, uint32_t& extraBytes) {
 
 DEFINE_BOTH(Axpy, axpyCopies(typeSize))
 DEFINE_BOTH(Clamp, mathCopies(Math::ClampMax, typeSize))
+DEFINE_BOTH(Hypot, mathCopies(Math::ClampMax, typeSize))
 DEFINE_SIZES(GetSiluTmpSize, mathCopies(Math::Silu, typeSize))
 DEFINE_SIZES(GetSwishTmpSize, mathCopies(Math::Swish, typeSize))
 DEFINE_FACTOR(SwiGLU, mathCopies(Math::SwiGLU, typeSize))

@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include "foothill/catalog/calls.h"
+#include "library/math_scratch.h"
 #include "library/transform_scratch.h"
 #include "tiling/shapes.h"
 
@@ -11,6 +13,7 @@ namespace {
 
 using namespace foothill::library;
 using namespace foothill::tiling;
+using foothill::isa::AxesTranspose;
 using foothill::isa::HeadShape;
 using foothill::isa::kPlainTranspose;
 using platform_ascendc::PlatformAscendC;
@@ -28,9 +31,19 @@ ScratchSize padSize(const TensorShape& shape, uint32_t typeSize) {
 
 std::optional<HeadShape> headShapeOf(const char* caller, const TensorShape& shape,
                                      uint32_t transposeType) {
+  if (foothill::isa::isAxesTranspose(transposeType)) {
+    const AxesTranspose type{transposeType};
+    const bool isFlat = type == AxesTranspose::Pairs;
+    if (!hasRank(caller, shape, isFlat || type == AxesTranspose::LastTwo ? 2 : 3, isFlat ? 2 : 3)) {
+      return std::nullopt;
+    }
+    const size_t last = shape.GetDimNum() - 1;
+    return HeadShape{1, last == 2 ? extentOf(shape, 0) : 1, extentOf(shape, last - 1),
+                     extentOf(shape, last)};
+  }
   if (transposeType == 0 || transposeType > kPlainTranspose) {
-    refuse(caller,
-           fmt::format("the type must be from 1 to {}, not {}", kPlainTranspose, transposeType));
+    refuse(caller, fmt::format("the type must be from 1 to {}, or on the 950 from 13 to 16, not {}",
+                               kPlainTranspose, transposeType));
     return std::nullopt;
   }
   const bool isPlain = transposeType == kPlainTranspose;
@@ -39,19 +52,21 @@ std::optional<HeadShape> headShapeOf(const char* caller, const TensorShape& shap
   return HeadShape{extentOf(shape, 0), extentOf(shape, 1), extentOf(shape, 2), extentOf(shape, 3)};
 }
 
-bool sortsInProposals(const PlatformAscendC& platform) {
-  return foothill::catalog::familyNumbered(static_cast<uint32_t>(platform.GetCurNpuArch()))
-      .sortsProposals;
+const foothill::catalog::Family& familyOf(const PlatformAscendC& platform) {
+  return foothill::catalog::familyNumbered(static_cast<uint32_t>(platform.GetCurNpuArch()));
 }
 
-std::optional<ScratchSize> topKSize(const char* caller, const PlatformAscendC& platform,
+bool sortsInProposals(const PlatformAscendC& platform) { return familyOf(platform).sortsProposals; }
+
+std::optional<ScratchSize> topKSize(const char* caller, bool inProposals, bool byRadix,
                                     int32_t inner, int32_t outter, TopKMode mode,
                                     uint32_t typeSize) {
   const bool isSmall = mode == TopKMode::TOPK_NSMALL;
-  const int32_t most = isSmall ? kTopKColumnStep : kMostTopKColumns;
-  if (outter > 0 && inner > 0 && inner <= most && inner % kTopKColumnStep == 0 &&
-      (typeSize == 2 || typeSize == 4)) {
-    return topKScratch(sortsInProposals(platform), isSmall, outter, inner, typeSize);
+  const int32_t most = mostTopKColumns(isSmall, byRadix);
+  if (outter > 0 && inner > 0 && inner <= most && inner % kTopKColumnStep == 0) {
+    if (byRadix) return elementSortScratch(inner);
+    if (typeSize == 2 || typeSize == 4)
+      return topKScratch(inProposals, isSmall, outter, inner, typeSize);
   }
   refuse(caller, fmt::format("outter must be positive, inner a multiple of {} up to {}, and the "
                              "type's size 2 or 4; they are {}, {} and {}",
@@ -185,6 +200,18 @@ void GetAscendAntiQuantTmpBufferFactorSize(const TensorShape& /*srcShape*/,
   extraBytes = 0;
 }
 
+void GetQuantizeMaxMinTmpSize(const TensorShape& shape, uint32_t /*typeSize*/, uint32_t& maxValue,
+                              uint32_t& minValue) {
+  if (elementsOf(__func__, shape)) kNoScratch.copyTo(maxValue, minValue);
+}
+
+void GetAntiQuantizeMaxMinTmpSize(const TensorShape& srcShape, const TensorShape& /*scaleShape*/,
+                                  bool /*isTranspose*/, TensorDataType /*inputType*/,
+                                  TensorDataType /*outputType*/, uint32_t& maxValue,
+                                  uint32_t& minValue) {
+  if (elementsOf(__func__, srcShape)) kNoScratch.copyTo(maxValue, minValue);
+}
+
 uint32_t GetConcatTmpSize(const PlatformAscendC& platform, uint32_t count, uint32_t typeSize) {
   return sortsInProposals(platform) ? GetSortTmpSize(platform, count, typeSize) : 0;
 }
@@ -197,7 +224,7 @@ void GetSortMaxMinTmpSize(const TensorShape& shape, TensorDataType /*valueType*/
                           TensorDataType /*indexType*/, bool /*isReuseSource*/,
                           const SortConfig& /*config*/, uint32_t& maxValue, uint32_t& minValue) {
   if (const auto count = elementsOf(__func__, shape)) {
-    sortScratch(false, alignUp(*count, kTopKColumnStep), sizeof(float)).copyTo(maxValue, minValue);
+    elementSortScratch(*count).copyTo(maxValue, minValue);
   }
 }
 
@@ -205,7 +232,19 @@ bool GetTopKMaxMinTmpSize(const PlatformAscendC& platform, int32_t inner, int32_
                           bool /*isReuseSource*/, bool /*isInitIndex*/, TopKMode mode,
                           bool /*isLargest*/, uint32_t typeSize, uint32_t& maxValue,
                           uint32_t& minValue) {
-  const auto size = topKSize(__func__, platform, inner, outter, mode, typeSize);
+  const auto size =
+      topKSize(__func__, sortsInProposals(platform), false, inner, outter, mode, typeSize);
+  if (size) size->copyTo(maxValue, minValue);
+  return size.has_value();
+}
+
+bool GetTopKMaxMinTmpSize(int32_t inner, int32_t outter, int32_t /*k*/, bool /*isReuseSource*/,
+                          bool /*isInitIndex*/, TopKMode mode, bool /*isLargest*/,
+                          TensorDataType type, const TopKConfig& config, uint32_t& maxValue,
+                          uint32_t& minValue) {
+  const foothill::catalog::TypeInfo* info = foothill::catalog::findType(type);
+  const auto size = topKSize(__func__, false, config.algo == TopKAlgo::RADIX_SELECT, inner, outter,
+                             mode, info != nullptr ? info->bits / 8 : 0);
   if (size) size->copyTo(maxValue, minValue);
   return size.has_value();
 }
@@ -213,7 +252,12 @@ bool GetTopKMaxMinTmpSize(const PlatformAscendC& platform, int32_t inner, int32_
 bool TopKTilingFunc(const PlatformAscendC& platform, int32_t inner, int32_t outter, int32_t k,
                     uint32_t typeSize, bool /*isInitIndex*/, TopKMode mode, bool /*isLargest*/,
                     tiling::TopkTiling& result) {
-  const auto size = topKSize(__func__, platform, inner, outter, mode, typeSize);
+  // Only selection by radix takes elements of these sizes.
+  const bool byRadix =
+      (typeSize == 1 || typeSize == 8) &&
+      !foothill::catalog::calls::kTopKByRadix.support.on(familyOf(platform)).empty();
+  const auto size =
+      topKSize(__func__, sortsInProposals(platform), byRadix, inner, outter, mode, typeSize);
   if (!size) return false;
   if (k < 1 || k > inner) {
     refuse(__func__, fmt::format("k must be from 1 to inner = {}, not {}", inner, k));

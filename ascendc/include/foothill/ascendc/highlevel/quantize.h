@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
+#include "foothill/ascendc/basic/cast.h"
 #include "foothill/ascendc/highlevel/common.h"
 #include "foothill/ascendc/library/quantize.h"
 
@@ -14,6 +16,23 @@ struct AscendQuantConfig {
   uint32_t offsetCount = 0;
   uint32_t scaleCount = 0;
   uint32_t workLocalSize = 0;
+#ifndef FOOTHILL_NO_NEWER_ELEMENTS
+  // The forms per token and per group use the same name for these.
+  bool hasOffset = false;
+  int32_t kDim = 1;
+  RoundMode roundMode = RoundMode::CAST_RINT;
+
+  constexpr AscendQuantConfig(uint32_t elements = 0, uint32_t offsets = 0, uint32_t scales = 0,
+                              uint32_t scratchBytes = 0)
+      : calcCount(elements),
+        offsetCount(offsets),
+        scaleCount(scales),
+        workLocalSize(scratchBytes) {}
+  template <class Bool, std::enable_if_t<std::is_same_v<Bool, bool>, int> = 0>
+  constexpr AscendQuantConfig(Bool addsOffset, int32_t groupAxis = 1,
+                              RoundMode rounding = RoundMode::CAST_RINT)
+      : hasOffset(addsOffset), kDim(groupAxis), roundMode(rounding) {}
+#endif
 };
 
 inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG{};
@@ -76,7 +95,20 @@ uint32_t groupsAlongK(bool kIsLastAxis, const AntiQuantShapeInfo& info,
 
 // Each macro below defines one overload, whose last parameters are its `...`. Most overloads have a
 // twin that also takes scratch space.
+#ifdef FOOTHILL_NO_NEWER_ELEMENTS
+#define FOOTHILL_QUANT_TO_ANY(...)
+#else
+#define FOOTHILL_QUANT_TO_ANY(scratch, scales, offsets, count, ...)                      \
+  template <class DstT, class T, bool isReuseSource = false>                             \
+  void AscendQuant(const LocalTensor<DstT>& dst, const LocalTensor<T>& src, __VA_ARGS__, \
+                   FOOTHILL_AT) {                                                        \
+    detail::runQuant({detail::converted(dst, src, scratch), detail::coefficient(scale),  \
+                      detail::coefficient(offset), scales, offsets, count},              \
+                     at);                                                                \
+  }
+#endif
 #define FOOTHILL_QUANT_FORM(scratch, scales, offsets, count, ...)                          \
+  FOOTHILL_QUANT_TO_ANY(scratch, scales, offsets, count, __VA_ARGS__)                      \
   template <class T, bool isReuseSource = false,                                           \
             const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG>                    \
   void AscendQuant(const LocalTensor<int8_t>& dst, const LocalTensor<T>& src, __VA_ARGS__, \
@@ -101,6 +133,7 @@ FOOTHILL_QUANT(scale.GetSize(), offset.GetSize(), src.GetSize(), const LocalTens
                const LocalTensor<T>& offset)
 #undef FOOTHILL_QUANT
 #undef FOOTHILL_QUANT_FORM
+#undef FOOTHILL_QUANT_TO_ANY
 
 #define FOOTHILL_DEQUANT(scratch, rows, columns, used, ...)                                        \
   template <class DstT, class ScaleT, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>     \

@@ -6,7 +6,7 @@
 #include "foothill/ascendc/basic/sort.h"
 #include "foothill/ascendc/highlevel/common.h"
 #include "foothill/ascendc/highlevel/transform_config.h"
-#include "foothill/ascendc/library/ranking.h"
+#include "foothill/ascendc/library/sorting.h"
 #include "kernel_tiling/transform_tiling.h"
 
 namespace AscendC {
@@ -68,15 +68,28 @@ struct TopKInfo {
   int32_t n = 0;
 };
 
+inline constexpr TopKConfig defaultTopKConfig{};
+
+namespace detail {
+
+inline void topK(const TopKConfig& config, TopKCall request, Site at) {
+  if (config.order != TopKOrder::UNSET) request.takesLargest = config.order == TopKOrder::LARGEST;
+  if (config.algo == TopKAlgo::RADIX_SELECT) return runRadixTopK(request, config.sorted, at);
+  runTopK(request, at);
+}
+
+}  // namespace detail
+
 #define FOOTHILL_TOP_K(scratch, ...)                                                              \
   template <class T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false, \
-            TopKMode mode = TopKMode::TOPK_NORMAL>                                                \
+            TopKMode mode = TopKMode::TOPK_NORMAL, const TopKConfig& config = defaultTopKConfig>  \
   void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex,                 \
             const LocalTensor<T>& src, const LocalTensor<int32_t>& srcIndex,                      \
             const LocalTensor<bool>& finish, __VA_ARGS__ int32_t k,                               \
             const tiling::TopkTiling& tiling, const TopKInfo& info, bool isLargest = true,        \
             FOOTHILL_AT) {                                                                        \
-    detail::runTopK(                                                                              \
+    detail::topK(                                                                                 \
+        config,                                                                                   \
         {detail::vectorType<T>(), mode == TopKMode::TOPK_NSMALL, isLargest,                       \
          tiling.tmpLocalSize != 0, k, info.outter, info.inner, info.n, &dstValue.address_,        \
          &dstIndex.address_, &src.address_, isInitIndex ? &srcIndex.address_ : nullptr,           \

@@ -51,13 +51,18 @@ void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const Loca
   detail::cumSum(config, dst, lastRow, src, nullptr, shape, at);
 }
 
-#define FOOTHILL_PROGRESSION(name, byOlderName)                                      \
-  template <class T>                                                                 \
-  void name(const LocalTensor<T>& dst, PrimT<T> first, PrimT<T> step, int32_t count, \
-            FOOTHILL_AT) {                                                           \
-    detail::runArange({detail::vectorType<T>(), byOlderName, count, &dst.address_,   \
-                       static_cast<double>(first), static_cast<double>(step)},       \
-                      at);                                                           \
+#define FOOTHILL_PROGRESSION(name, byOlderName)                                                  \
+  template <class T>                                                                             \
+  void name(const LocalTensor<T>& dst, PrimT<T> first, PrimT<T> step, int32_t count,             \
+            FOOTHILL_AT) {                                                                       \
+    const detail::ArangeCall request{                                                            \
+        detail::vectorType<T>(),  byOlderName, count, &dst.address_, static_cast<double>(first), \
+        static_cast<double>(step)};                                                              \
+    if constexpr (detail::kElementType<PrimT<T>> == detail::ElementType::Int64) {                \
+      detail::runWideArange(request, first, step, at);                                           \
+    } else {                                                                                     \
+      detail::runArange(request, at);                                                            \
+    }                                                                                            \
   }
 FOOTHILL_PROGRESSION(Arange, false)
 FOOTHILL_PROGRESSION(ArithProgression, true)

@@ -16,6 +16,15 @@ struct TransDataConfig {
 
 enum class TopKMode : uint8_t { TOPK_NORMAL, TOPK_NSMALL };
 
+enum class TopKAlgo : uint8_t { RADIX_SELECT, MERGE_SORT };
+enum class TopKOrder : uint8_t { UNSET, LARGEST, SMALLEST };
+
+struct TopKConfig {
+  TopKAlgo algo = TopKAlgo::MERGE_SORT;
+  TopKOrder order = TopKOrder::UNSET;  ///< unless it is unset, this replaces `isLargest`
+  bool sorted = true;
+};
+
 enum class SortType : uint8_t { RADIX_SORT, MERGE_SORT };
 
 struct SortConfig {

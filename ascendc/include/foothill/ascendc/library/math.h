@@ -67,5 +67,7 @@ struct ArangeCall {
 };
 
 void runArange(const ArangeCall& request, Site at);
+/// For int64_t, whose values the doubles of `request` cannot hold.
+void runWideArange(const ArangeCall& request, int64_t first, int64_t step, Site at);
 
 }  // namespace foothill::isa

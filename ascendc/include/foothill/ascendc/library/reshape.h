@@ -26,6 +26,18 @@ struct BroadcastCall {
 
 void runBroadcast(const BroadcastCall& request, Site at);
 
+/// Stretches each axis whose extent is 1 in the source.
+struct AxesBroadcastCall {
+  MovedTensors tensors;
+  uint32_t rank;
+  int32_t constantRank;  ///< -1, or the rank again
+  bool padsSource;
+  const uint32_t* dstShape;
+  const uint32_t* srcShape;
+};
+
+void runAxesBroadcast(const AxesBroadcastCall& request, Site at);
+
 struct PadCall {
   MovedTensors tensors;
   uint32_t rows;
@@ -55,6 +67,22 @@ struct HeadShape {
 };
 
 void runHeadTranspose(const MovedTensors& tensors, uint32_t transposeType, const HeadShape& shape,
+                      Site at);
+
+/// The 950's values of TransposeType. They swap two of the axes `heads`, `tokens` and `headSize`.
+enum class AxesTranspose : uint32_t {
+  LastTwo = 13,
+  FirstTwo,
+  Outer,
+  Pairs,  ///< as `LastTwo`, with two neighbouring bytes as one element
+};
+
+constexpr bool isAxesTranspose(uint32_t transposeType) {
+  return transposeType >= static_cast<uint32_t>(AxesTranspose::LastTwo) &&
+         transposeType <= static_cast<uint32_t>(AxesTranspose::Pairs);
+}
+
+void runAxesTranspose(const MovedTensors& tensors, AxesTranspose type, const HeadShape& shape,
                       Site at);
 
 inline constexpr uint32_t kMostFormatAxes = 7;
