@@ -106,6 +106,8 @@ class AccessLog {
 
   /// Leaves an on-chip log with no pointer to a shape.
   void forgetShapes();
+  /// For a copy that outlives the counter which it was made with.
+  void countIn(uint64_t& rearrangements) { rearrangements_ = &rearrangements; }
   std::vector<Sweep> takeSweeps() { return std::move(sweeps_); }
 
  private:

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "checker/block_memories.h"
 #include "checker/check.h"
 #include "checker/core_races.h"
 #include "checker/definedness.h"
@@ -13,6 +14,7 @@
 #include "checker/non_finite.h"
 #include "checker/routines.h"
 #include "checker/scalar_cache.h"
+#include "foothill/device/block_cores.h"
 #include "foothill/device/claim.h"
 #include "foothill/device/settings.h"
 
@@ -34,6 +36,7 @@ struct SharedByCores {
   std::mutex signalsMutex;
   Signals signals;
   UnwrittenReports unwritten;
+  BlockMemories blockMemories;
 };
 
 std::unique_ptr<CoreTrace> emptyTrace(const device::LaunchInfo& launch, uint32_t core) {
@@ -55,6 +58,8 @@ class CoreChecker final : public device::CoreObserver {
   const PipeClocks& clocks() const { return clocks_; }
   Reports& reports() { return reports_; }
   Definedness* definedness() { return definedness_ ? &*definedness_ : nullptr; }
+  /// Not of a direct call's core.
+  CheckerParts parts() { return {clocks_, waits_, hazards_, *definedness(), reports_}; }
 
   void onInstruction(const Instruction& instruction) override {
     if (deferred_) return checkDeferredBefore(instruction);
@@ -121,8 +126,11 @@ class CoreChecker final : public device::CoreObserver {
                   clocks_.completeFor(Pipe::S));
     }
     known_ = shared_.signals.await(signal, known_);
-    clocks_.acquire(Pipe::S, known_.clockOf(core_.id().index));
+    clocks_.acquire(signal.pipe, known_.clockOf(core_.id().index));
+    if (recorder_) waits_.add(signal.pipe, recorder_->phase(), known_);
   }
+  /// `BlockMemories` has seen it.
+  void on(const device::HandedOver& /*bytes*/) {}
   void on(const device::CacheFlushed& flush) {
     const Range lines =
         flush.allLines ? kEveryAddress : linesOf({flush.address, flush.address + 1});
@@ -240,7 +248,7 @@ class CoreChecker final : public device::CoreObserver {
   }
 
   void stamp(Touch& touch) const {
-    if (recorder_) touch.phase = touch.fetched = recorder_->phase();
+    if (recorder_) touch.phase = touch.fetched = waits_.phaseOf(touch.origin->pipe, recorder_->phase());
   }
 
   /// Nothing tells where one direct call ends, so no line could ever leave the cache.
@@ -308,6 +316,7 @@ class CoreChecker final : public device::CoreObserver {
   OriginCache& origins_ = OriginCache::ofThisThread();
   PipeClocks clocks_;
   Knowledge known_;
+  PipeWaits waits_{clocks_};
   Reports reports_{core_};
   PipeHazards hazards_{clocks_, reports_};
   ScalarCache cache_{hazards_, reports_};
@@ -330,7 +339,10 @@ class LaunchChecker final : public device::LaunchObserver {
     const PipeClocks& clocks = checker->clocks();
     Reports& reports = checker->reports();
     Definedness* definedness = checker->definedness();
+    std::unique_ptr<Check> sharing;
+    if (device::sharesMemories(core.info())) sharing = shared_.blockMemories.checkFor(checker->parts());
     auto checks = CheckRegistration::addTo(std::move(checker), clocks, reports);
+    if (sharing) checks = putInFront(std::move(sharing), std::move(checks));
     if (!device::settings().checkFinite) return checks;
     return putInFront(checkFinite(core, definedness), std::move(checks));
   }

@@ -37,6 +37,14 @@ void Definedness::define(Space space, Range range) {
   undefinedIn(space).erase(range);
 }
 
+void Definedness::adopt(Space space, Range range, Definedness& writer, Space from) {
+  define(space, range);
+  writer.undefinedIn(from).forEach(range, [&](Range part, Cause cause) {
+    undefinedIn(space).assign(part, cause);
+    ++losses_;
+  });
+}
+
 void Definedness::expose(Space space, Range range) {
   define(space, range);
   exposed_[static_cast<size_t>(space)].assign(range);

@@ -43,6 +43,8 @@ class Definedness {
   bool isDefined(device::Space space, Range range) { return !undefinedIn(space).firstIn(range); }
 
   void define(device::Space space, Range range);
+  /// Another core has copied these bytes here, from the same addresses of its memory `from`.
+  void adopt(device::Space space, Range range, Definedness& writer, device::Space from);
   /// The kernel may write these bytes unseen, now or at any later time.
   void expose(device::Space space, Range range);
 

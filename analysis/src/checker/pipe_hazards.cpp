@@ -132,6 +132,15 @@ std::optional<Conflict> PipeHazards::findRunningCopyInto(Range range) {
   return std::nullopt;
 }
 
+std::vector<AccessLog> PipeHazards::copyLogs(Space space, uint64_t& rearrangements) {
+  std::vector<AccessLog> logs = logsOf(space);
+  for (AccessLog& log : logs) {
+    log.countIn(rearrangements);
+    log.forgetShapes();
+  }
+  return logs;
+}
+
 void PipeHazards::takeGlobal(std::vector<Sweep>& sweeps, ShapeTable& shapes) {
   for (AccessLog& log : logsOf(Space::Global)) {
     std::vector<Sweep> taken = log.takeSweeps();

@@ -80,6 +80,9 @@ class PipeHazards {
   /// A copy into `range` of global memory that may not have ended for the scalar unit.
   std::optional<Conflict> findRunningCopyInto(Range range);
 
+  /// The logs of an on-chip memory, as copies that may outlive this object.
+  std::vector<AccessLog> copyLogs(device::Space space, uint64_t& rearrangements);
+
   /// Hands over all touches of global memory, and the shapes that they point to.
   void takeGlobal(std::vector<Sweep>& sweeps, ShapeTable& shapes);
 

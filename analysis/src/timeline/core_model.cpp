@@ -137,7 +137,7 @@ Cycles CoreModel::send(const Step& step) {
 
 void CoreModel::await(const Step& step, Cycles arrival) {
   issue(kCoreTiming.flag);
-  hold(Pipe::S, {arrival, step.origin});
+  hold(step.pipe, {arrival, step.origin});
 }
 
 Cycles CoreModel::finish() {

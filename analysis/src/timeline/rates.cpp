@@ -59,7 +59,7 @@ uint32_t multiplyAddsPerCycle(uint32_t elementBits) {
 MoveTiming moveTimingOf(Space from, Space to) {
   if (to == Space::L0A) return {256, 28};
   if (to == Space::L0B) return {128, 28};
-  if (to == Space::BiasTable || to == Space::FixpipeBuffer) return {32, 20};
+  if (to >= Space::BiasTable && to <= Space::RightScales) return {32, 20};
   if (from == Space::L0C) return {256, 20};
   return {128, 20};
 }

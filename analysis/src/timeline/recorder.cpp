@@ -146,7 +146,7 @@ class Recorder final : public device::CoreObserver {
   }
   void on(const device::SignalAwaited& signal, Site at) {
     audit_.loseSight();
-    putWait(Kind::Await, Pipe::S, at);
+    putWait(Kind::Await, signal.pipe, at);
     const std::lock_guard lock(shared_.signalsMutex);
     SharedByRecorders::OpenSignal& open = shared_.signals[signal.token];
     tape_.put(Signal{signal.token, open.senders, signal.waiters});
@@ -156,6 +156,7 @@ class Recorder final : public device::CoreObserver {
     audit_.loseSight();
     flushed_ = true;
   }
+  void on(const device::HandedOver& /*bytes*/, Site /*at*/) {}
   void on(const device::PointerTaken& /*taken*/, Site /*at*/) { audit_.loseSight(); }
 
   [[gnu::always_inline]] uint16_t originOf(Site site, const device::Operation* operation,

@@ -2,6 +2,8 @@
 #include <array>
 
 #include "copy/path.h"
+#include "foothill/device/block_cores.h"
+#include "foothill/isa/cube_tiles.h"
 #include "vector/library_scratch.h"
 
 namespace foothill::isa {
@@ -14,6 +16,9 @@ constexpr Path kToNzPaths[] = {
     {Space::Global, Space::Ub, Pipe::Mte2, Unit::Vector, forms::kCopyGmToUbAsNz},
     {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, forms::kCopyUbToL1AsNz},
 };
+constexpr Path kIntoL1Paths[] = {
+    {Space::Global, Space::L1, Pipe::Mte2, Unit::Cube, forms::kCopyColumnsToNz},
+};
 constexpr Path kUnalignedToNzPaths[] = {
     {Space::Ub, Space::L1, Pipe::Mte3, Unit::Vector, calls::kDataCopyPadToNz.support},
 };
@@ -22,6 +27,8 @@ constexpr Path kToNdPaths[] = {
 };
 
 constexpr int64_t kMostNzRows = 16384;
+constexpr int64_t kMostSourceStride = (int64_t{1} << 40) - 1;
+constexpr uint32_t kNarrowColumns = 4;
 
 /// A stride means nothing along an axis of one, and kernels leave it zero there.
 void requireStride(const Call& call, const char* name, int64_t stride, int64_t count,
@@ -45,7 +52,8 @@ class NzLayout {
     call.checkField("ndNum", shape.matrices, 0, kMostCopyRows);
     call.checkField("nValue", shape.rows, 0, kMostNzRows);
     if (isEmpty()) return;
-    requireStride(call, "srcDValue", shape.sourceRowStride, shape.rows, UINT16_MAX);
+    requireStride(call, "srcDValue", shape.sourceRowStride, shape.rows,
+                  call.family().hasLongSourceRows ? kMostSourceStride : UINT16_MAX);
     requireStride(call, "dstNzNStride", shape.targetRowStride, shape.rows, kMostNzRows);
     requireStride(call, "dstNzC0Stride", shape.targetColumnStride, targetColumns_.count,
                   kMostNzRows);
@@ -91,6 +99,31 @@ class NzLayout {
   Axis targetRows_, targetColumns_, targetMatrices_;
 };
 
+/// The same copy from dense rows. Narrow rows ignore the strides within a matrix.
+NdToNz densePart(NdToNz shape, bool narrowRows) {
+  shape.sourceRowStride = shape.columns;
+  shape.sourceMatrixStride = shape.rows * shape.columns;
+  if (narrowRows) shape.targetRowStride = shape.targetColumnStride = 1;
+  return shape;
+}
+
+template <size_t size>
+void gatherRowsOf(std::byte* to, uint64_t rowBytes, const std::byte* from, Axis down, Axis across) {
+  for (uint64_t column = 0; column < across.count; ++column) {
+    for (uint64_t row = 0; row < down.count; ++row) {
+      std::memcpy(to + (row * rowBytes) + (column * size),
+                  from + (row * down.stride) + (column * across.stride), size);
+    }
+  }
+}
+
+void gatherRows(std::byte* to, uint64_t rowBytes, const std::byte* from, Axis down, Axis across,
+                uint64_t size) {
+  if (size == 1) return gatherRowsOf<1>(to, rowBytes, from, down, across);
+  if (size == 2) return gatherRowsOf<2>(to, rowBytes, from, down, across);
+  gatherRowsOf<4>(to, rowBytes, from, down, across);
+}
+
 /// The 310P has no such instruction. It takes the data through the end of UB, and out by MTE3.
 void issueThroughUb(const Call& call, const Access& target, const Access& source) {
   const Access staging = claimLibraryScratch(call);
@@ -116,6 +149,54 @@ void copyNdToNz(const Transfer& transfer, const NdToNz& shape, Site at) {
     call.issue(path->pipe, Flow::Mixed, std::array{target, source});
   }
   layout.move(target.data, source.data);
+  handOver(call, path->pipe, target);
+}
+
+void copyToNz(const Transfer& transfer, const NdToNz& shape, bool sourceIsColumnMajor,
+              bool narrowRows, Site at) {
+  if (!sourceIsColumnMajor && !narrowRows) return copyNdToNz(transfer, shape, at);
+  const Call call(calls::kDataCopyToNz, at);
+  const Path* path = choosePath(call, kIntoL1Paths, transfer,
+                                sourceIsColumnMajor ? "of DN to NZ " : "with enableSmallC0 ");
+  if (path == nullptr) return;
+  const uint64_t size = elementBytesOf(transfer);
+  call.requireRange("dValue", shape.columns, 0, narrowRows ? kNarrowColumns : (1 << 21) - 1);
+  call.requireRange("srcDValue", shape.sourceRowStride, 0, kMostSourceStride);
+  call.requireRange("srcDnMatrixStride", shape.sourceMatrixStride, 0, kMostSourceStride);
+  const NzLayout given(call, densePart(shape, narrowRows), size);
+  if (given.isEmpty()) return;
+
+  const auto rows = static_cast<uint64_t>(shape.rows);
+  const auto columns = static_cast<uint64_t>(shape.columns);
+  const Axis lines{sourceIsColumnMajor ? columns : rows, shape.sourceRowStride * size};
+  const Axis matrices{static_cast<uint64_t>(shape.matrices), shape.sourceMatrixStride * size};
+  const Axis targets{matrices.count, shape.targetMatrixStride * size};
+  const uint64_t narrowBytes = alignUp(rows * kNarrowColumns * size, kBlockBytes);
+  const Access target = bindTarget(
+      call, transfer, narrowRows ? gridOf(call, {0, narrowBytes}, {&targets, 1}) : given.written());
+  const Access source =
+      bindSource(call, transfer,
+                 gridOf(call, {0, (sourceIsColumnMajor ? rows : columns) * size},
+                        std::array{lines, matrices}));
+  call.issue(path->pipe, Flow::Mixed, std::array{target, source});
+
+  // First as dense rows, which `given` then cuts into blocks.
+  const uint64_t rowBytes = (narrowRows ? kNarrowColumns : columns) * size;
+  const uint64_t matrixBytes = narrowRows ? narrowBytes : rows * rowBytes;
+  const std::span<std::byte> dense = call.scratch(matrices.count * matrixBytes);
+  if (narrowRows) std::ranges::fill(dense, std::byte{});
+  for (uint64_t matrix = 0; matrix < matrices.count; ++matrix) {
+    const std::byte* from = source.data + (matrix * matrices.stride);
+    const Axis down{rows, sourceIsColumnMajor ? size : lines.stride};
+    const Axis across{columns, sourceIsColumnMajor ? lines.stride : size};
+    gatherRows(&dense[matrix * matrixBytes], rowBytes, from, down, across, size);
+  }
+  if (narrowRows) {
+    unpack(target, dense.data());
+  } else {
+    given.move(target.data, dense.data());
+  }
+  handOver(call, path->pipe, target);
 }
 
 void copyUnalignedToNz(const Transfer& transfer, const CopyRows& rows, const NdToNz& shape,
@@ -140,6 +221,7 @@ void copyUnalignedToNz(const Transfer& transfer, const CopyRows& rows, const NdT
   call.issue(path->pipe, Flow::Mixed, std::array{target, source});
   moveElements(call, workspace, source);
   layout.move(target.data, workspace.data);
+  handOver(call, path->pipe, target);
 }
 
 void copyNzToNd(const Transfer& transfer, const NzToNd& shape, Site at) {

@@ -1,5 +1,6 @@
 #include "copy/path.h"
 
+#include "foothill/device/block_cores.h"
 #include "foothill/device/global_store.h"
 
 namespace foothill::device {
@@ -13,6 +14,22 @@ Space spaceOf(const Call& call, CopyEnd end, const char* role) {
 bool fillsSharedMemory(const Transfer& transfer) {
   return transfer.target.local != nullptr &&
          transfer.target.local->logicPos == static_cast<uint8_t>(isa::Position::TSCM);
+}
+
+/// These stand in for the paths of the same ends, on a family that counts in their smaller units.
+constexpr Path kFinerPaths[] = {
+    {Space::L1, Space::BiasTable, Pipe::Mte1, Unit::Cube, forms::kCopyToBiasTable, 32},
+    {Space::L1, Space::FixpipeBuffer, Pipe::Fix, Unit::Cube, forms::kCopyToFixpipeBuffer, 64},
+};
+
+const Path& inUnitsOf(const Family& family, const Path& path) {
+  if (path.blockBytes == kBlockBytes) return path;
+  const uint32_t unit =
+      path.to == Space::BiasTable ? family.biasBlockBytes : family.fixpipeBlockBytes;
+  for (const Path& finer : kFinerPaths) {
+    if (finer.to == path.to && finer.blockBytes == unit) return finer;
+  }
+  return path;
 }
 
 }  // namespace
@@ -30,7 +47,7 @@ const Path* choosePath(const Call& call, std::span<const Path> paths, const Tran
                        fmt::format("{}from {} to {}", manner, nameOf(from), nameOf(to)),
                        transfer.type);
     }
-    return &path;
+    return &inUnitsOf(call.family(), path);
   }
   call.fault(Kind::UnsupportedOnSoc, "in this form cannot copy from {} to {} on {}", nameOf(from),
              nameOf(to), call.core().chip().name);
@@ -72,6 +89,7 @@ void runTransfer(const Call& call, Pipe pipe, const Transfer& transfer, const Fo
   const Access accesses[] = {bindTarget(call, transfer, written), bindSource(call, transfer, read)};
   call.issue(pipe, Flow::InOrder, accesses);
   moveElements(call, accesses[0], accesses[1]);
+  if (accesses[0].space == Space::L1) handOver(call, pipe, accesses[0]);
 }
 
 Footprint gridOf(const Call& call, Run first, std::span<const Axis> axes) {

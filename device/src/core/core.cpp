@@ -3,6 +3,7 @@
 #include <exception>
 #include <utility>
 
+#include "foothill/device/block_cores.h"
 #include "foothill/device/debugger.h"
 #include "foothill/device/settings.h"
 #include "foothill/device/vector/registers.h"
@@ -27,6 +28,7 @@ constexpr bool kAlwaysStops[] = {
 Core::Core(Launch& launch, const CoreId& id, LocalMemory& memory, Scheduler& scheduler)
     : launch_(launch), chip_(launch.info().chip), id_(id), memory_(memory), scheduler_(scheduler) {
   memory_.clear();
+  joinBlock(*this);
   if (info().entry == Entry::Direct) createObservers();
 }
 

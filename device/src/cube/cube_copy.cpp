@@ -122,11 +122,12 @@ void widenBias(TypedAddress target, TypedAddress source, const CopyRows& rows, S
   call.requireSpace(target.address, "dst", Space::BiasTable);
   call.requireSpace(source.address, "src", Space::L1);
   call.checkField("blockCount", rows.count, 0, kMostCopyRows);
-  const uint64_t rowBytes = rows.length * kSumRowBytes;
+  const uint64_t unit = call.family().biasBlockBytes;
+  const uint64_t rowBytes = rows.length * unit;
   if (rows.count * rowBytes == 0) return;
   const Access accesses[] = {
       call.local(target.address, roleOf("dst", AccessKind::Write, target.type),
-                 spacedRows(rows.count, 2 * rowBytes, rows.targetGap * kSumRowBytes)),
+                 spacedRows(rows.count, 2 * rowBytes, rows.targetGap * unit)),
       call.local(source.address, roleOf("src", AccessKind::Read, source.type),
                  spacedRows(rows.count, rowBytes, rows.sourceGap * kBlockBytes))};
   call.issue(Pipe::Mte1, Flow::InOrder, accesses);

@@ -34,6 +34,29 @@ void transposeSquare(ElementType type, const std::byte* from, std::byte* to) {
   }
 }
 
+void transposeFractals(ElementType type, const std::byte* from, std::byte* to) {
+  if (bitsOf(type) != 32) {
+    transposeSquare(type, from, to);
+    return;
+  }
+  constexpr size_t kQuarterBytes = kFractalBytes / 2;
+  for (size_t quarter = 0; quarter < 4; ++quarter) {
+    const size_t mirrored = (quarter % 2 * 2) + (quarter / 2);
+    transposeSquare(type, from + (quarter * kQuarterBytes), to + (mirrored * kQuarterBytes));
+  }
+}
+
+Access readFrom(const Call& call, isa::CopyEnd source, Role role, uint64_t offset,
+                const Footprint& footprint) {
+  if (source.local == nullptr) {
+    // As a number, since the pointer has not been checked yet.
+    const uintptr_t address = reinterpret_cast<uintptr_t>(source.global) + offset;
+    return call.global(reinterpret_cast<const void*>(address), role, footprint);
+  }
+  call.requireSpace(*source.local, role.name, Space::L1);
+  return call.local(advanced(*source.local, offset), role, footprint);
+}
+
 void fillWith(ElementType type, uint64_t value, std::span<std::byte> memory) {
   const uint64_t ones = (uint64_t{1} << bitsOf(type)) - 1;
   const auto word = static_cast<uint32_t>((value & ones) * (UINT32_MAX / ones));

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "foothill/device/call.h"
+#include "foothill/isa/copy.h"
 #include "memory/run_list.h"
 
 namespace foothill::device {
@@ -42,6 +43,14 @@ Registers& registersOf(const Operation& setter, Site at) {
 
 /// Transposes as many rows of 32 bytes as a row has elements.
 void transposeSquare(ElementType type, const std::byte* from, std::byte* to);
+
+/// The same for a square of fractals. Two of 32-bit elements stand side by side, and those of
+/// narrower ones are stacked.
+void transposeFractals(ElementType type, const std::byte* from, std::byte* to);
+
+/// Binds a source in L1 or in global memory, from `offset` bytes on.
+Access readFrom(const Call& call, isa::CopyEnd source, Role role, uint64_t offset,
+                const Footprint& footprint);
 
 /// `memory` holds whole words of 4 bytes.
 void fillWith(ElementType type, uint64_t value, std::span<std::byte> memory);

@@ -24,27 +24,7 @@ Access readUnits(const Call& call, CopyEnd source, ElementType type, const Fract
     for (uint64_t left = load.repeats; left > 0; --left) runs.add((left - 1) * stride, unitBytes);
     footprint = runs.footprint();
   }
-  const Role role = roleOf("src", AccessKind::Read, type);
-  if (source.local == nullptr) {
-    // As a number, since the pointer has not been checked yet.
-    const uintptr_t address = reinterpret_cast<uintptr_t>(source.global) + lowest;
-    return call.global(reinterpret_cast<const void*>(address), role, footprint);
-  }
-  call.requireSpace(*source.local, "src", Space::L1);
-  return call.local(advanced(*source.local, lowest), role, footprint);
-}
-
-/// Two fractals of 32-bit elements stand side by side. Those of narrower ones are stacked.
-void transposeFractals(ElementType type, const std::byte* from, std::byte* to) {
-  if (bitsOf(type) != 32) {
-    transposeSquare(type, from, to);
-    return;
-  }
-  constexpr size_t kQuarterBytes = kFractalBytes / 2;
-  for (size_t quarter = 0; quarter < 4; ++quarter) {
-    const size_t mirrored = (quarter % 2 * 2) + (quarter / 2);
-    transposeSquare(type, from + (quarter * kQuarterBytes), to + (mirrored * kQuarterBytes));
-  }
+  return readFrom(call, source, roleOf("src", AccessKind::Read, type), lowest, footprint);
 }
 
 void moveTransposed(const Access& target, const Access& source, ElementType type,
@@ -71,11 +51,18 @@ void loadFractals(TypedAddress target, CopyEnd source, const FractalLoad& load, 
   const bool fromGlobal = source.local == nullptr;
   if (!fromGlobal || call.spaceOf(target.address, "dst") != Space::L1) {
     requireOperandSpace(call, target.address);
+    if (fromGlobal) call.requireForm(forms::kLoadGmToL0, "from GM to L0A or L0B");
+  }
+  uint64_t targetGap = load.targetGap;
+  if (!fromGlobal && targetGap != 0 && load.repeats > 1 && !call.family().loadsLeaveGapsInL0) {
+    call.warnWithCure(Kind::BadParameter, "use LoadData2DParamsV2, which has dstStride",
+                      "got dstGap = {}, which {} ignores", targetGap, call.core().chip().name);
+    targetGap = 0;
   }
   if (transposeEach && (fromGlobal || bitsOf(target.type) != 16)) {
     call.fault(Kind::BadParameter, "transposes only 16-bit elements that come from L1");
   }
-  const Footprint written = Footprint::rows(kFractalBytes, (load.targetGap + 1) * kFractalBytes,
+  const Footprint written = Footprint::rows(kFractalBytes, (targetGap + 1) * kFractalBytes,
                                             load.repeats * kFractalBytes);
   const Access accesses[] = {
       call.local(target.address, roleOf("dst", AccessKind::Write, target.type), written),
@@ -99,7 +86,9 @@ void loadTransposedSquares(TypedAddress target, const LocalAddress& source, cons
   call.requireRange("repeatTimes", load.repeats, 0, kMostRepeats);
   if (load.repeats == 0) return;
   if (target.type == ElementType::Int4) call.requireSpace(target.address, "dst", Space::L0B);
-  requireOperandSpace(call, target.address);
+  if (requireOperandSpace(call, target.address) == Space::L0A) {
+    call.requireForm(forms::kTransposeIntoL0A, "into L0A");
+  }
 
   const uint64_t columns = fractalColumns(target.type);
   const uint64_t fractals = std::max(columns / kFractalRows, kFractalRows / columns);

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "cube/fractal.h"
-#include "foothill/isa/cube.h"
+#include "foothill/isa/cube_tiles.h"
 
 namespace foothill::isa {
 namespace {
@@ -38,6 +38,7 @@ struct Repeat {
   uint64_t stride = 0;
   uint64_t count = 1;
   bool alongColumns = false;
+  uint64_t targetStride = 0;
 };
 
 struct WindowRegisters : CoreState {
@@ -173,7 +174,8 @@ class Unfolded {
   uint64_t restBytes_;
 };
 
-/// Cuts the strips into fractals, or squares to transpose, which go to `placeOf(strip, block)`.
+/// Cuts the strips into fractals, or squares to transpose, which go `placeOf(strip, block)` bytes
+/// into the target.
 template <class Place>
 void write(const Call& call, TypedAddress target, const Unfolded& matrix, const Access& source,
            uint64_t strips, uint64_t blocks, bool transpose, Place placeOf) {
@@ -183,7 +185,7 @@ void write(const Call& call, TypedAddress target, const Unfolded& matrix, const 
   for (uint64_t at = 0; at < places.size(); ++at) places[at] = placeOf(at / blocks, at % blocks);
   std::ranges::sort(places);
   RunList runs(call, places.size());
-  for (const uint64_t place : places) runs.add(place * blockBytes, blockBytes);
+  for (const uint64_t place : places) runs.add(place, blockBytes);
   Access accesses[] = {call.local(withRoomForPadding(target.address),
                                   roleOf("dst", AccessKind::Write, target.type), runs.footprint()),
                        source};
@@ -192,7 +194,7 @@ void write(const Call& call, TypedAddress target, const Unfolded& matrix, const 
   for (uint64_t strip = 0; strip < strips; ++strip) {
     for (uint64_t block = 0; block < blocks; ++block) {
       const std::byte* from = matrix.at(strip, block * blockRows);
-      std::byte* to = accesses[0].data + (placeOf(strip, block) * blockBytes);
+      std::byte* to = accesses[0].data + placeOf(strip, block);
       if (transpose) {
         transposeSquare(target.type, from, to);
       } else {
@@ -215,17 +217,26 @@ bool requireWindows(const Call& call, const FeatureMap& map, const Slide& down,
 /// Whatever goes to L0B is transposed.
 bool transposes(const Call& call, TypedAddress target, bool asked) {
   const bool transpose = requireOperandSpace(call, target.address) == Space::L0B || asked;
-  if (transpose && bitsOf(target.type) < 16) {
+  if (transpose && bitsOf(target.type) < call.family().narrowestTransposedWindow) {
     call.fault(Kind::UnsupportedOnSoc, "cannot transpose {}, nor load it into L0B",
                nameOf(target.type));
   }
   return transpose;
 }
 
-}  // namespace
+/// The fractals from one column of the target to the next, where L0A holds such columns.
+uint64_t columnStrideOf(const Call& call, const Repeat& repeat, uint64_t columns, uint64_t dense) {
+  if (repeat.targetStride != 0 || columns == 1) return repeat.targetStride;
+  if (&call.operation() == &calls::kLoadDataWithStride) {
+    call.fault(Kind::BadParameter, "needs a dstStride from SetLoadDataRepeatWithStride");
+  }
+  call.warnWithCure(Kind::BadParameter, "Foothill leaves no gaps between the columns of fractals",
+                    "needs a dstStride from SetLoadDataRepeat on {}", call.core().chip().name);
+  return dense;
+}
 
-void loadWindows(TypedAddress target, const LocalAddress& source, const WindowLoad& load, Site at) {
-  const Call call(calls::kLoadData3DV2, at);
+void unfold(const Call& call, TypedAddress target, const LocalAddress& source,
+            const WindowLoad& load) {
   if (!call.runsOn(Unit::Cube)) return;
   call.requireSupport(target.type);
   const auto& registers = call.core().state<WindowRegisters>();
@@ -242,8 +253,8 @@ void loadWindows(TypedAddress target, const LocalAddress& source, const WindowLo
   const bool transpose = transposes(call, target, load.transpose);
   const bool toRight = call.spaceOf(target.address, "dst") == Space::L0B;
 
-  Selection rows{load.firstRow, load.rows,
-                 alignUp(load.rows, toRight ? stripColumns : kFractalRows)};
+  const uint64_t squareRows = transpose ? std::max<uint64_t>(stripColumns, kFractalRows) : kFractalRows;
+  Selection rows{load.firstRow, load.rows, alignUp(load.rows, toRight ? stripColumns : squareRows)};
   const uint64_t stripCount = divideUp(load.columns, stripColumns);
   Selection strips{load.firstColumn / stripColumns, stripCount, stripCount};
   Selection& repeated = repeat.alongColumns ? strips : rows;
@@ -252,15 +263,36 @@ void loadWindows(TypedAddress target, const LocalAddress& source, const WindowLo
   repeated.stride = repeat.stride * (repeat.alongColumns ? stripsPerStep : kFractalRows);
   const Unfolded matrix(call, target.type, load, rows, strips);
 
-  // A transposed square of 32-bit elements is half a fractal.
-  const uint64_t perFractal = transpose ? kFractalRows / stripColumns : 1;
-  const uint64_t blocks = rows.size() * perFractal / kFractalRows;
+  // A transposed square of 32-bit elements is half a fractal, and one of 8-bit elements is two.
+  const uint64_t blockRows = transpose ? stripColumns : kFractalRows;
+  const uint64_t blockBytes = blockRows * kBlockBytes;
+  const uint64_t perFractal = divideUp(kFractalRows, blockRows);
+  const uint64_t blocks = rows.size() / blockRows;
   const uint64_t paddedStrips = alignUp(strips.size(), perFractal);
+  const bool inColumns = call.family().leftOperandIsNz;
+  uint64_t columnBytes = (transpose ? paddedStrips : blocks) * blockBytes;
+  if (inColumns) {
+    columnBytes = kFractalBytes * columnStrideOf(call, repeat, transpose ? blocks : strips.size(),
+                                                 columnBytes / kFractalBytes);
+  }
   write(call, target, matrix, matrix.read(source, registers.boundary), strips.size(), blocks,
         transpose, [&](uint64_t strip, uint64_t block) {
-          if (!transpose || toRight) return (block * paddedStrips) + strip;
-          return (((strip / perFractal * blocks) + block) * perFractal) + (strip % perFractal);
+          if (transpose && (inColumns || toRight)) return (block * columnBytes) + (strip * blockBytes);
+          if (inColumns) return (strip * columnBytes) + (block * blockBytes);
+          if (!transpose) return ((block * paddedStrips) + strip) * blockBytes;
+          return ((((strip / perFractal * blocks) + block) * perFractal) + (strip % perFractal)) * blockBytes;
         });
+}
+
+}  // namespace
+
+void loadWindows(TypedAddress target, const LocalAddress& source, const WindowLoad& load, Site at) {
+  unfold({calls::kLoadData3DV2, at}, target, source, load);
+}
+
+void loadWindowsWithStride(TypedAddress target, const LocalAddress& source, const WindowLoad& load,
+                           Site at) {
+  unfold({calls::kLoadDataWithStride, at}, target, source, load);
 }
 
 void loadWindowFractals(TypedAddress target, const LocalAddress& source,
@@ -293,7 +325,7 @@ void loadWindowFractals(TypedAddress target, const LocalAddress& source,
                         {load.fewChannels ? firstTap / 4 : firstTap, strips, strips});
   write(call, target, matrix, matrix.read(source, uint64_t{registers.boundary} * kBlockBytes),
         strips, blocks, transposes(call, target, false),
-        [&](uint64_t strip, uint64_t block) { return (strip + block) * load.targetStride; });
+        [&](uint64_t strip, uint64_t block) { return (strip + block) * load.targetStride * kFractalBytes; });
 }
 
 void setFeatureMap(uint32_t height, uint32_t width, const uint8_t* padding, bool secondMap,
@@ -311,9 +343,16 @@ void setWindowBoundary(uint32_t boundary, Site at) {
 }
 
 void setWindowRepeat(uint32_t stride, uint32_t repeats, uint32_t alongColumns, Site at) {
-  Call(calls::kSetLoadDataRepeat, at).requireRange("repeatMode", alongColumns, 0, 1);
-  registersOf<WindowRegisters>(calls::kSetLoadDataRepeat, at).repeat = {stride, repeats,
-                                                                        alongColumns != 0};
+  setWindowRepeat(stride, repeats, alongColumns, 0, at);
+}
+
+void setWindowRepeat(uint32_t stride, uint32_t repeats, uint32_t alongColumns,
+                     uint32_t targetStride, Site at) {
+  const Call call(calls::kSetLoadDataRepeat, at);
+  call.requireRange("repeatMode", alongColumns, 0, 1);
+  if (targetStride != 0) call.requireForm(forms::kWindowTargetStride, "with a dstStride");
+  registersOf<WindowRegisters>(calls::kSetLoadDataRepeat, at).repeat = {
+      stride, repeats, alongColumns != 0, targetStride};
 }
 
 }  // namespace foothill::isa

@@ -1,14 +1,14 @@
-// The matrix product of L0A (layout Zz) and L0B (Zn) into L0C (Nz).
+// The matrix product of L0A (layout Zz, or Nz on the 950) and L0B (Zn) into L0C (Nz).
 #include <cfloat>
 #include <cmath>
 #include <functional>
 
-#include "cube/fractal.h"
+#include "cube/operand.h"
 #include "cube/sparse_indices.h"
 #include "cube/unit_flags.h"
 #include "foothill/device/control.h"
 #include "foothill/device/matrix_product.h"
-#include "foothill/isa/cube.h"
+#include "foothill/isa/cube_tiles.h"
 
 namespace foothill::isa {
 namespace {
@@ -35,6 +35,9 @@ struct ProductModes : CoreState {
 template <class Pick>
 TypeSet sumsOf(ElementType left, ElementType right, Pick typesOf) {
   if (left == ElementType::UInt8 && right == ElementType::Int8) return kInt32;
+  for (const TypeSet alike : {kFp8, kFp4}) {
+    if (alike.has(left) && alike.has(right)) return kFloat;
+  }
   if (left != right) return kNoType;
   if (left == ElementType::Half) return typesOf(forms::kSumsOfHalves);
   if (left == ElementType::UInt8) return typesOf(forms::kSumsOfUnsignedBytes);
@@ -54,97 +57,18 @@ void requireTypes(const Call& call, ElementType sums, ElementType left, ElementT
   call.reportMade(&forms::kSumsOfHalves, describe);
 }
 
-/// An operand in fractals whose rows run along k. A line is a row of a, or a column of b.
-struct Operand {
-  ElementType type;
-  uint64_t lines;
-  uint64_t depth;
-  uint64_t lineStride;   ///< in fractals
-  uint64_t depthStride;  ///< in fractals
-
-  InputMatrix linesAt(const std::byte* data) const {
-    const uint32_t columns = fractalColumns(type);
-    const uint64_t fractal = kFractalRows * columns;
-    return {data, type, MatrixAxis::blocked(kFractalRows, columns, lineStride * fractal),
-            MatrixAxis::blocked(columns, 1, depthStride * fractal)};
-  }
-
-  /// Leaves out the padding of partial fractals, which kernels need not write.
-  Footprint footprint(const Call& call) const {
-    const uint64_t depthBytes = divideUp(depth * bitsOf(type), 8);
-    const uint64_t across = divideUp(lines, kFractalRows);
-    const uint64_t along = divideUp(depthBytes, kBlockBytes);
-    const bool depthFirst = depthStride == 1;
-    if (lines % kFractalRows == 0 && depthBytes % kBlockBytes == 0) {
-      return Footprint::rows((depthFirst ? along : across) * kFractalBytes,
-                             (depthFirst ? lineStride : depthStride) * kFractalBytes,
-                             lines * depthBytes);
-    }
-    RunList runs(call, (across * along) + lines);
-    for (uint64_t fractal = 0; fractal < across * along; ++fractal) {
-      const uint64_t group = depthFirst ? fractal / along : fractal % across;
-      const uint64_t step = depthFirst ? fractal % along : fractal / across;
-      const uint64_t origin = ((group * lineStride) + (step * depthStride)) * kFractalBytes;
-      const uint64_t bytes = std::min<uint64_t>(kBlockBytes, depthBytes - (step * kBlockBytes));
-      const uint64_t rows = std::min(kFractalRows, lines - (group * kFractalRows));
-      for (uint64_t row = 0; row < rows; ++row) runs.add(origin + (row * kBlockBytes), bytes);
-    }
-    return runs.footprint();
-  }
-};
-
-Operand leftOperand(ElementType type, const CubeProduct& product) {
+Operand leftOperand(const Call& call, ElementType type, const CubeProduct& product) {
+  if (call.family().leftOperandIsNz) return Operand::inColumns(type, product.m, product.k);
   const uint64_t padded = product.depthInSixteens ? alignUp(product.k, kFractalRows) : product.k;
   return {type, product.m, product.k, divideUp(padded, fractalColumns(type)), 1};
 }
 
-Operand rightOperand(ElementType type, uint64_t n, uint64_t depth) {
-  return {type, n, depth, 1, divideUp(n, kFractalRows)};
-}
-
-/// A line of an operand goes into one row or one column of the sums, and so does a bias.
-class ProductReach final : public Reach {
- public:
-  /// `m` and `n` are those of the sums that are written.
-  ProductReach(const Operand& a, uint64_t m, uint64_t n, uint64_t sumBytes)
-      : leftLineStride_(a.lineStride), m_(m), n_(n), sumBytes_(sumBytes) {}
-
-  std::vector<Run> of(const Access& source, std::span<const Run> parts) const override {
-    const bool areRows = source.space == Space::L0A;
-    const uint64_t step = source.space == Space::BiasTable ? kSumBytes : kBlockBytes;
-    std::vector<bool> lines(areRows ? m_ : n_);
-    for (const auto& [offset, bytes] : parts) {
-      for (uint64_t at = alignDown(offset, step); at < offset + bytes; at += step) {
-        lines[lineAt(source.space, at)] = true;
-      }
-    }
-    std::vector<Run> sums;
-    for (uint64_t index = 0; index < m_ * n_; ++index) {
-      const uint64_t row = index / kFractalRows % m_;
-      const uint64_t column = (index / kFractalRows / m_ * kFractalRows) + (index % kFractalRows);
-      if (!lines[areRows ? row : column]) continue;
-      if (sums.empty() || sums.back().offset + sums.back().bytes != index * sumBytes_) {
-        sums.push_back({index * sumBytes_, 0});
-      }
-      sums.back().bytes += sumBytes_;
-    }
-    return sums;
-  }
-
- private:
-  uint64_t lineAt(Space space, uint64_t offset) const {
-    if (space == Space::BiasTable) return offset / kSumBytes;
-    if (space == Space::L0A && m_ == 1) return 0;
-    const uint64_t fractal = offset / kFractalBytes;
-    const uint64_t group =
-        space == Space::L0A ? fractal / leftLineStride_ : fractal % (n_ / kFractalRows);
-    return (group * kFractalRows) + (offset % kFractalBytes / kBlockBytes);
-  }
-
-  uint64_t leftLineStride_;
-  uint64_t m_;
-  uint64_t n_;
-  uint64_t sumBytes_;
+/// An operand as the product reads it.
+struct Factor {
+  Operand operand;
+  Access elements;
+  InputMatrix lines = operand.linesAt(elements.data);
+  Access scales{};  ///< only an MX product has any
 };
 
 /// Whether there is anything to do.
@@ -155,11 +79,17 @@ bool requireShape(const Call& call, const CubeProduct& product) {
   return product.m != 0 && product.n != 0 && product.k != 0;
 }
 
-Access readOperand(const Call& call, TypedAddress tensor, Space space, const Footprint& footprint) {
-  const char* name = space == Space::L0A ? "fm" : "filter";
-  call.requireSpace(tensor.address, name, space);
-  return call.local(withRoomForPadding(tensor.address), roleOf(name, AccessKind::Read, tensor.type),
-                    footprint);
+Factor readOperand(const Call& call, const LocalAddress& tensor, Space space,
+                   const Operand& operand, bool isScaled = false) {
+  Role role = roleOf(space == Space::L0A ? "fm" : "filter", AccessKind::Read, operand.type);
+  call.requireSpace(tensor, role.name, space);
+  if (isScaled) role.alignment = static_cast<uint16_t>(kFractalBytes * bitsOf(operand.type) / 4);
+  Factor factor{operand, call.local(withRoomForPadding(tensor), role, operand.footprint(call))};
+  if (isScaled) {
+    factor.scales = bindScales(call, tensor, AccessKind::Read,
+                               operand.footprintOfScales(call));
+  }
+  return factor;
 }
 
 /// A bias that is in L0C already is the target itself.
@@ -188,11 +118,11 @@ void multiplyIntoHalves(const Call& call, MatrixProduct product, uint64_t extent
   }
 }
 
-/// Like a device, this works on whole fractals of sums. Only a single row stays a single row.
-void run(const Call& call, TypedAddress target, const Access& left, const InputMatrix& a,
-         const Access& right, const InputMatrix& b, const CubeProduct& product) {
+/// Like a device, this works on whole fractals of sums. Only a vector stays a single row.
+void run(const Call& call, TypedAddress target, const Factor& left, const Factor& right,
+         const CubeProduct& product, bool keepsFractals = false) {
   const uint64_t paddedRows = alignUp(product.m, kFractalRows);
-  const auto m = static_cast<uint32_t>(product.m == 1 ? 1 : paddedRows);
+  const auto m = static_cast<uint32_t>(product.m == 1 && !keepsFractals ? 1 : paddedRows);
   const auto n = static_cast<uint32_t>(alignUp(product.n, kFractalRows));
   const SumStart start = startOf(call, product);
   const uint64_t rowBytes = kFractalRows * bitsOf(target.type) / 8;
@@ -202,25 +132,32 @@ void run(const Call& call, TypedAddress target, const Access& left, const InputM
   call.requireSpace(target.address, "dst", Space::L0C);
   const Footprint written =
       Footprint::rows(m * rowBytes, paddedRows * rowBytes, m * rowBytes * n / kFractalRows);
-  Access accesses[] = {
-      call.local(withRoomForPadding(target.address), role, written), left, right, {}};
+  Access accesses[6] = {call.local(withRoomForPadding(target.address), role, written),
+                        left.elements, right.elements};
+  size_t count = 3;
+  const std::byte* biasData = nullptr;
   if (start == SumStart::Bias) {
     const LocalAddress bias =
         product.bias == nullptr ? LocalAddress(Position::C2, 0, 0) : *product.bias;
     call.requireSpace(bias, "bias", Space::BiasTable);
-    accesses[3] = call.local(bias, roleOf("bias", AccessKind::Read, target.type),
-                             Footprint::contiguous(product.n * kSumBytes));
+    accesses[count] = call.local(bias, roleOf("bias", AccessKind::Read, target.type),
+                                 Footprint::contiguous(product.n * kSumBytes));
+    biasData = accesses[count++].data;
+  }
+  if (left.scales.data != nullptr) {
+    accesses[count++] = left.scales;
+    accesses[count++] = right.scales;
   }
 
   Core& core = call.core();
   UnitFlags::pass(call, Pipe::M, product.unitFlag, accesses[0]);
-  const ProductReach reach(leftOperand(a.type, product), m, n, bitsOf(target.type) / 8);
+  const ProductReach reach(left.operand, right.operand, m, n, bitsOf(target.type) / 8);
   core.emit(Instruction{.operation = call.operation(),
                         .pipe = Pipe::M,
                         .flow = Flow::Mixed,
                         .site = call.site(),
-                        .accesses = {accesses, start == SumStart::Bias ? 4U : 3U},
-                        .multiplyAdds = paddedRows * n * alignUp(product.k, fractalColumns(a.type)),
+                        .accesses = {accesses, count},
+                        .multiplyAdds = paddedRows * n * alignUp(product.k, fractalColumns(left.operand.type)),
                         .reach = &reach});
   if ((product.m / kFractalRows) * (product.n / kFractalRows) >= kSelfOrderingFractals) {
     core.emit(PipeDrained{Pipe::M}, call.site());
@@ -228,15 +165,13 @@ void run(const Call& call, TypedAddress target, const Access& left, const InputM
 
   const OutputMatrix c{accesses[0].data, target.type, MatrixAxis::linear(kFractalRows),
                        MatrixAxis::blocked(kFractalRows, 1, paddedRows * kFractalRows)};
-  const MatrixProduct whole{m,
-                            n,
-                            product.k,
-                            a,
-                            b,
-                            c,
-                            start == SumStart::Target,
-                            accesses[3].data,
-                            core.state<ProductModes>().rounding()};
+  MatrixProduct whole{m, n, product.k, left.lines, right.lines.transposed(), c,
+                      start == SumStart::Target, biasData, core.state<ProductModes>().rounding()};
+  whole.hf32FractionBits = call.family().hf32FractionBits;
+  if (left.scales.data != nullptr) {
+    whole.scalesOfA = left.operand.scalesAt(left.scales.data);
+    whole.scalesOfB = right.operand.scalesAt(right.scales.data).transposed();
+  }
   if (target.type == ElementType::Half) {
     multiplyIntoHalves(call, whole, written.extent());
   } else {
@@ -275,21 +210,32 @@ InputMatrix expandSparse(const Call& call, const Operand& operand, const Access&
 
 void multiplyFractals(TypedAddress target, TypedAddress left, TypedAddress right,
                       const CubeProduct& product, Site at) {
-  const Call call(calls::kMmad, at);
+  multiplyFractals(target, left, right, product, {}, at);
+}
+
+void multiplyFractals(TypedAddress target, TypedAddress left, TypedAddress right,
+                      const CubeProduct& product, ProductForm form, Site at) {
+  const Call call(form.isScaled ? calls::kMmadMx : calls::kMmad, at);
   if (!call.runsOn(Unit::Cube)) return;
   requireTypes(call, target.type, left.type, right.type);
   if (!requireShape(call, product)) return;
-  const Operand a = leftOperand(left.type, product);
-  const Operand b = rightOperand(right.type, product.n, product.k);
-  // A single row is a plain vector, with no fractals.
-  const bool isVector = product.m == 1;
-  const Access rows = readOperand(
-      call, left, Space::L0A,
-      isVector ? Footprint::contiguous(divideUp(a.depth * bitsOf(a.type), 8)) : a.footprint(call));
-  const Access columns = readOperand(call, right, Space::L0B, b.footprint(call));
-  const InputMatrix vector{rows.data, a.type, MatrixAxis::linear(0), MatrixAxis::linear(1)};
-  run(call, target, rows, isVector ? vector : a.linesAt(rows.data), columns,
-      b.linesAt(columns.data).transposed(), product);
+  if (form.keepsFractals) call.requireForm(forms::kMmadWithoutGemv, "with disableGemv");
+  if (product.depthInSixteens && call.family().leftOperandIsNz) {
+    call.warn(Kind::BadParameter, "takes no kDirectionAlign on {}", call.core().chip().name);
+  }
+  if (form.isScaled && product.k % kDepthOfScalePair != 0) {
+    call.report(Kind::BadParameter, "got k = {}, which is no multiple of 64", product.k);
+  }
+  if (!form.isScaled && left.type == ElementType::Fp8E4M3 && right.type == left.type &&
+      call.core().state<ControlRegister>().readsFp8AsHiFloat8()) {
+    left.type = right.type = ElementType::HiFloat8;
+  }
+  Operand a = leftOperand(call, left.type, product);
+  a.isVector = product.m == 1 && !form.keepsFractals;
+  const Operand b = Operand::inColumns(right.type, product.n, product.k);
+  const Factor rows = readOperand(call, left.address, Space::L0A, a, form.isScaled);
+  const Factor columns = readOperand(call, right.address, Space::L0B, b, form.isScaled);
+  run(call, target, rows, columns, product, form.keepsFractals);
 }
 
 void multiplySparseFractals(const LocalAddress& target, const LocalAddress& left,
@@ -298,13 +244,12 @@ void multiplySparseFractals(const LocalAddress& target, const LocalAddress& left
   if (!call.runsOn(Unit::Cube)) return;
   call.requireSupport();
   if (!requireShape(call, product)) return;
-  const Operand a = leftOperand(ElementType::Int8, product);
-  const Operand b = rightOperand(ElementType::Int8, product.n, 2 * divideUp(product.k, 4));
-  const Access rows = readOperand(call, {left, ElementType::Int8}, Space::L0A, a.footprint(call));
-  const Access columns =
-      readOperand(call, {right, ElementType::Int8}, Space::L0B, b.footprint(call));
-  run(call, {target, ElementType::Int32}, rows, a.linesAt(rows.data), columns,
-      expandSparse(call, b, columns).transposed(), product);
+  const Operand a = leftOperand(call, ElementType::Int8, product);
+  const Operand b = Operand::inColumns(ElementType::Int8, product.n, 2 * divideUp(product.k, 4));
+  const Factor rows = readOperand(call, left, Space::L0A, a);
+  Factor columns = readOperand(call, right, Space::L0B, b);
+  columns.lines = expandSparse(call, b, columns.elements);
+  run(call, {target, ElementType::Int32}, rows, columns, product);
 }
 
 void setHf32(bool enabled, Site at) {

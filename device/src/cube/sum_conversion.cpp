@@ -8,38 +8,51 @@
 namespace foothill::device {
 namespace {
 
+enum class Scales : uint8_t { None, One, EachColumn };
+
 struct ModeRow {
   std::string_view name;
   TypeSet from;
   TypeSet to;
+  Scales scales;
+  isa::RoundMode rounding = isa::RoundMode::CAST_NONE;
 };
 
 // By QuantMode_t.
 constexpr ModeRow kModes[] = {
-    {"NoQuant", kFloat | kInt32, kFloat | kInt32},
-    {"F322F16", kFloat, kHalf},
-    {"F322BF16", kFloat, kBFloat16},
-    {"DEQF16", kInt32, kHalf},
-    {"VDEQF16", kInt32, kHalf},
-    {"QF322B8_PRE", kFloat, kInteger8},
-    {"VQF322B8_PRE", kFloat, kInteger8},
-    {"REQ8", kInt32, kInteger8},
-    {"VREQ8", kInt32, kInteger8},
+    {"NoQuant", kFloat | kInt32, kFloat | kInt32, Scales::None},
+    {"F322F16", kFloat, kHalf, Scales::None},
+    {"F322BF16", kFloat, kBFloat16, Scales::None},
+#define WITH_SCALES(name, from, to, ...)             \
+  {#name, from, to, Scales::One, __VA_ARGS__}, { \
+    "V" #name, from, to, Scales::EachColumn, __VA_ARGS__ \
+  }
+    WITH_SCALES(DEQF16, kInt32, kHalf),
+    WITH_SCALES(QF322B8_PRE, kFloat, kInteger8),
+    WITH_SCALES(REQ8, kInt32, kInteger8),
+    WITH_SCALES(QF322F16_PRE, kFloat, kHalf),
+    WITH_SCALES(QF322BF16_PRE, kFloat, kBFloat16),
+    WITH_SCALES(QF322F32_PRE, kFloat, kFloat),
+    WITH_SCALES(QF322FP8_PRE, kFloat, kFp8E4M3),
+    WITH_SCALES(QF322HIF8_PRE, kFloat, kHiFloat8, isa::RoundMode::CAST_ROUND),
+    WITH_SCALES(QF322HIF8_PRE_HYBRID, kFloat, kHiFloat8, isa::RoundMode::CAST_HYBRID),
+    WITH_SCALES(QS322BF16_PRE, kInt32, kBFloat16),
+#undef WITH_SCALES
 };
+static_assert(std::size(kModes) == VQS322BF16_PRE + 1);
 
 bool converts(size_t mode, ElementType from, ElementType to) {
   return kModes[mode].from.has(from) && kModes[mode].to.has(to) && (mode != NoQuant || from == to);
 }
 
-bool takesScales(QuantMode_t mode) {
-  return mode != NoQuant && mode != F322F16 && mode != F322BF16;
-}
+bool takesScales(QuantMode_t mode) { return kModes[mode].scales != Scales::None; }
 
 Scale scaleOf(const SumConversion& conversion, size_t column) {
   Scale scale = conversion.scale;
   if (scalesEachColumn(conversion.mode)) {
     std::memcpy(&scale, conversion.scales + (column * sizeof(scale)), sizeof(scale));
   }
+  if (!conversion.heedsShifts) scale.bits &= ~Scale::kShiftsFirst;
   return scale;
 }
 
@@ -51,6 +64,10 @@ void zeroNegatives(std::byte* sums, size_t count) {
 }
 
 }  // namespace
+
+bool scalesEachColumn(QuantMode_t mode) {
+  return mode < std::size(kModes) && kModes[mode].scales == Scales::EachColumn;
+}
 
 void applyRelu(ElementType type, std::byte* sums, size_t count) {
   if (type == ElementType::Float) zeroNegatives<float>(sums, count);
@@ -70,11 +87,11 @@ uint8_t Scale::toByte(float scaled) const {
 }
 
 void SumConversion::require(const Call& call) const {
-  call.requireRange("quantPre", mode, 0, std::ssize(kModes) - 1);
+  call.requireRange("quantPre", mode, 0, call.family().quantModes - 1);
   if (converts(mode, from, to)) return;
   Finding finding = call.finding(Kind::BadParameter, "cannot turn {} into {} with the mode {}",
                                  nameOf(from), nameOf(to), kModes[mode].name);
-  for (size_t other = 0; other < std::size(kModes); ++other) {
+  for (size_t other = 0; other < call.family().quantModes; ++other) {
     if (!converts(other, from, to)) continue;
     finding.notes.push_back({{}, fmt::format("set quantPre to {}", kModes[other].name)});
     break;
@@ -104,18 +121,24 @@ void SumConversion::run(std::byte* sums, size_t rows, size_t firstColumn, size_t
   }
   const std::span values(reinterpret_cast<float*>(sums), count);
   const bool isScaled = takesScales(mode);
+  const bool isToBytes = infoOf(to).isInteger();
   for (size_t column = 0; isScaled && column < columns; ++column) {
     const Scale own = scaleOf(*this, firstColumn + column);
     for (size_t at = column; at < count; at += columns) {
       float& value = values[at];
       if (from == ElementType::Int32) value = own.prepare(isa::bitCast<int32_t>(value));
       value *= own.factor();
-      if (to != ElementType::Half) out[at] = std::byte{own.toByte(value)};
+      if (isToBytes) out[at] = std::byte{own.toByte(value)};
     }
   }
-  if (bitsOf(to) != 16) return;
+  if (isToBytes) return;
+  if (bitsOf(to) == 8) {
+    return convert({.to = to, .from = ElementType::Float, .rounding = kModes[mode].rounding,
+                    .saturateReals = saturates, .keepNaN = keepsFp8Nan},
+                   out, values.data(), count);
+  }
   fromFloats(to, values.data(), out, count);
-  if (isScaled || saturates) saturateReals(to, out, count);
+  if (saturates || mode == DEQF16 || mode == VDEQF16) saturateReals(to, out, count);
 }
 
 }  // namespace foothill::device

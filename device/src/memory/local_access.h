@@ -15,7 +15,7 @@ namespace foothill::device {
 [[gnu::cold]] void reportFreed(const Call& call, const Access& access, const Buffer& buffer);
 
 // By Space.
-constexpr uint32_t kAlignments[kLocalSpaceCount] = {32, 32, 512, 512, 64, 64, 64};
+constexpr uint32_t kAlignments[kLocalSpaceCount] = {32, 32, 512, 512, 64, 64, 64, 32, 32, 32};
 
 /// Null for a tensor outside the TPipe's buffers.
 [[gnu::always_inline]] inline const Buffer* findBuffer(const Core& core,

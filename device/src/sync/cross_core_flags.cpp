@@ -47,7 +47,7 @@ void occupyCrossCoreFlags(const Call& call, uint32_t first, uint32_t count) {
 
 void reportUntakenFlags(Launch& launch) {
   launch.shared<Signals>().forEachUntaken([&](Place counter, const std::vector<Signal>& left) {
-    if (counter.use != Place::Use::Flag) return;
+    if (counter.use != Place::Use::Flag && counter.use != Place::Use::PairFlag) return;
     const CoreId core = launch.info().core(counter.scope);
     const bool overflowed = left.size() > kHighestCount;
     const char* effect = overflowed ? "a device counts to 15 and then faults"
@@ -67,7 +67,7 @@ namespace {
 
 using namespace device;
 
-enum Mode : uint8_t { kAllOfAKind = 0, kVectorPair = 1, kCubeAndVectors = 2 };
+enum Mode : uint8_t { kAllOfAKind = 0, kVectorPair = 1, kCubeAndVectors = 2, kCubeAndOneVector = 4 };
 
 // A core that sets flags far ahead of their waits lets the other cores catch up.
 constexpr uint32_t kPollWeightOfASet = 256;
@@ -81,6 +81,23 @@ uint32_t useFlag(const Call& call, uint32_t id) {
   auto& users = call.core().state<FlagUsers>();
   users.add(call, users.kernel[id], id);
   return id;
+}
+
+/// Mode 4 has flags of its own: 16 on each vector core, and both sets on the cube core.
+uint32_t usePairFlag(const Call& call, uint32_t id) {
+  const LaunchInfo& launch = call.core().info();
+  const bool isCubeCore = call.core().id().type == AIC;
+  id %= isCubeCore ? 2 * kFlagCount : kFlagCount;
+  if (launch.type == KernelType::Mix1To2) return id;
+  constexpr const char* kCure = "declare the kernel __mix__(1, 2)";
+  if (launch.coresPerBlock() > 1 && id < kFlagCount) {
+    call.warnWithCure(Kind::UnsupportedOnSoc, kCure, "in mode 4 needs two vector cores in a block");
+    return id;
+  }
+  Finding finding =
+      call.finding(Kind::UnsupportedOnSoc, "in mode 4 names a core that this kernel's blocks lack");
+  finding.notes.push_back({launch.kernelSite, kCure});
+  call.core().fault(std::move(finding));
 }
 
 void checkKernelType(const Call& call, uint32_t mode) {
@@ -102,7 +119,18 @@ void checkKernelType(const Call& call, uint32_t mode) {
   });
 }
 
+void sendInPair(const Call& call, Pipe pipe, uint32_t id) {
+  const CoreId& self = call.core().id();
+  const uint32_t cubeCore = self.block * call.core().info().coresPerBlock();
+  const Place counter =
+      self.type == AIC
+          ? Place{Place::Use::PairFlag, cubeCore + 1 + (id / kFlagCount), id % kFlagCount}
+          : Place{Place::Use::PairFlag, cubeCore, (self.subBlock * kFlagCount) + id};
+  Signals::of(call).send(call, pipe, {counter, 1, 0}, 1, [=](uint32_t /*index*/) { return counter; });
+}
+
 void send(const Call& call, uint32_t mode, Pipe pipe, uint32_t id) {
+  if (mode == kCubeAndOneVector) return sendInPair(call, pipe, id);
   const Core& core = call.core();
   const CoreId& self = core.id();
   const Peers own(core.info(), self.type);
@@ -121,13 +149,26 @@ void send(const Call& call, uint32_t mode, Pipe pipe, uint32_t id) {
                          std::ref(counter));
 }
 
+void take(const Call& call, Place::Use use, uint32_t id, Pipe pipe) {
+  // Never destroyed: streams may still run kernels while the process exits.
+  static const auto& descriptions = *[] {
+    std::array<std::string, size_t{2} * kFlagCount> texts;
+    for (size_t each = 0; each < texts.size(); ++each)
+      texts[each] = fmt::format("on cross-core flag {}", each);
+    return new std::array(texts);
+  }();
+  Signals::of(call).take(call, {use, call.core().id().index, id}, descriptions[id], kHighestCount,
+                         pipe);
+}
+
 }  // namespace
 
 void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
   const Call call(calls::kCrossCoreSetFlag, at);
-  id = useFlag(call, id);
-  call.requireRange("modeId", mode, kAllOfAKind, kCubeAndVectors);
-  if (pipe == Pipe::S || pipe == Pipe::All) {
+  const bool inPair = mode == kCubeAndOneVector && call.family().hasFlagsOfOnePair;
+  id = inPair ? usePairFlag(call, id) : useFlag(call, id);
+  if (!inPair) call.requireRange("modeId", mode, kAllOfAKind, kCubeAndVectors);
+  if ((pipe == Pipe::S && !inPair) || pipe == Pipe::All) {
     call.warnWithCure(Kind::BadParameter, "name the pipe whose work the other cores need",
                       "does not take PIPE_{}", nameOf(pipe));
   }
@@ -143,25 +184,26 @@ void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
   core.notePoll(kPollWeightOfASet, at);
 }
 
-void waitCrossCoreFlag(Pipe pipe, uint32_t id, Site at) {
+void waitCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
   const Call call(calls::kCrossCoreWaitFlag, at);
-  call.requireSupport();
-  if (pipe != Pipe::S) call.requireForm(forms::kWaitOnOnePipe, "on a pipe other than PIPE_S");
-  waitCrossCoreFlag(id, at);
+  if (!call.family().waitsOnOnePipe) return take(call, Place::Use::Flag, useFlag(call, id), Pipe::S);
+  if (pipe == Pipe::All) {
+    call.warnWithCure(Kind::BadParameter, "name the pipe that needs the other cores' work",
+                      "does not take PIPE_ALL");
+    pipe = Pipe::S;
+  }
+  checkPipe(call, pipe);
+  if (mode == kCubeAndOneVector && call.family().hasFlagsOfOnePair) {
+    return take(call, Place::Use::PairFlag, usePairFlag(call, id), pipe);
+  }
+  call.requireRange("modeId", mode, kAllOfAKind, kCubeAndVectors);
+  take(call, Place::Use::Flag, useFlag(call, id), pipe);
 }
 
-void waitCrossCoreFlag(uint32_t id, Site at) {
-  // Never destroyed: streams may still run kernels while the process exits.
-  static const auto& descriptions = *[] {
-    std::array<std::string, kFlagCount> texts;
-    for (size_t id = 0; id < texts.size(); ++id)
-      texts[id] = fmt::format("on cross-core flag {}", id);
-    return new std::array(texts);
-  }();
-  const Call call(calls::kCrossCoreWaitFlag, at);
-  id = useFlag(call, id);
-  Signals::of(call).take(call, counterOf(call.core().id().index, id), descriptions[id],
-                         kHighestCount);
+void waitCrossCoreFlag(Pipe pipe, uint32_t id, Site at) {
+  waitCrossCoreFlag(kAllOfAKind, pipe, id, at);
 }
+
+void waitCrossCoreFlag(uint32_t id, Site at) { waitCrossCoreFlag(kAllOfAKind, Pipe::S, id, at); }
 
 }  // namespace foothill::isa

@@ -58,7 +58,7 @@ void Signals::send(const Call& call, Place mailbox) {
   send(call, Pipe::All, {mailbox, 1, 0}, 1, [=](uint32_t /*index*/) { return mailbox; });
 }
 
-void Signals::take(const Call& call, Place mailbox, std::string_view what, uint32_t limit) {
+void Signals::take(const Call& call, Place mailbox, std::string_view what, uint32_t limit, Pipe pipe) {
   Mailbox& box = open(mailbox);
   std::optional<Signal> signal;
   std::optional<ExcessSignal> excess;
@@ -75,7 +75,7 @@ void Signals::take(const Call& call, Place mailbox, std::string_view what, uint3
     box.signals.erase(box.signals.begin());
     --box.size;
   }
-  call.core().emit(SignalAwaited{signal->token, signal->waiters, excess ? &*excess : nullptr},
+  call.core().emit(SignalAwaited{signal->token, signal->waiters, excess ? &*excess : nullptr, pipe},
                    call.site());
 }
 

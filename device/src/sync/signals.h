@@ -14,7 +14,7 @@ namespace foothill::device {
 
 /// Names a mailbox, or a group of cores that send a signal together.
 struct Place {
-  enum class Use : uint8_t { Barrier, Flag, EventSet, EventTaken, Turn, Group };
+  enum class Use : uint8_t { Barrier, Flag, PairFlag, EventSet, EventTaken, Turn, Group };
 
   Use use;
   uint64_t scope;  ///< such as a workspace's address
@@ -50,7 +50,9 @@ class Signals : public SharedState {
 
   /// Waits for a signal. `what` follows "waits" in a deadlock report.
   /// A mailbox with a `limit` is a device's counter, which holds no more signals than that.
-  void take(const Call& call, Place mailbox, std::string_view what, uint32_t limit = UINT32_MAX);
+  /// Observers hear that only `pipe` waits, though the whole core does here.
+  void take(const Call& call, Place mailbox, std::string_view what, uint32_t limit = UINT32_MAX,
+            Pipe pipe = Pipe::S);
 
   /// True the first time that any core asks about this place.
   bool isFirstUse(Place place);

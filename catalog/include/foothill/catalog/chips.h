@@ -11,8 +11,20 @@
 namespace foothill::catalog {
 
 /// A memory that instructions address. All but `Global` are private to a core.
-enum class Space : uint8_t { Ub, L1, L0A, L0B, L0C, BiasTable, FixpipeBuffer, Global };
-inline constexpr size_t kLocalSpaceCount = 7;
+enum class Space : uint8_t {
+  Ub,
+  L1,
+  L0A,
+  L0B,
+  L0C,
+  BiasTable,
+  FixpipeBuffer,
+  LeftScales,  ///< of an MX product, as are the next
+  RightScales,
+  SecondUb,  ///< how a cube core sees the UB of its second vector core
+  Global,
+};
+inline constexpr size_t kLocalSpaceCount = static_cast<size_t>(Space::Global);
 
 std::string_view nameOf(Space space);
 
@@ -20,7 +32,7 @@ std::string_view nameOf(Space space);
 inline uint32_t capacityOf(const Family& family, Space space) {
   static constexpr uint32_t Family::* kBySpace[kLocalSpaceCount] = {
       &Family::ubBytes,  &Family::l1Bytes,        &Family::l0aBytes,          &Family::l0bBytes,
-      &Family::l0cBytes, &Family::biasTableBytes, &Family::fixpipeBufferBytes};
+      &Family::l0cBytes, &Family::biasTableBytes, &Family::fixpipeBufferBytes, &Family::scaleBufferBytes, &Family::scaleBufferBytes, &Family::secondUbBytes};
   return family.*kBySpace[static_cast<size_t>(space)];
 }
 

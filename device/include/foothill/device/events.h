@@ -169,11 +169,12 @@ struct ExcessSignal {
   uint32_t limit;
 };
 
-/// Stops the scalar unit. After `waiters` of these, nobody uses the token again.
+/// Holds up `pipe`; the scalar unit holds up all. After `waiters` of these, nobody uses the token again.
 struct SignalAwaited {
   uint64_t token;
   uint32_t waiters;
   const ExcessSignal* excess = nullptr;  ///< if one has been sent in this run
+  Pipe pipe = Pipe::S;
 };
 
 /// The scalar cache wrote back and dropped the line that holds `address`, or every line.
@@ -190,7 +191,17 @@ struct PointerTaken {
   uint32_t bytes;
 };
 
+/// What the last instruction wrote is about to be copied to the same addresses of another core of
+/// the block: into the cube core's L1, or a vector core's UB.
+struct HandedOver {
+  const Operation* operation;
+  Pipe pipe;
+  const Access* written;
+  uint32_t place;           ///< of that core in the block, where the cube core is first
+  const std::byte* memory;  ///< the start of its memory, or null if it has ended
+};
+
 using Sync = std::variant<FlagSet, FlagWaited, PipeDrained, SignalSent, SignalAwaited, CacheFlushed,
-                          PointerTaken>;
+                          PointerTaken, HandedOver>;
 
 }  // namespace foothill::device

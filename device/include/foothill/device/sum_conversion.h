@@ -9,18 +9,18 @@
 
 namespace foothill::device {
 
-constexpr bool scalesEachColumn(QuantMode_t mode) {
-  return mode == VDEQF16 || mode == VQF322B8_PRE || mode == VREQ8;
-}
+bool scalesEachColumn(QuantMode_t mode);
 
 /// The 64-bit word that describes a quantisation.
 struct Scale {
+  static constexpr uint64_t kShiftsFirst = uint64_t{1} << 36;
+
   uint64_t bits;
 
   /// A float, of whose fraction the device uses ten bits.
   float factor() const { return isa::bitCast<float>(static_cast<uint32_t>(bits) & 0xFFFFE000U); }
   int shift() const { return static_cast<int>((bits >> 32) & 0xF) + 1; }
-  bool shiftsFirst() const { return ((bits >> 36) & 1) != 0; }
+  bool shiftsFirst() const { return (bits & kShiftsFirst) != 0; }
   int offset() const { return static_cast<int>(((bits >> 37) & 0x1FF) ^ 0x100) - 0x100; }
   bool isSigned() const { return ((bits >> 46) & 1) != 0; }
   bool hasRelu() const { return ((bits >> 47) & 1) != 0; }
@@ -36,10 +36,12 @@ struct SumConversion {
   ElementType to;
   QuantMode_t mode;
   bool relu = false;
-  /// Whether a 16-bit float turns an infinity into the largest number, and NaN into zero.
+  /// Whether a float of 8 or 16 bits turns an infinity into the largest number, and NaN into zero.
   bool saturates = false;
   Scale scale{};
   const std::byte* scales = nullptr;  ///< one for each column, if the mode takes them
+  bool keepsFp8Nan = false;  ///< even if it `saturates`
+  bool heedsShifts = true;   ///< of the scales
 
   /// Stops the kernel unless the mode converts `from` to `to`.
   void require(const Call& call) const;

@@ -13,9 +13,12 @@ namespace foothill::isa {
 void syncAll(bool vectorCoresOnly, Site at);
 
 /// Mode 0 joins all cores of one kind, 1 a block's vector cores, and 2 its two kinds of core.
+/// Mode 4 joins the cube core and one vector core; the cube core adds 16 to `id` for the second.
 void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at);
 void waitCrossCoreFlag(uint32_t id, Site at);
 void waitCrossCoreFlag(Pipe pipe, uint32_t id, Site at);
+/// Only the 950 heeds `mode` and `pipe`.
+void waitCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at);
 
 /// The memory that a device polls in the calls below.
 struct SyncWorkspace {

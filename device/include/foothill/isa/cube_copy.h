@@ -7,7 +7,7 @@
 
 namespace foothill::isa {
 
-/// From L1 into the bias table. Lengths are in 64 bytes of the source.
+/// From L1 into the bias table. Lengths are in 64 bytes of the source, or 32 on the 950.
 void widenBias(TypedAddress target, TypedAddress source, const CopyRows& rows, Site at);
 
 enum class BlockMode : uint8_t {

@@ -23,6 +23,14 @@ enum QuantMode_t : uint8_t {
   VQF322BF16_PRE,
   QF322F32_PRE,
   VQF322F32_PRE,
+  QF322FP8_PRE,
+  VQF322FP8_PRE,
+  QF322HIF8_PRE,
+  VQF322HIF8_PRE,
+  QF322HIF8_PRE_HYBRID,
+  VQF322HIF8_PRE_HYBRID,
+  QS322BF16_PRE,
+  VQS322BF16_PRE,
 };
 
 namespace foothill::isa {
@@ -31,12 +39,13 @@ enum class SumLayout : uint8_t {
   Fractal,
   SplitFractal,  ///< floats in columns of 8, not 16
   RowMajor,
+  ColumnMajor,
 };
 
-/// Further matrices of a row-major store.
+/// Further matrices of a row-major or column-major store.
 struct MatrixBatch {
   uint32_t count;
-  uint32_t sourceStride;  ///< in fractals
+  uint32_t sourceStride;  ///< in fractals, or on the 950's own paths in rows of a fractal
   uint32_t targetStride;  ///< in elements
 };
 
@@ -59,6 +68,22 @@ void storeSums(CopyEnd target, ElementType targetType, TypedAddress source, cons
 /// add a matrix in L1, and 2 to subtract it.
 void copySums(CopyEnd target, ElementType targetType, TypedAddress source, const SumStore& store,
               bool clip, uint32_t elementwise, Site at);
+
+/// What the 950 adds to a store.
+struct SumRoute {
+  bool toUb;               ///< what the call says of its target, which must be true to it
+  uint32_t split;          ///< 1 gives each vector core half of the rows, and 2 of the columns
+  uint32_t vectorCore;     ///< whose UB it is, if there is no split
+  uint32_t sourceRowStep;  ///< of a column-major store: 1 takes every row
+};
+
+/// The 950's forms of `storeSums` and `copySums`, into global memory, L1 or UB. For every layout,
+/// `store.targetStride` counts elements.
+void storeRoutedSums(CopyEnd target, ElementType targetType, TypedAddress source,
+                     const SumStore& store, const SumRoute& route, const MatrixBatch& batch,
+                     uint64_t scale, const LocalAddress* scales, Site at);
+void copyRoutedSums(CopyEnd target, ElementType targetType, TypedAddress source,
+                    const SumStore& store, const SumRoute& route, Site at);
 
 void setStoreBatch(const MatrixBatch& batch, Site at);
 void setStoreScale(uint64_t scale, Site at);

@@ -38,10 +38,11 @@ FOOTHILL_INLINE void CrossCoreSetFlag(uint16_t id, FOOTHILL_AT) {
   detail::setCrossCoreFlag(mode, detail::pipeOf(pipe), id, at);
 }
 
-/// On the 910B it holds up every pipe, whatever its template arguments say.
+/// On the 910B it holds up every pipe, whatever its template arguments say. On the 950 it holds
+/// up `pipe` alone.
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
 FOOTHILL_INLINE void CrossCoreWaitFlag(uint16_t id, FOOTHILL_AT) {
-  detail::waitCrossCoreFlag(detail::pipeOf(pipe), id, at);
+  detail::waitCrossCoreFlag(mode, detail::pipeOf(pipe), id, at);
 }
 
 template <pipe_t pipe>

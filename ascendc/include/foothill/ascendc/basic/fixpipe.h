@@ -11,11 +11,11 @@ namespace AscendC {
 
 using ::QuantMode_t;
 
-enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };
+enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
 
 struct FixpipeConfig {
   CO2Layout format;
-  bool isToUB = false;  ///< never read: a target in UB is a fault on every chip that is modelled
+  bool isToUB = false;  ///< only the 950 can store there
 };
 
 inline constexpr FixpipeConfig CFG_NZ{CO2Layout::NZ};
@@ -73,11 +73,21 @@ struct QuantParams {
   uint64_t deqScalar = 0;
 };
 
+/// The older parameters use all of it, and those of the 950 the middle three fields.
 struct Nz2NdParams {
+  Nz2NdParams() = default;
+  Nz2NdParams(bool enabled, uint16_t matrices = 1, uint16_t sourceStride = 0,
+              uint32_t targetStride = 0, uint16_t columns = 0)
+      : nz2ndEn(enabled), ndNum(matrices), srcNdStride(sourceStride), dstNdStride(targetStride),
+        originalNSize(columns) {}
+  template <class Count, std::enable_if_t<!std::is_same_v<Count, bool>, int> = 0>
+  Nz2NdParams(Count matrices, uint16_t sourceStride, uint32_t targetStride)
+      : Nz2NdParams(false, static_cast<uint16_t>(matrices), sourceStride, targetStride) {}
+
   bool nz2ndEn = false;
   uint16_t ndNum = 1;
   uint16_t srcNdStride = 0;
-  uint16_t dstNdStride = 0;
+  uint32_t dstNdStride = 0;
   uint16_t originalNSize = 0;
 };
 
@@ -101,13 +111,15 @@ struct FixpipeParams {
 namespace detail {
 
 template <class Params>
-SumStore storeOf(const Params& params, bool rowMajor, bool split, bool relu) {
-  const SumLayout fractals = split ? SumLayout::SplitFractal : SumLayout::Fractal;
+SumStore storeOf(const Params& params, CO2Layout format, bool split, bool relu) {
+  SumLayout layout = split ? SumLayout::SplitFractal : SumLayout::Fractal;
+  if (format == CO2Layout::ROW_MAJOR) layout = SumLayout::RowMajor;
+  if (format == CO2Layout::COLUMN_MAJOR) layout = SumLayout::ColumnMajor;
   return {params.mSize,
           params.nSize,
           params.srcStride,
           params.dstStride,
-          rowMajor ? SumLayout::RowMajor : fractals,
+          layout,
           params.quantPre,
           relu,
           params.unitFlag};
@@ -116,7 +128,7 @@ SumStore storeOf(const Params& params, bool rowMajor, bool split, bool relu) {
 inline void fixpipe(CopyEnd target, ElementType type, TypedAddress source, CO2Layout layout,
                     const FixpipeParamsV220& params, const LocalAddress* scales, Site at) {
   storeSums(target, type, source,
-            storeOf(params, layout == CO2Layout::ROW_MAJOR, params.isChannelSplit, params.reluEn),
+            storeOf(params, layout, params.isChannelSplit, params.reluEn),
             {params.ndNum, params.srcNdStride, params.dstNdStride}, params.deqScalar, scales, at);
 }
 
@@ -141,7 +153,7 @@ inline void fixpipe(CopyEnd target, ElementType type, TypedAddress source, CO2La
                 const DataCopyCO12DstParams& params, FOOTHILL_AT) {                              \
     detail::copySums(                                                                            \
         detail::endOf(dst), detail::kElementType<PrimT<T>>, detail::onCube(src),                 \
-        detail::storeOf(params, params.nz2ndEn, params.channelSplit, params.reluPre != 0),       \
+        detail::storeOf(params, params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params.channelSplit, params.reluPre != 0),       \
         params.clipReluPre != 0, params.eltWiseOp, at);                                          \
   }
 
@@ -161,12 +173,12 @@ void Fixpipe(const GlobalTensor<T>& dst, const LocalTensor<U>& src,
                                  (older.burstLen + older.srcStride) / kBlocksPerRow,
                                  older.dstStride + (nd.nz2ndEn ? 0 : columnBlocks), older.reluEn,
                                  older.quantParams.preQuantMode, older.quantParams.deqScalar,
-                                 nd.ndNum, nd.srcNdStride, nd.dstNdStride, older.unitFlag);
+                                 nd.ndNum, nd.srcNdStride, static_cast<uint16_t>(nd.dstNdStride), older.unitFlag);
   detail::fixpipe(detail::endOf(dst), detail::kElementType<PrimT<T>>, detail::onCube(src),
                   nd.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params, nullptr, at);
 }
 
-inline void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride,
+inline void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint32_t dstNdStride,
                                 FOOTHILL_AT) {
   detail::setStoreBatch({ndNum, srcNdStride, dstNdStride}, at);
 }

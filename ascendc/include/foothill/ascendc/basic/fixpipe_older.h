@@ -25,7 +25,7 @@ void fixpipeOlder(const Target& dst, const LocalTensor<U>& src, const LocalAddre
     params.nSize = nd.originalNSize;
     params.ndNum = nd.ndNum;
     params.srcNdStride = nd.srcNdStride;
-    params.dstNdStride = nd.dstNdStride;
+    params.dstNdStride = static_cast<uint16_t>(nd.dstNdStride);
   } else {
     params.nSize = 16 * older.cburstNum;
     params.dstStride += sizeof(Result) == sizeof(float) ? older.burstLen : params.mSize;

@@ -36,6 +36,13 @@ using LoadData2dParams = LoadData2DParams;
 
 /// Only the 950 has the load that takes these, but kernels for several chips declare them.
 struct LoadData2DParamsV2 {
+  FOOTHILL_INLINE LoadData2DParamsV2() {}  // NOLINT(modernize-use-equals-default): must be inlined
+  LoadData2DParamsV2(uint32_t firstRow, uint32_t firstColumn, uint16_t rows, uint16_t columns,
+                     int32_t sourceStride, uint16_t targetStride, bool transpose = false,
+                     uint8_t stream = 0)
+      : mStartPosition(firstRow), kStartPosition(firstColumn), mStep(rows), kStep(columns),
+        srcStride(sourceStride), dstStride(targetStride), ifTranspose(transpose), sid(stream) {}
+
   uint32_t mStartPosition = 0;
   uint32_t kStartPosition = 0;
   uint16_t mStep = 0;

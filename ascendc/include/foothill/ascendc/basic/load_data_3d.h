@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "foothill/ascendc/basic/load_data.h"
+#include "foothill/isa/cube_tiles.h"
 
 namespace AscendC {
 
@@ -22,12 +23,13 @@ inline constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG{};
 
 struct LoadDataRepeatParam {
   LoadDataRepeatParam() = default;
-  LoadDataRepeatParam(uint16_t stride, uint8_t repeats, uint8_t mode)
-      : repeatStride(stride), repeatTime(repeats), repeatMode(mode) {}
+  LoadDataRepeatParam(uint16_t stride, uint8_t repeats, uint8_t mode, uint16_t targetStride = 0)
+      : repeatStride(stride), repeatTime(repeats), repeatMode(mode), dstStride(targetStride) {}
 
   uint16_t repeatStride = 0;
   uint8_t repeatTime = 1;
   uint8_t repeatMode = 0;
+  uint16_t dstStride = 0;  ///< only the 950 has it
 };
 
 // The constructors take the fields in order.
@@ -121,7 +123,7 @@ inline void SetLoadDataBoundary(uint32_t boundary, FOOTHILL_AT) {
 }
 
 inline void SetLoadDataRepeat(const LoadDataRepeatParam& repeat, FOOTHILL_AT) {
-  detail::setWindowRepeat(repeat.repeatStride, repeat.repeatTime, repeat.repeatMode, at);
+  detail::setWindowRepeat(repeat.repeatStride, repeat.repeatTime, repeat.repeatMode, repeat.dstStride, at);
 }
 
 namespace detail {
@@ -136,6 +138,14 @@ void setWindowRegisters(const IsResetLoad3dConfig& config, const Params& load, S
 
 inline Slide slideOf(uint8_t stride, uint8_t taps, uint8_t dilation, bool moreTaps = false) {
   return {stride, taps + (moreTaps ? 256U : 0U), dilation};
+}
+
+template <class T>
+WindowLoad windowsOf(const LoadData3DParamsV2<T>& load) {
+  return {slideOf(load.strideH, load.filterH, load.dilationFilterH, load.filterSizeH),
+          slideOf(load.strideW, load.filterW, load.dilationFilterW, load.filterSizeW),
+          load.channelSize, load.mStartPt, load.kStartPt, load.mExtension, load.kExtension,
+          load.enTranspose, load.fMatrixCtrl};
 }
 
 }  // namespace detail
@@ -159,13 +169,7 @@ template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_C
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
               const LoadData3DParamsV2<U>& load, FOOTHILL_AT) {
   detail::setWindowRegisters<T>(config, load, at);
-  detail::loadWindows(
-      detail::onCube(dst), src.address_,
-      {detail::slideOf(load.strideH, load.filterH, load.dilationFilterH, load.filterSizeH),
-       detail::slideOf(load.strideW, load.filterW, load.dilationFilterW, load.filterSizeW),
-       load.channelSize, load.mStartPt, load.kStartPt, load.mExtension, load.kExtension,
-       load.enTranspose, load.fMatrixCtrl},
-      at);
+  detail::loadWindows(detail::onCube(dst), src.address_, detail::windowsOf(load), at);
 }
 
 template <class T>

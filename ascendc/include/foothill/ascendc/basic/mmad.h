@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "foothill/ascendc/basic/load_data.h"
+#include "foothill/isa/cube_tiles.h"
 
 namespace AscendC {
 
@@ -44,6 +45,7 @@ struct MmadParams {
   bool cmatrixSource = false;
   bool cmatrixInitVal = true;
   bool kDirectionAlign = false;
+  bool disableGemv = false;  ///< only the 950 has it
 };
 
 enum class HF32Mode : uint8_t { DISABLE, ENABLE };
@@ -57,20 +59,30 @@ inline CubeProduct productOf(const MmadParams& params, const LocalAddress* bias 
   return {params.m, params.n, params.k, start, bias, params.unitFlag, params.kDirectionAlign};
 }
 
+/// Whether Mmad, like MmadMx, scales an operand of this type.
+template <class T>
+inline constexpr bool kIsAlwaysScaled =
+    kElementType<T> == ElementType::Fp4E2M1 || kElementType<T> == ElementType::Fp4E1M2;
+
+template <class T, class U, class S>
+void multiplyTensors(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+                     const LocalAddress* bias, const MmadParams& params, bool isScaled, Site at) {
+  multiplyFractals(onCube(dst), onCube(fm), onCube(filter), productOf(params, bias),
+                   {isScaled || kIsAlwaysScaled<PrimT<U>>, params.disableGemv}, at);
+}
+
 }  // namespace detail
 
 template <class T, class U, class S>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
           const MmadParams& params, FOOTHILL_AT) {
-  detail::multiplyFractals(detail::onCube(dst), detail::onCube(fm), detail::onCube(filter),
-                           detail::productOf(params), at);
+  detail::multiplyTensors(dst, fm, filter, nullptr, params, false, at);
 }
 
 template <class T, class U, class S, class V>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
           const LocalTensor<V>& bias, const MmadParams& params, FOOTHILL_AT) {
-  detail::multiplyFractals(detail::onCube(dst), detail::onCube(fm), detail::onCube(filter),
-                           detail::productOf(params, &bias.address_), at);
+  detail::multiplyTensors(dst, fm, filter, &bias.address_, params, false, at);
 }
 
 template <class T = int32_t, class U = int8_t>
