@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "rewriter/rules.h"
 #include "rewriter/tokens.h"
 
@@ -23,36 +26,100 @@ bool opensNamespace(const Unit& unit, TokenIndex brace) {
   return word != brace || textAt(unit, brace - 1).starts_with('"');
 }
 
-/// Turns `__ubuf__ T a[N];` and `extern __ubuf__ T a[];` into references to the core's memory.
-void placeUbArrays(const Unit& unit, TokenIndex qualifier, Rewrite& rewrite) {
-  auto bounds = findAtSameDepth(unit, qualifier, {"[", "*", "&", "=", ";", ")", "{"});
-  if (!bounds || textAt(unit, *bounds) != "[") return;
+bool opensClass(const Unit& unit, TokenIndex brace) {
+  const auto word =
+      findAtSameDepth(unit, statementStart(unit, brace), {"struct", "class", "union", "{"});
+  return word != brace && findAtSameDepth(unit, *word, {"(", "{"}) == brace;
+}
+
+bool isWord(std::string_view text) {
+  return !text.empty() &&
+         (std::isalpha(static_cast<unsigned char>(text[0])) != 0 || text[0] == '_');
+}
+
+/// An on-chip memory in which variables can be declared.
+struct Memory {
+  std::string_view qualifier;  ///< without its underscores
+  std::string_view position;
+};
+
+constexpr Memory kMemories[] = {{"ubuf", "VECCALC"},  {"cbuf", "A1"}, {"ca", "A2"},
+                                {"cb", "B2"},         {"cc", "CO1"},  {"biasbuf", "C2"},
+                                {"fbuf", "C2PIPE2GM"}};
+
+/// The name in `__ubuf__ T a[N]`.
+std::optional<TokenIndex> arrayNameAfter(const Unit& unit, TokenIndex qualifier) {
+  const auto bounds = findAtSameDepth(unit, qualifier, {"[", "*", "&", "=", ";", ")", "{"});
+  if (!bounds || textAt(unit, *bounds) != "[") return std::nullopt;
+  return *bounds - 1;
+}
+
+/// The name in a function's `__ubuf__ T a;` or `__ubuf__ T a{};`.
+std::optional<TokenIndex> scalarNameAfter(const Unit& unit, TokenIndex qualifier) {
+  int angles = 0;
+  TokenIndex at = statementStart(unit, qualifier);
+  for (; at < unit.tokens.size(); ++at) {
+    const std::string_view text = textAt(unit, at);
+    if (text == "<") {
+      ++angles;
+    } else if (angles > 0 && (text == ">" || text == ">>")) {
+      angles -= static_cast<int>(text.size());
+    } else if (angles > 0 ? at == qualifier || text == ";"
+                          : !text.empty() && text != "::" && !isWord(text)) {
+      break;
+    }
+  }
+  const std::string_view next = textAt(unit, at);
+  const bool ends = next == ";" || next == "," || (next == "{" && textAt(unit, at + 1) == "}");
+  if (angles != 0 || at <= qualifier || !ends || !isWord(textAt(unit, at - 1))) return std::nullopt;
+  const auto scope = enclosingBracket(unit, qualifier);
+  if (!scope || opensNamespace(unit, *scope) || opensClass(unit, *scope)) return std::nullopt;
+  return at - 1;
+}
+
+/// Turns `__ubuf__ T a[N];`, `extern __ubuf__ T a[];` and their kin into references to the core's
+/// memory.
+void placeVariables(const Unit& unit, TokenIndex qualifier, const Memory& memory,
+                    Rewrite& rewrite) {
+  std::optional<TokenIndex> first = scalarNameAfter(unit, qualifier);
+  if (!first) first = arrayNameAfter(unit, qualifier);
+  if (!first) return;
   const auto scope = enclosingBracket(unit, qualifier);
   if (scope && textAt(unit, *scope) != "{") return;  // a parameter
 
   const auto specifier = findAtSameDepth(unit, statementStart(unit, qualifier),
-                                         {"typedef", "using", "extern", "static", "["});
-  const std::string_view storage = textAt(unit, specifier.value_or(*bounds));
+                                         {"typedef", "using", "extern", "static", "[", ";"});
+  const std::string_view storage = specifier < first ? textAt(unit, specifier.value_or(0)) : "";
   if (storage == "typedef" || storage == "using") return;
-  if (!scope || opensNamespace(unit, *scope)) {
-    rewrite.problems.push_back({qualifier, "a __ubuf__ array must be declared inside a function"});
-    return;
-  }
-  if (storage != "[") rewrite.edits.replace({*specifier, *specifier}, "");
+  const auto refuse = [&](TokenIndex at, std::string_view rule) {
+    rewrite.problems.push_back({at, fmt::format("a __{}__ array {}", memory.qualifier, rule)});
+  };
+  if (!scope || opensNamespace(unit, *scope))
+    return refuse(qualifier, "must be declared inside a function");
+  if (storage == "extern" && memory.qualifier != "ubuf")
+    return refuse(qualifier, "cannot be extern, as only UB has dynamic memory");
+  if (storage == "extern" || storage == "static")
+    rewrite.edits.replace({*specifier, *specifier}, "");
 
-  for (TokenIndex name = *bounds - 1; textAt(unit, name + 1) == "[";) {
-    const auto end = findAtSameDepth(unit, name, {",", ";", "=", "{"});
-    if (!end || textAt(unit, *end) == "=" || textAt(unit, *end) == "{") {
-      rewrite.problems.push_back({name, "a __ubuf__ array cannot have an initialiser"});
-      return;
+  for (TokenIndex name = *first; isWord(textAt(unit, name));) {
+    auto end = findAtSameDepth(unit, name, {",", ";", "=", "{"});
+    // A struct is declared with empty braces, which write nothing.
+    if (end && textAt(unit, *end) == "{" && textAt(unit, *end + 1) == "}") {
+      rewrite.edits.replace({*end, *end + 1}, "");
+      *end += 2;
     }
-    rewrite.edits.replace({name, name}, fmt::format("(&{})", textAt(unit, name)));
+    if (!end || textAt(unit, *end) == "=" || textAt(unit, *end) == "{")
+      return refuse(name, "cannot have an initialiser");
+    const bool isArray = textAt(unit, name + 1) == "[";
+    rewrite.edits.replace({name, name},
+                          fmt::format(fmt::runtime(isArray ? "(&{})" : "&{}"), textAt(unit, name)));
     rewrite.edits.insertBefore(
         *end,
-        fmt::format(storage == "extern"
-                        ? fmt::runtime(" = ::foothill::isa::dynamicUbArray<decltype({})>()")
-                        : fmt::runtime(" = ::foothill::isa::staticUbArray<decltype({})>([] {{}})"),
-                    textAt(unit, name)));
+        storage == "extern"
+            ? fmt::format(" = ::foothill::isa::dynamicUbArray<decltype({})>()", textAt(unit, name))
+            : fmt::format(" = ::foothill::isa::staticArray<decltype({})>([] {{}}, "
+                          "::foothill::isa::Position::{})",
+                          textAt(unit, name), memory.position));
     if (textAt(unit, *end) == ";") return;
     name = *end + 1;
   }
@@ -65,7 +132,8 @@ void rewriteDeviceCode(const Unit& unit, Rewrite& rewrite) {
     if (const auto trap = trapAt(unit, at)) rewrite.edits.replace(*trap, "::AscendC::Trap()");
   }
   for (const Mark& mark : unit.marks) {
-    if (mark.name == "ubuf") placeUbArrays(unit, mark.at, rewrite);
+    const Memory* memory = std::ranges::find(kMemories, mark.name, &Memory::qualifier);
+    if (memory != std::end(kMemories)) placeVariables(unit, mark.at, *memory, rewrite);
   }
 }
 

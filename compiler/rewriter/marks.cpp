@@ -20,6 +20,11 @@ const std::string_view kParsePrelude = R"(
 #define __gm__ FOOTHILL_MARK(gm, )
 #define __ubuf__ FOOTHILL_MARK(ubuf, )
 #define __cbuf__ FOOTHILL_MARK(cbuf, )
+#define __ca__ FOOTHILL_MARK(ca, )
+#define __cb__ FOOTHILL_MARK(cb, )
+#define __cc__ FOOTHILL_MARK(cc, )
+#define __biasbuf__ FOOTHILL_MARK(biasbuf, )
+#define __fbuf__ FOOTHILL_MARK(fbuf, )
 #define __kfc_workspace__ FOOTHILL_MARK(workspace, )
 #define KERNEL_TASK_TYPE_DEFAULT(type) FOOTHILL_MARK(task_type, , type)
 #define FOOTHILL_OPERATOR_KERNEL(name) FOOTHILL_MARK(operator_kernel, , name)
@@ -27,7 +32,8 @@ int cudaConfigureCall(...);
 )";
 
 /// The qualifiers that the compiler reads too.
-constexpr std::string_view kKeptMarks[] = {"global", "aicore", "host", "gm", "ubuf", "cbuf"};
+constexpr std::string_view kKeptMarks[] = {"global", "aicore", "host", "gm", "ubuf",
+                                           "cbuf",   "ca",     "cb",   "cc"};
 
 namespace {
 

@@ -71,7 +71,7 @@ void reserve(Arguments& any) {
     case 0: reserveBuffer(position, placement(any), tensor, any.at); break;
     case 1: tensor = reserveStatic(VECCALC, position, next, any.u64(1, 4096), any.at); break;
     case 2: tensor = unreservedMemory(position, any.at); break;
-    default: staticUbStorage(&tensor, any.u32(1, 4096), any.at);
+    default: staticStorage(position, &tensor, any.u32(1, 4096), any.at);
   }
 }
 

@@ -4,7 +4,8 @@
 //     capacity
 //
 // A device has the static arrays at the bottom. Here they become known only as the kernel reaches
-// them, when buffers may have begun there already. The sizes add up to the same.
+// them, when buffers may have begun there already. The sizes add up to the same. In the other
+// memories, they are at the bottom here too.
 #pragma once
 
 #include <array>
@@ -17,7 +18,7 @@ namespace foothill::device {
 class Reservations : public CoreState {
  public:
   /// Each of these hands out memory from the bottom, and knows nothing of the others.
-  enum class User : uint8_t { Pipe, Allocator, DynamicArray };
+  enum class User : uint8_t { Pipe, Allocator, DynamicArray, StaticArray };
 
   uint32_t endOf(User user, Space space) const { return endsIn(space)[static_cast<size_t>(user)]; }
   /// `user` now has at least the bytes below `end`, which may not all exist.
@@ -35,7 +36,7 @@ class Reservations : public CoreState {
   uint32_t addStaticArray(Core& core, uint64_t bytes, Site at);
 
  private:
-  using Ends = std::array<uint32_t, 3>;  ///< by `User`
+  using Ends = std::array<uint32_t, 4>;  ///< by `User`
 
   const Ends& endsIn(Space space) const { return ends_[static_cast<size_t>(space)]; }
 

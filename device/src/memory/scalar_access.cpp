@@ -3,6 +3,7 @@
 #include "memory/global_access.h"
 #include "memory/local_access.h"
 #include "memory/raw_pointers.h"
+#include "memory/static_arrays.h"
 
 namespace foothill::isa {
 namespace {
@@ -73,12 +74,22 @@ LocalAddress addressOfPointer(const void* pointer, Position position, Site at) {
   const Space space = spaceOf(core.chip().family, position);
   const uint32_t capacity = core.chip().capacity(space);
   auto offset = reinterpret_cast<uintptr_t>(pointer);
-  if (offset > capacity) offset -= reinterpret_cast<uintptr_t>(core.memory().base(space));
+  const StaticArrays::Array* array = nullptr;
+  if (const Space home = core.memory().spaceAt(pointer); home != Space::Global) {
+    const uintptr_t inHome = offset - reinterpret_cast<uintptr_t>(core.memory().base(home));
+    if (const auto* arrays = core.stateOrNull<StaticArrays>()) array = arrays->find(home, inHome);
+    // get_imm cannot know which memory its result is for, and so gives an address in UB.
+    if (home == space || (home == Space::Ub && array == nullptr)) offset = inHome;
+  }
   if (offset > capacity) {
     core.fault({Kind::LocalOutOfBounds, at,
                 fmt::format("{} is no address in this core's {}", pointer, nameOf(space))});
   }
-  return {position, static_cast<uint32_t>(offset), static_cast<uint32_t>(capacity - offset)};
+  const uint32_t begin = array == nullptr ? offset : array->begin;
+  LocalAddress address(position, begin, (array == nullptr ? capacity : array->end) - begin);
+  if (array != nullptr) address.boundAsOwnBuffer(address.dataLen);
+  address.advance(static_cast<int64_t>(offset - begin));
+  return address;
 }
 
 const void* readLocal(const LocalAddress& tensor, uint32_t index, uint32_t bytes, Site at) {
