@@ -67,7 +67,10 @@ inline constexpr RoundModes kNo = 0;
 inline constexpr RoundModes kDefault = 1 << 0;  ///< CAST_NONE
 inline constexpr RoundModes kRint = 1 << 1;
 inline constexpr RoundModes kDirected = 0b1111 << 2;  ///< floor, ceil, round and trunc
+inline constexpr RoundModes kRound = 1 << 4;
+inline constexpr RoundModes kTrunc = 1 << 5;
 inline constexpr RoundModes kOdd = 1 << 6;
+inline constexpr RoundModes kHybrid = 1 << 7;
 inline constexpr RoundModes kNamed = kRint | kDirected;
 inline constexpr RoundModes kAll = kDefault | kNamed | kOdd;
 
