@@ -15,6 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CLANG = shutil.which("clang++-19") or shutil.which("clang++-14") or "clang++"
 NOTICE = "// Written by scripts/list_api.py; `bash scripts/update_api_support.sh` rewrites it.\n"
+# What a build for an older chip defines. The list of addresses may name only what that sees.
+OLDER_CHIP = ("-DFOOTHILL_NO_NEWER_ELEMENTS", "-DFOOTHILL_NO_VECTOR_REGISTERS")
 
 # A form of foothill/ascendc/addresses.h, and the template parameters that need it.
 ADDRESS_FORMS = {
@@ -35,19 +37,20 @@ class Function:
     template: str  # a T for each type parameter, and a V for each value
 
 
-def syntax_tree() -> list[str]:
+def syntax_tree(flags: tuple[str, ...]) -> list[str]:
     headers = ["kernel_operator.h", *sorted(map(str, ROOT.glob("*/include/acl/*.h")))]
     command = [CLANG, "-std=c++17", "-fsyntax-only", "-Xclang", "-ast-dump", "-xc++", "/dev/null"]
+    command += flags
     command += [f"-I{folder}" for folder in sorted(ROOT.glob("*/include"))]
     command += [word for header in headers for word in ("-include", header)]
     return subprocess.check_output(command, text=True).splitlines()
 
 
-def functions() -> Iterator[Function]:
+def functions(*flags: str) -> Iterator[Function]:
     """Those that are global, or directly in a namespace."""
     header = namespace = template = ""
     parents: list[str] = []
-    for line in syntax_tree():
+    for line in syntax_tree(flags):
         # Clang names a file only where it differs from the one that it named last.
         if files := re.findall(r"[<, ](/[^:<>]+):\d+:\d+", line):
             header = files[-1]
@@ -100,7 +103,9 @@ def global_rows(found: list[Function], folder: str) -> str:
 def main() -> None:
     found = list(functions())
     lists = {
-        "ascendc/include/foothill/ascendc/addresses.def": address_rows(found),
+        "ascendc/include/foothill/ascendc/addresses.def": address_rows(
+            list(functions(*OLDER_CHIP))
+        ),
         "cli/src/intrinsics.def": global_rows(found, "/foothill/ascendc/"),
         "cli/src/host_calls.def": global_rows(found, "/include/acl/"),
     }

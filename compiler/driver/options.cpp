@@ -227,6 +227,8 @@ std::span<const Rule> rules() {
     {{"--run-mode="}, Prefix, setRunMode},
     {{"--cce-auto-sync"}, Alone, [](State& s, Value) { s.options.autoSync = true; }},
     {{"--cce-auto-sync="}, Prefix, setAutoSync},
+    {{"--cce-disable-vf-stack-reserved-ubuf"}, Alone, [](State& s, Value) { s.options.freesVectorStack = true; }},
+    {{"--cce-disable-asc-reserved-ubuf"}, Alone, [](State& s, Value) { s.options.freesLibraryUb = true; }},
     {{"--enable-simt"}, Alone, refuseSimt},
 
     // These tune the device's code generator, or split flags between passes that are one here.

@@ -60,6 +60,9 @@ struct Options {
   CoreKind core = CoreKind::Any;
   std::string runMode = "npu";
   bool autoSync = true;
+  /// The two parts of UB that the device's compiler otherwise keeps for itself.
+  bool freesVectorStack = false;
+  bool freesLibraryUb = false;
   bool deviceOnly = false;      ///< the output is a binary for aclrtBinaryLoadFromFile
   bool preprocessOnly = false;  ///< -E, -M or -MM
   bool checkOnly = false;       ///< -fsyntax-only

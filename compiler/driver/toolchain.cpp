@@ -84,6 +84,10 @@ Words Toolchain::kernelMacros() const {
   Words macros = catalog::macrosOf(*options_.chip);
   append(macros, {"__CCE__=1", "FOOTHILL_LAUNCH_SYNTAX=1", "FOOTHILL_RUN_MODE=" + mode,
                   fmt::format("FOOTHILL_AUTO_SYNC={:d}", options_.autoSync)});
+  const catalog::Family& family = options_.chip->family;
+  const uint32_t freedUb = (options_.freesVectorStack ? family.vectorStackBytes : 0) +
+                           (options_.freesLibraryUb ? family.freeableLibraryBytes : 0);
+  if (freedUb != 0) macros.push_back(fmt::format("FOOTHILL_FREED_UB_BYTES={}", freedUb));
   if (options_.runMode == "cpu") macros.emplace_back("ASCENDC_CPU_DEBUG=1");
   // The project's own definition of one stands, with no warning.
   std::erase_if(macros,

@@ -94,7 +94,7 @@ double allowedUlps(Elementwise opcode) {
   return opcode == Elementwise::Exp || opcode == Elementwise::Ln ? 1 : 0;
 }
 
-bool flushesResult(Elementwise opcode) {
+bool flushes(Elementwise opcode) {
   using enum Elementwise;
   return is950() &&
          std::ranges::count(std::array{Exp, Ln, Div, Reciprocal, Sqrt, Rsqrt}, opcode) != 0;
@@ -164,18 +164,23 @@ void checkRandomCase(Elementwise opcode, isa::ElementwiseForm form, ElementType 
   std::vector<std::byte> wanted(ub.begin(), ub.end());
   auditFootprints([&] { call(opcode, c); });
 
+  const auto flushed = [&](Real value) {
+    const bool isSubnormal =
+        isReal(type) && std::fabs(roundTo(type, value)) < (size == 2 ? 0x1p-14L : 0x1p-126L);
+    return isSubnormal && flushes(opcode) ? std::copysign(0.0L, value) : value;
+  };
+  if (opcode == Elementwise::Not && isReal(type))
+    type = size == 2 ? ElementType::UInt16 : ElementType::UInt32;
   for (const LaneChoice::Lane lane : c.lanes.activeLanes()) {
     const auto at = [&](uint32_t index, Strides strides) {
       return (index * kReach) + LaneChoice::byteOffset(lane, strides, size);
     };
-    const Real a = loadNumber(type, &wanted[at(1, c.src0)]);
-    const Real b = form == isa::ElementwiseForm::Binary ? loadNumber(type, &wanted[at(2, c.src1)])
-                                                        : loadNumber(type, &c.scalar);
-    Real exact = expected(opcode, a, b);
-    if (flushesResult(opcode) &&
-        std::fabs(roundTo(type, exact)) < (size == 2 ? 0x1p-14L : 0x1p-126L)) {
-      exact = std::copysign(0.0L, exact);
-    }
+    const Real a = flushed(loadNumber(type, &wanted[at(1, c.src0)]));
+    const Real b =
+        flushed(form == isa::ElementwiseForm::Binary ? loadNumber(type, &wanted[at(2, c.src1)])
+                                                     : loadNumber(type, &c.scalar));
+    Real exact = flushed(expected(opcode, a, b));
+    if (opcode == Elementwise::Div && !isReal(type)) exact = b == 0 ? -1 : std::trunc(exact);
     const uint32_t target = at(0, c.dst);
     if (allowedUlps(opcode) != 0) {
       ASSERT_LE(ulpError(type, loadNumber(type, &ub[target]), exact), allowedUlps(opcode)) << a;
@@ -192,31 +197,31 @@ void checkRandomCase(Elementwise opcode, isa::ElementwiseForm form, ElementType 
 }
 
 /// The types that the vendor's reference gives for each of `kChips`: h is half, b bfloat16_t,
-/// f float, s int16_t and i int32_t, and a capital is unsigned. For the 950, these are only the
-/// ones that Foothill models.
+/// f float, s int16_t and i int32_t, and a capital is unsigned. A question mark stands before
+/// those that the reference omits, and that draw only a warning.
 std::array<std::string_view, std::size(kChips)> documentedTypes(Elementwise opcode) {
   switch (opcode) {
     using enum Elementwise;
-    case Abs: return {"hf", "hf", "hfs", "hf", "hfs"};
+    case Abs: return {"hf", "hf", "hfs", "hf", "hfsi"};
     case Exp:
     case Ln:
     case Reciprocal:
     case Sqrt:
-    case Rsqrt:
-    case Div: return {"hf", "hf", "hf", "hf", "hf"};
+    case Rsqrt: return {"hf", "hf", "hf", "hf", "hf"};
+    case Div: return {"hf", "hf", "hf", "hf", "hfsSiI"};
     case Relu: return {"h", "hfi", "hfi", "hfi", "hfi"};
-    case Not:
+    case Not: return {"sS", "sS", "sS", "sS", "hfsSiI"};
     case And:
-    case Or: return {"sS", "sS", "sS", "sS", "sS"};
+    case Or: return {"sS", "sS", "sS", "sS", "sSiI"};
     case Add:
     case Sub:
     case Mul:
     case Max:
-    case Min: return {"hfi", "hfsi", "hfsi", "hfsi", "hfsi"};
+    case Min: return {"hfi", "hfsi", "hfsi", "hfsi", "hbfsSiI"};
     case Adds:
-    case Muls: return {"hf", "hfsi", "hfsi", "hfsi", "hfsi"};
+    case Muls: return {"hf", "hfsi", "hfsi", "hfsi", "hbfsi?SI"};
     case Maxs:
-    case Mins: return {"", "hfsi", "hfsi", "hfsi", "hfsi"};
+    case Mins: return {"", "hfsi", "hfsi", "hfsi", "hbfsi?SI"};
     case LeakyRelu: return {"", "hf", "hf", "hf", "hf"};
     case ShiftLeft:
     case ShiftRight: return {"", "", "sSiI", "sSiI", "sSiI"};
@@ -232,7 +237,8 @@ void checkInstruction(Elementwise opcode, isa::ElementwiseForm form, char letter
   bool hasTriedEveryTarget = false;
   for (size_t column = 0; column < std::size(kChips); ++column) {
     SCOPED_TRACE(std::string(catalog::nameOf(type)) + " on " + kChips[column]);
-    if (documentedTypes(opcode)[column].find(letter) == std::string_view::npos) {
+    const std::string_view listed = documentedTypes(opcode)[column];
+    if (listed.find(letter) >= listed.find('?')) {
       const Case strided{{LaneChoice::Form::Bits}};
       const Outcome outcome =
           tryKernel([&] { callApi<T>(opcode, strided); }, {.chip = kChips[column]});

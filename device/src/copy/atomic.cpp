@@ -3,6 +3,7 @@
 #include <array>
 #include <mutex>
 
+#include "copy/page_lock.h"
 #include "foothill/device/control.h"
 #include "foothill/device/convert.h"
 #include "foothill/device/global_store.h"
@@ -31,7 +32,6 @@ constexpr std::array kAtomicTypes = {ElementType::Other,    ElementType::Float, 
 struct alignas(64) PageLock {
   std::mutex mutex;
 };
-constexpr uintptr_t kPageBytes = 4096;
 std::array<PageLock, 256> pageLocks;
 
 /// What the control register says to do with each element.
@@ -97,6 +97,10 @@ void requireWholeElements(const Call& call, const ControlRegister& control,
 
 }  // namespace
 
+std::mutex& lockOfPage(uintptr_t address) {
+  return pageLocks[address / kLockedPageBytes % pageLocks.size()].mutex;
+}
+
 Access bindGlobalTarget(const Call& call, const void* address, uint16_t elementBits,
                         const Footprint& footprint, ElementType tensorType) {
   Role role{.name = "dst",
@@ -120,8 +124,9 @@ void storeGlobal(const Call& call, const Access& target, const std::byte* packed
       // An element that straddles two pages belongs to the first.
       const uintptr_t address = target.address + offset;
       const uint64_t piece = std::min(
-          end - offset, alignUp(kPageBytes - (address % kPageBytes), combiner.elementBytes()));
-      const std::lock_guard lock(pageLocks[address / kPageBytes % pageLocks.size()].mutex);
+          end - offset,
+          alignUp(kLockedPageBytes - (address % kLockedPageBytes), combiner.elementBytes()));
+      const std::lock_guard lock(lockOfPage(address));
       combiner.run(target.data + offset, packed, piece);
       offset += piece;
       packed += piece;

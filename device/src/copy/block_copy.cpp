@@ -1,7 +1,7 @@
 // DataCopy of whole 32-byte blocks: contiguous, in rows, or as slices of a tensor.
 #include <array>
 
-#include "copy/path.h"
+#include "copy/loop_mode.h"
 #include "core/kept_calls.h"
 #include "foothill/device/control.h"
 #include "foothill/device/settings.h"
@@ -96,7 +96,7 @@ void checkGlobalAlignment(const Call& call, const Path& path, const Transfer& tr
   const uint64_t asked = divideUp(count * transfer.elementBits, 8);
   const Footprint moved = Footprint::contiguous(alignDown(asked, kBlockBytes));
   if (moved.bytes() != asked) reportTruncation(call, count, asked, moved.bytes());
-  runTransfer(call, path->pipe, transfer, moved, moved);
+  runInLoops(call, *path, transfer, moved, moved);
 }
 
 /// Nearly every copy loads or stores whole blocks of UB, which any chip can do for any type.
@@ -120,6 +120,12 @@ struct PlainCopy {
     return control != nullptr && control->isAtomic();
   }
 
+  static bool isInLoops(const Core& core) {
+    const auto [from, to] =
+        kLoads ? std::pair(Space::Global, Space::Ub) : std::pair(Space::Ub, Space::Global);
+    return CopyLoops::of(core, from, to).rounds() != 1;
+  }
+
   static void issue(const Core& core, const KeptCall& kept) {
     core.emit(*kept.instruction);
     std::memmove(kept.accesses[0].data, kept.accesses[1].data, kept.accesses[0].footprint.bytes());
@@ -131,7 +137,7 @@ struct PlainCopy {
     const uint64_t bits = count * transfer.elementBits;
     if (!settings().fastPaths || core.id().type == AIC ||
         core.memory().spaceOf(tensor.logicPos) != Space::Ub || count > UINT32_MAX || bits == 0 ||
-        bits % (8 * kBlockBytes) != 0 || isAtomic(core) ||
+        bits % (8 * kBlockBytes) != 0 || isAtomic(core) || isInLoops(core) ||
         (reinterpret_cast<uintptr_t>(globalOf(transfer)) & alignmentMaskOf(transfer)) != 0) {
       return copyOnAnyPath(transfer, count, at);
     }
@@ -199,8 +205,8 @@ void copyBlocks(const Transfer& transfer, const CopyRows& rows, Site at) {
   const auto withGap = [&](uint64_t gapBytes) {
     return spacedRows(rows.count, rows.length * path->blockBytes, gapBytes);
   };
-  runTransfer(call, path->pipe, transfer, withGap(rows.targetGap * path->blockBytes),
-              withGap(rows.sourceGap * kBlockBytes));
+  runInLoops(call, *path, transfer, withGap(rows.targetGap * path->blockBytes),
+             withGap(rows.sourceGap * kBlockBytes));
 }
 
 void copySlices(const Transfer& transfer, const Slice* target, const Slice* source,

@@ -42,6 +42,7 @@ void copyLanes(const VectorOperand& target, const VectorOperand& source, Element
   const auto bits = static_cast<uint16_t>(bitsOf(type));
   const Walk walk(call, lanes, bits);
   if (walk.elements() == 0 || lanes.repeats == 0) return;
+  requireWholeBytes(call, walk, type);
 
   const auto bind = [&](const VectorOperand& operand, Role role) {
     return walk.registers().mask.counter

@@ -50,6 +50,19 @@ int64_t programCounter(Site at) {
   return reinterpret_cast<int64_t>(__builtin_return_address(0));
 }
 
+uint32_t runtimeUbBytes(Site at) {
+  const Call call(calls::kGetRuntimeUBSize, at);
+  call.requireSupport();
+  return call.core().chip().series.family.ubBytes;
+}
+
+void markStamp(uint32_t index, Site at) {
+  const Call call(calls::kMarkStamp, at);
+  call.requireSupport();
+  if (index > UINT8_MAX)
+    call.warn(Kind::BadParameter, "is documented for an index up to 255, and got {}", index);
+}
+
 void preloadInstructions(int64_t pages, Site at) {
   const Call call(calls::kICachePreLoad, at);
   call.requireSupport();

@@ -6,6 +6,7 @@
 
 #include "foothill/device/element_list.h"
 #include "foothill/device/operation.h"
+#include "simd/plain_loops.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/elementwise.cpp"
@@ -36,7 +37,10 @@ void loop(std::byte* target, const std::byte* first, const std::byte* second, ui
 
 template <class Lane, Form form, TypeSet types, class T>
 constexpr Loop loopFor() {
-  if constexpr (!types.has(isa::kElementType<T>)) {
+  // The rest have plain loops.
+  constexpr bool dividesIntegers = std::is_same_v<Lane, lane::Quotient> && std::is_integral_v<T>;
+  if constexpr (!types.has(isa::kElementType<T>) || !kAny16Or32.has(isa::kElementType<T>) ||
+                dividesIntegers) {
     return nullptr;
   } else if constexpr (Lane::kOnBits) {
     return loop<Lane, form, hwy::UnsignedFromSize<sizeof(T)>>;
@@ -85,7 +89,8 @@ HWY_EXPORT(findLoop);
 HWY_EXPORT(findEstimateLoop);
 
 ElementwiseKernel findElementwise(isa::Elementwise opcode, ElementType type) {
-  return ElementwiseKernel(HWY_DYNAMIC_DISPATCH(findLoop)(opcode, type));
+  const ElementwiseKernel::Loop loop = HWY_DYNAMIC_DISPATCH(findLoop)(opcode, type);
+  return ElementwiseKernel(loop != nullptr ? loop : findPlainLoop(opcode, type));
 }
 
 ElementwiseKernel findEstimate(isa::Elementwise opcode, ElementType type) {
@@ -97,7 +102,7 @@ void ElementwiseKernel::runTail(std::byte* target, const std::byte* first, const
   std::byte padded[2][kChunkBytes] = {};
   if (first != nullptr) std::memcpy(padded[0], first + offset, bytes);
   if (second != nullptr) std::memcpy(padded[1], second + offset, bytes);
-  loop_(padded[0], padded[0], padded[1], scalar, kChunkBytes);
+  loop_(padded[0], padded[0], second != nullptr ? padded[1] : nullptr, scalar, kChunkBytes);
   std::memcpy(target + offset, padded[0], bytes);
 }
 

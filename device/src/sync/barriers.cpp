@@ -19,10 +19,10 @@ constexpr uint64_t kAllCores = 1;
 /// A call that drains the pipes and that, in a mixed kernel, only the vector cores take part in.
 class VectorSync : public Call {
  public:
-  VectorSync(const Operation& operation, Site at)
+  VectorSync(const Operation& operation, Site at, bool drains = true)
       : Call(operation, at), cores(Peers(core().info(), AIV).count), self(coreIndex()) {
     requireSupport();
-    core().emit(PipeDrained{Pipe::All}, at);
+    if (drains) core().emit(PipeDrained{Pipe::All}, at);
     if (takesPart()) requireOneWave(*this);
   }
 
@@ -59,11 +59,11 @@ class VectorSync : public Call {
 
 /// Cores 0 to `waiters - 1` wait for cores 0 to `senders - 1`.
 void meet(const Call& call, uint64_t scope, uint32_t self, uint32_t senders, uint32_t waiters,
-          std::string_view what) {
+          std::string_view what, Event pipes = {Pipe::All, Pipe::S}) {
   Signals& signals = Signals::of(call);
   const auto mailbox = [scope](uint32_t index) { return Place{Use::Barrier, scope, index}; };
-  if (self < senders) signals.send(call, Pipe::All, {mailbox(0), senders, self}, waiters, mailbox);
-  signals.take(call, mailbox(self), what);
+  if (self < senders) signals.send(call, pipes.from, {mailbox(0), senders, self}, waiters, mailbox);
+  signals.take(call, mailbox(self), what, UINT32_MAX, pipes.to);
 }
 
 uint64_t eventSlot(const VectorSync& call, const SyncWorkspace& workspace, int32_t block,
@@ -108,6 +108,20 @@ void syncAll(bool vectorCoresOnly, Site at) {
   }
   const uint32_t cores = launch.blocks * launch.coresPerBlock();
   meet(call, kAllCores, call.core().id().index, cores, cores, "in 'SyncAll<false>'");
+}
+
+void syncAllOnPipes(Pipe trigger, Pipe waiter, Site at) {
+  const VectorSync call(calls::kSyncAll, at, trigger == Pipe::All);
+  call.requireForm(forms::kSyncAllOnPipes, "with a SyncAllConfig");
+  for (const Pipe pipe : {trigger, waiter}) {
+    if (pipe == Pipe::Mte2 || pipe == Pipe::Mte3 || pipe == Pipe::All) continue;
+    call.report(Kind::BadParameter, "takes only PIPE_MTE2, PIPE_MTE3 and PIPE_ALL, not pipe {}",
+                nameOf(pipe));
+  }
+  occupyCrossCoreFlags(call, kFirstSyncAllFlag, kSyncAllFlags);
+  if (!call.takesPart()) return;
+  meet(call, kVectorCores, call.self, call.cores, call.cores, "in 'SyncAll'",
+       {trigger, waiter == Pipe::All ? Pipe::S : waiter});
 }
 
 void syncThroughMemory(const SyncWorkspace& workspace, int32_t cores, Site at) {

@@ -26,7 +26,8 @@ constexpr Row kRows[] = {{calls::kCompare, "dst", kInteger8, kInteger8},
 
 void checkBitTensor(BitTensorOf user, ElementType bits, ElementType values, Site at) {
   const Row& row = kRows[static_cast<size_t>(user)];
-  const TypeSet types = bitsOf(values) == 16 ? row.beside16Bits : row.beside32Bits;
+  TypeSet types = bitsOf(values) == 16 ? row.beside16Bits : row.beside32Bits;
+  if (user == BitTensorOf::GatherMask && bitsOf(values) == 8) types = kUInt8;
   if (types.has(bits) || !row.operation.support.anywhere().has(values)) return;
   const Call call(row.operation, at);
   if (!call.runsOn(Unit::Vector)) return;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "foothill/device/convert.h"
 #include "vector/dequant.h"
 #include "vector/lanewise.h"
+#include "vector/wide_conversion.h"
 
 namespace foothill::isa {
 namespace {
@@ -15,7 +15,8 @@ using Type = ElementType;
 constexpr RoundModes modeBit(RoundMode mode) { return 1U << (static_cast<uint32_t>(mode) % 8); }
 static_assert(modeBit(RoundMode::CAST_NONE) == casts::kDefault &&
               modeBit(RoundMode::CAST_RINT) == casts::kRint &&
-              modeBit(RoundMode::CAST_ODD) == casts::kOdd);
+              modeBit(RoundMode::CAST_ODD) == casts::kOdd &&
+              modeBit(RoundMode::CAST_HYBRID) == casts::kHybrid);
 
 constexpr const char* kModeNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
                                       "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
@@ -58,22 +59,18 @@ void requirePair(const Call& call, const CastCall& request, RoundMode mode) {
   });
 }
 
-void requireWholeBytes(const Call& call, const Walk& walk) {
-  constexpr LaneBits kEvenLanes = ~LaneBits{0} / 3;
-  if (walk.elements() % 2 != 0 || ((walk.mask() ^ (walk.mask() >> 1)) & kEvenLanes) != 0) {
-    call.fault(Kind::BadParameter, "must take both int4b_t elements of a byte or neither");
-  }
-}
-
 }  // namespace
 
 void runCast(const CastCall& request, RoundMode mode, Site at) {
   const Call call(calls::kCast, at);
   if (!call.runsOn(Unit::Vector)) return;
   requirePair(call, request, mode);
-  const Walk walk(call, request.lanes, std::max(bitsOf(request.to), bitsOf(request.from)));
+  const Type widest = bitsOf(request.to) > bitsOf(request.from) ? request.to : request.from;
+  checkTypeByMask(call, request.lanes, request.to == Type::Double ? request.to : widest,
+                  kComplex | kDouble);
+  const Walk walk(call, request.lanes, bitsOf(widest));
   if (walk.elements() == 0) return;
-  if (request.to == Type::Int4 || request.from == Type::Int4) requireWholeBytes(call, walk);
+  for (const Type type : {request.to, request.from}) requireWholeBytes(call, walk, type);
   const bool scaled = request.from == Type::Int32 && request.to == Type::Half &&
                       call.family().castToHalfDequantises;
   const float scale = scaled ? dequantScale(call) : 1;
@@ -81,14 +78,17 @@ void runCast(const CastCall& request, RoundMode mode, Site at) {
   const Access operands[] = {walk.bind(request.dst, writing("dst", request.to)),
                              walk.bind(request.src, reading("src", request.from))};
   call.issue(Pipe::V, Flow::InOrder, operands);
-  const Conversion conversion{request.to, request.from, mode, walk.wrapsCasts()};
+  const auto& control = call.core().state<ControlRegister>();
+  const Conversion conversion{
+      request.to,           request.from, mode, walk.wrapsCasts(), control.saturatesReals(),
+      control.keepsFp8Nan()};
   mapLanes(call, walk, operands, [&](const LaneBatch& batch) {
     if (scaled) {
       dequantise(call, scale, batch.target, batch.sources[0], batch.count);
+      walk.saturate(request.to, batch.target, batch.count);
     } else {
-      convert(conversion, batch.target, batch.sources[0], batch.count);
+      convertAnyPair(conversion, batch.target, batch.sources[0], batch.count);
     }
-    walk.saturate(request.to, batch.target, batch.count);
   });
 }
 

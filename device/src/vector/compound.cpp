@@ -1,7 +1,7 @@
 #include "foothill/isa/compound.h"
 
 #include "foothill/device/convert.h"
-#include "foothill/device/simd/elementwise.h"
+#include "vector/arithmetic.h"
 #include "vector/dequant.h"
 #include "vector/lanewise.h"
 #include "vector/library_scratch.h"
@@ -43,6 +43,8 @@ constexpr Recipe kRecipes[] = {
 };
 
 TypeSet targetsOf(Result result, ElementType from) {
+  const bool narrows = result == Result::Narrower || result == Result::AnyByte;
+  if (narrows && from == ElementType::Int64) return kFloat | kInt32;
   switch (result) {
     case Result::SameOrFloat: return from == ElementType::Half ? kReal : only(from);
     case Result::Narrower: return bitsOf(from) == 32 ? kHalf : kInt8;
@@ -55,13 +57,13 @@ TypeSet targetsOf(Result result, ElementType from) {
 ElementType workingType(const CompoundCall& request) {
   if (request.from == ElementType::UInt16) return ElementType::Int16;
   if (request.from == ElementType::UInt32) return ElementType::Int32;
-  return request.to == ElementType::Float ? request.to : request.from;
+  return bitsOf(request.to) > bitsOf(request.from) ? request.to : request.from;
 }
 
 void compute(const Call& call, const Walk& walk, const CompoundCall& request, const Recipe& recipe,
              const LaneBatch& batch) {
   ElementType type = workingType(request);
-  size_t bytes = batch.count * bitsOf(type) / 8;
+  const size_t bytes = batch.count * bitsOf(type) / 8;
   const bool widens = bitsOf(type) > bitsOf(request.from);
   const auto widened = [&](const std::byte* source) -> const std::byte* {
     if (!widens || source == nullptr) return source;
@@ -78,9 +80,8 @@ void compute(const Call& call, const Walk& walk, const CompoundCall& request, co
   const std::byte* value = widened(batch.sources[0]);
   const auto step = [&](Elementwise opcode, Input other, uint64_t constant, bool last) {
     std::byte* result = last ? batch.target : between;
-    simd::findElementwise(opcode, type)
-        .run(result, value, inputs[static_cast<size_t>(other)], constant, bytes);
-    walk.saturate(type, result, batch.count);
+    Arithmetic(call, opcode, type)
+        .run(result, value, inputs[static_cast<size_t>(other)], constant, batch.count);
     value = result;
   };
   step(recipe.first, recipe.second, scalar, false);
@@ -89,7 +90,6 @@ void compute(const Call& call, const Walk& walk, const CompoundCall& request, co
     dequantise(call, dequantScale(call), batch.target, value, batch.count);
     value = batch.target;
     type = request.to;
-    bytes /= 2;
     step(Elementwise::Maxs, Input::None, 0, true);
     return;
   }
@@ -112,6 +112,7 @@ void runCompound(const CompoundCall& request, Site at) {
     call.fault(Kind::UnsupportedOnSoc, "turns {} into {}, not into {}", nameOf(request.from),
                namesOf(targets), nameOf(request.to));
   }
+  checkTypeByMask(call, request.lanes, request.from);
   const Walk walk(call, request.lanes, std::max(bitsOf(request.to), bitsOf(request.from)));
   if (walk.elements() == 0) return;
 

@@ -2,7 +2,7 @@
 
 #include "core/kept_calls.h"
 #include "foothill/device/settings.h"
-#include "foothill/device/simd/elementwise.h"
+#include "vector/arithmetic.h"
 #include "vector/lanewise.h"
 
 namespace foothill::isa {
@@ -10,17 +10,7 @@ namespace {
 
 using namespace device;
 using enum Elementwise;
-
-/// What an instruction does beyond applying its lane function.
-enum class Rule : uint8_t {
-  None,
-  Accumulates,     ///< its repeats may add up in one destination
-  KeepsBits,       ///< it only moves values, so the saturation mode leaves them alone
-  LimitsShift,     ///< its scalar is at most the element's width
-  MayFlush,        ///< see `Family::flushesSubnormalResults`
-  Estimate,        ///< see `Family::estimatesReciprocals`; it may also flush
-  MayCountShorts,  ///< see `Family::bitwiseCallsCountShorts`
-};
+using Rule = LaneRule;
 
 struct Row {
   const Operation& operation;
@@ -30,7 +20,7 @@ struct Row {
 
 constexpr Row kRows[] = {
 #define ELEMENTWISE(name, form, lane, cost, rule, ...) \
-  {calls::kElementwise[static_cast<size_t>(name)], ElementwiseForm::form, Rule::rule},
+  {operationOf(name), ElementwiseForm::form, Rule::rule},
 #include "foothill/catalog/calls/elementwise.def"
 #undef ELEMENTWISE
 };
@@ -46,54 +36,39 @@ ElementType effectiveType(const Call& call, const ElementwiseCall& request) {
   return halved ? ElementType::UInt16 : request.type;
 }
 
-bool mayFlush(Rule rule) { return rule == Rule::MayFlush || rule == Rule::Estimate; }
-
-simd::ElementwiseKernel kernelOf(const Call& call, const ElementwiseCall& request,
-                                 ElementType type) {
-  const bool estimates =
-      rowOf(request).rule == Rule::Estimate && call.family().estimatesReciprocals;
-  return (estimates ? simd::findEstimate : simd::findElementwise)(request.opcode, type);
-}
-
-void flushSubnormals(const TypeInfo& type, std::byte* elements, size_t count) {
-  const uint64_t sign = uint64_t{1} << (type.bits - 1);
-  const size_t size = type.bits / 8;
-  for (std::byte* element = elements; element != elements + (count * size); element += size) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, element, size);
-    if (((bits & ~sign) >> type.fractionBits) == 0) bits &= sign;
-    std::memcpy(element, &bits, size);
+uint64_t checkedDistance(const Call& call, ElementType type, uint64_t distance) {
+  const uint32_t bits = bitsOf(type);
+  if (distance <= bits) return distance;
+  const bool isNegative =
+      infoOf(type).category == Category::Signed && (distance >> (bits - 1)) != 0;
+  if (!call.family().shiftsAnyDistance) {
+    call.reportRange("scalarValue", static_cast<int64_t>(distance), 0, bits);
+  } else if (isNegative) {
+    call.report(Kind::BadParameter, "got a negative scalarValue");
   }
+  return bits;
 }
 
-/// `compute(call, type, scalar, batch, bytes)` gives the lanes their values.
+/// `compute(call, type, scalar, batch)` gives the lanes their values.
 template <class Compute>
 void run(const ElementwiseCall& request, Site at, Compute compute) {
   const Row& row = rowOf(request);
   const Call call(row.operation, at);
   const ElementType type = effectiveType(call, request);
   if (!runsOnVector(call, type)) return;
-  const uint32_t bits = bitsOf(type);
-  uint64_t scalar = request.scalar;
-  if (row.rule == Rule::LimitsShift && scalar > bits) {
-    call.reportRange("scalarValue", static_cast<int64_t>(std::exchange(scalar, bits)), 0, bits);
-  }
-  const Walk walk(call, request.lanes, bits);
+  checkTypeByMask(call, request.lanes, type);
+  const uint64_t scalar =
+      row.rule == Rule::LimitsShift ? checkedDistance(call, type, request.scalar) : request.scalar;
+  const Walk walk(call, request.lanes, bitsOf(type));
   if (walk.elements() == 0) return;
+  requireWholeBytes(call, walk, type);
 
   const auto execute = [&](std::span<const Access> operands) {
     const Scalar operand{type, scalar};
     call.issue(Pipe::V, Flow::InOrder, operands,
                row.form == ElementwiseForm::Scalar ? &operand : nullptr);
-    const auto computeBatch = [&](const LaneBatch& batch) {
-      compute(call, type, scalar, batch, batch.count * bits / 8);
-      if (mayFlush(row.rule) && call.family().flushesSubnormalResults) {
-        flushSubnormals(infoOf(type), batch.target, batch.count);
-      }
-      if (row.rule != Rule::KeepsBits) walk.saturate(type, batch.target, batch.count);
-    };
     mapLanes(
-        call, walk, operands, computeBatch,
+        call, walk, operands, [&](const LaneBatch& batch) { compute(call, type, scalar, batch); },
         row.rule == Rule::Accumulates ? sharingOfSums(type, request.operands) : Sharing::SameLanes);
   };
   const auto target = [&] { return walk.bind(request.operands[0], writing("dst", type)); };
@@ -109,13 +84,8 @@ void run(const ElementwiseCall& request, Site at, Compute compute) {
   }
 }
 
-[[gnu::noinline]] void runInAnyForm(const ElementwiseCall& request, Site at) {
-  run(request, at,
-      [&](const Call& call, ElementType type, uint64_t scalar, const LaneBatch& batch,
-          size_t bytes) {
-        kernelOf(call, request, type)
-            .run(batch.target, batch.sources[0], batch.sources[1], scalar, bytes);
-      });
+void runInAnyForm(const ElementwiseCall& request, Site at) {
+  runWithPrecision(request, Precision::Usual, at);
 }
 
 /// The usual call needs no walk: it has a count, and sources that are the target or lie apart.
@@ -143,7 +113,7 @@ struct PlainCall {
     const bool isDocumented =
         rowOf(request).operation.support.on(family).documented().has(request.type);
     return knowsRule && isDocumented && request.lanes.low <= INT32_MAX && bytes != 0 &&
-           !(meetsTarget(source) || ...);
+           bitsOf(request.type) >= 8 && !(meetsTarget(source) || ...);
   }
 
   static void compute(const KeptCall& kept, const ElementwiseCall& request, uint64_t offset,
@@ -169,7 +139,8 @@ struct PlainCall {
       computeAndLookAhead(core, kept, request);
     }
     const auto* control = core.stateOrNull<ControlRegister>();
-    if (control != nullptr && control->saturatesReals() && rowOf(request).rule != Rule::KeepsBits) {
+    if (control != nullptr && control->saturatesReals() && request.type == ElementType::Half &&
+        rowOf(request).rule != Rule::KeepsBits) {
       saturateReals(request.type, target.data, request.lanes.low);
     }
   }
@@ -195,7 +166,7 @@ struct PlainCall {
     bind(0, writing("dst", type));
     [[maybe_unused]] constexpr const char* kNames[] = {"src", "src0", "src1"};
     (bind(source, reading(kNames[sizeof...(source) == 1 ? 0 : source], type)), ...);
-    kept.kernel = kernelOf(call, request, type);
+    kept.kernel = Arithmetic(call, request.opcode, type).kernel();
     calls.keep(call.core(), kept, key, 1 + sizeof...(source), tensorOf(request, 0),
                tensorOf(request, source)...);
     issue(call.core(), kept, request);
@@ -224,14 +195,23 @@ void runElementwise(const ElementwiseCall& request, Site at) {
   PlainCall<1>::run(request, row, at);
 }
 
+[[gnu::noinline]] void runWithPrecision(const ElementwiseCall& request, Precision precision,
+                                        Site at) {
+  run(request, at,
+      [&](const Call& call, ElementType type, uint64_t scalar, const LaneBatch& batch) {
+        Arithmetic(call, request.opcode, type, precision)
+            .run(batch.target, batch.sources[0], batch.sources[1], scalar, batch.count);
+      });
+}
+
 void runRoundingShift(const ElementwiseCall& request, Site at) {
   if (request.scalar == 0 || !(kInt16 | kInt32).has(request.type)) {
     runElementwise(request, at);
     return;
   }
   run(request, at,
-      [&](const Call& call, ElementType type, uint64_t scalar, const LaneBatch& batch,
-          size_t bytes) {
+      [&](const Call& call, ElementType type, uint64_t scalar, const LaneBatch& batch) {
+        const size_t bytes = batch.count * bitsOf(type) / 8;
         if (!call.family().shiftCanRound && batch.first == 0) {
           call.report(Kind::UnsupportedOnSoc, "cannot round on {}", call.core().chip().name);
         }

@@ -1,6 +1,8 @@
 #include "foothill/isa/gather.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 #include "foothill/device/vector/overlap.h"
 #include "vector/footprints.h"
@@ -24,9 +26,19 @@ Footprint wholeRepeats(const Call& call, VectorOperand dst, uint64_t repeats) {
   return blocksOf(call, dst, repeats * kBlocksPerRepeat);
 }
 
+void checkShortIndices(const Call& call, const Access& offsets, uint32_t size) {
+  if (size > 2 || !call.family().gathersByShortIndices) return;
+  const std::span values(reinterpret_cast<const uint32_t*>(call.packed(offsets)),
+                         offsets.footprint.bytes() / sizeof(uint32_t));
+  const uint32_t largest = std::ranges::max(values);
+  const uint32_t limit = (size << 16) - 1;
+  if (largest > limit) call.reportRange(offsets.role, largest, 0, limit);
+}
+
 void moveIndexed(const Operation& operation, const IndexedCall& request, bool gathers, Site at) {
   const Call call(operation, at);
   if (!runsOnVector(call, request.type)) return;
+  checkTypeByMask(call, request.lanes, request.type, kInteger8);
   const Walk walk(call, request.lanes, bitsOf(request.type));
   if (walk.elements() == 0) return;
 
@@ -37,6 +49,7 @@ void moveIndexed(const Operation& operation, const IndexedCall& request, bool ga
   const Access offsets =
       walk.bind({request.offsets, 1, offsetBlocks},
                 reading(gathers ? "srcOffset" : "dstOffset", ElementType::UInt32));
+  checkShortIndices(call, offsets, target.elementBits / 8);
   const Access inOrder = walk.bind(request.inOrder, gathers ? target : source);
   const Access indexed =
       bindIndexed(call, request, gathers ? source : target, offsets, target.elementBits / 8);
@@ -178,7 +191,9 @@ void runBroadcastBlocks(ElementType type, const VectorOperand& dst, const LocalA
   call.issue(Pipe::V, Flow::InOrder, operands);
   checkOverlap(call, operands[0], operands[1], {kRepeatBytes, kBlocksPerRepeat * size});
   std::byte* blocks = call.scratch(count * kBlockBytes).data();
-  (size == 2 ? broadcast<uint16_t> : broadcast<uint32_t>)(blocks, operands[1].data, count);
+  constexpr std::array kBySize = {broadcast<uint8_t>, broadcast<uint16_t>, broadcast<uint32_t>,
+                                  broadcast<uint64_t>};
+  kBySize[std::countr_zero(size)](blocks, operands[1].data, count);
   unpack(operands[0], blocks);
 }
 
@@ -186,6 +201,7 @@ void runCreateIndex(ElementType type, const Lanes& lanes, const VectorOperand& d
                     Site at) {
   const Call call(calls::kCreateVecIndex, at);
   if (!runsOnVector(call, type)) return;
+  checkTypeByMask(call, lanes, type);
   const Walk walk(call, lanes, bitsOf(type));
   const uint64_t count = walk.elements();
   if (count == 0) return;

@@ -18,7 +18,8 @@ void withIntegerType(isa::ElementType type, Visit visit) {
     case UInt16: return visit(uint16_t{});
     case Int32: return visit(int32_t{});
     case UInt32: return visit(uint32_t{});
-    case Int64: return visit(int64_t{});
+    case Int64:
+    case UInt64: return visit(int64_t{});
     default: return visit(uint8_t{});
   }
 }

@@ -1,4 +1,4 @@
-// Integer elements of any width, by way of int64_t.
+// Integer elements of any width, by way of int64_t. A uint64_t keeps its bits.
 #pragma once
 
 #include <cstddef>

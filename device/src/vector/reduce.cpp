@@ -1,15 +1,11 @@
-// Reductions combine neighbours level by level, as a binary tree, and round at every level.
 #include "foothill/isa/reduce.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <limits>
+#include <numeric>
 
-#include "foothill/device/simd/pairwise.h"
 #include "foothill/device/vector/overlap.h"
 #include "memory/run_list.h"
-#include "vector/walk.h"
+#include "vector/reduction.h"
 
 namespace foothill::isa {
 namespace {
@@ -22,131 +18,46 @@ constexpr const Operation* kByGroup[] = {&calls::kReducePairElem, &calls::kReduc
                                          &calls::kReduceRepeat};
 constexpr const Operation* kOfAll[] = {&calls::kReduceSum, &calls::kReduceMax, &calls::kReduceMin};
 
-constexpr uint64_t kWordLanes = simd::PairwiseLoops::kWordLanes;
 constexpr int64_t kMostStride = UINT16_MAX;
 
-/// The source's repeats, with a neutral element in each inactive lane.
-template <class T>
-class Reduction {
- public:
-  Reduction(const Call& call, const Walk& walk, ReduceType kind, const Access& source)
-      : call_(call), walk_(walk), kind_(kind) {
-    const uint64_t count = walk.repeats() * walk.lanesPerRepeat();
-    const auto* active = reinterpret_cast<const T*>(call.packed(source));
-    lanes_ = {active, count};
-    if (walk.elements() == count) return;
-    const std::span<T> spread = call.scratch<T>(count);
-    std::ranges::fill(spread, neutral());
-    if ((walk.mask() & (walk.mask() + 1)) == 0) {
-      const uint64_t perRepeat = walk.activePerRepeat();
-      for (uint64_t at = 0, to = 0; at < walk.elements(); at += perRepeat, to += kLanes) {
-        std::copy_n(active + at, std::min(perRepeat, walk.elements() - at), &spread[to]);
-      }
-    } else {
-      walk.forEachLane([&](uint64_t at, uint64_t position) { spread[position] = active[at]; });
-    }
-    lanes_ = spread;
+/// A value and its index.
+__extension__ using Result = unsigned __int128;
+
+/// Calls `visit` with a value of a type that some reduction takes.
+template <class Visit>
+auto withReducedType(ElementType type, Visit visit) {
+  switch (type) {
+    case ElementType::Half: return visit(Half{});
+    case ElementType::Int16: return visit(int16_t{});
+    case ElementType::UInt16: return visit(uint16_t{});
+    case ElementType::Int32: return visit(int32_t{});
+    case ElementType::UInt32: return visit(uint32_t{});
+    case ElementType::Int64: return visit(int64_t{});
+    case ElementType::UInt64: return visit(uint64_t{});
+    default: return visit(float{});
   }
+}
 
-  T neutral() const {
-    if (kind_ == ReduceType::SUM) return 0;
-    return kind_ == ReduceType::MAX ? -INFINITY : INFINITY;
-  }
-
-  /// One result for each `size` lanes, which is a power of two.
-  std::span<T> ofGroups(uint64_t size) const { return fold(lanes_, size); }
-
-  /// One result for all of `values`.
-  T ofAll(std::span<const T> values) const {
-    if (values.size() == 1) return values[0];
-    const std::span<T> padded =
-        call_.scratch<T>(std::max(kWordLanes, std::bit_ceil(values.size())));
-    std::fill(std::ranges::copy(values, padded.begin()).out, padded.end(), neutral());
-    return fold(padded, std::bit_ceil(values.size()))[0];
-  }
-
-  T sumInOrder(std::span<const T> values) const {
-    T total = values[0];
-    for (const T value : values.subspan(1)) {
-      total = total + value;
-      walk_.saturate(kElementType<T>, &total, 1);
-    }
-    return std::isnan(static_cast<float>(total)) ? bitCast<T>(kNaN) : total;
-  }
-
-  /// The first active lane of a repeat that holds its result.
-  uint32_t laneOf(uint64_t repeat, T result) const {
-    const std::span<const T> lanes = lanes_.subspan(repeat * kLanes, kLanes);
-    for (uint32_t lane = 0; lane < kLanes; ++lane) {
-      T value = lanes[lane];
-      walk_.saturate(kElementType<T>, &value, 1);
-      if (same(value, result) && walk_.isActive(lane)) return lane;
-    }
-    return 0;
-  }
-
-  struct Extreme {
-    T value;
-    uint64_t repeat;
-    uint32_t lane;
-  };
-
-  /// Finds the extreme of all repeats and its lane, and leaves both in their register.
-  Extreme findExtreme(std::span<const T> ofRepeats) const {
-    const T value = ofAll(ofRepeats);
-    const uint64_t repeat =
-        std::ranges::find_if(ofRepeats, [&](T each) { return same(each, value); }) -
-        ofRepeats.begin();
-    const uint32_t lane = laneOf(repeat, value);
-    walk_.registers().result(ResultRegister::Extreme) =
-        scalarBits(value) | (((repeat * kLanes) + lane) << 32);
-    return {value, repeat, lane};
-  }
-
- private:
-  using Bits = std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>;
-  static constexpr uint32_t kLanes = kRepeatBytes / sizeof(T);
-  static constexpr Bits kNaN = std::numeric_limits<Bits>::max() / 2;
-
-  static bool same(float one, float other) {
-    return one == other || (std::isnan(one) && std::isnan(other));
-  }
-
-  /// `values` holds whole words. Later levels may run past their data, in the same buffer.
-  std::span<T> fold(std::span<const T> values, uint64_t size) const {
-    const auto loop = simd::pairwiseLoops(kElementType<T>).fold[static_cast<size_t>(kind_)];
-    uint64_t count = values.size();
-    const std::span<T> results = call_.scratch<T>(alignUp(count / 2, kWordLanes));
-    std::fill(results.begin() + (count / 2), results.end(), T(0));
-    for (const T* level = values.data(); size > 1; size /= 2, level = results.data()) {
-      loop(std::as_writable_bytes(results).data(), reinterpret_cast<const std::byte*>(level),
-           divideUp(count, kWordLanes));
-      count /= 2;
-      walk_.saturate(kElementType<T>, results.data(), count);
-    }
-    return results.first(count);
-  }
-
-  const Call& call_;
-  const Walk& walk_;
-  ReduceType kind_;
-  std::span<const T> lanes_;
-};
+/// A sum of 16-bit integers has 32 bits.
+bool widens(const ReduceCall& request) {
+  return request.kind == ReduceType::SUM && kInteger16.has(request.type);
+}
 
 /// The size of one result, which is also its alignment.
 uint16_t resultBytes(const ReduceCall& request) {
   const auto size = static_cast<uint16_t>(bitsOf(request.type) / 8);
+  if (widens(request)) return 2 * size;
   if (request.kind == ReduceType::SUM || request.order == ORDER_ONLY_VALUE) return size;
   return request.order == ORDER_ONLY_INDEX ? sizeof(uint32_t) : 2 * size;
 }
 
 /// An index is stored as an integer as wide as the value.
 template <class T>
-uint64_t encodeResult(ReduceOrder order, T value, uint32_t index) {
+Result encodeResult(ReduceOrder order, T value, uint32_t index) {
   constexpr int kBits = kElementBits<T>;
   switch (order) {
-    case ORDER_VALUE_INDEX: return scalarBits(value) | (uint64_t{index} << kBits);
-    case ORDER_INDEX_VALUE: return index | (scalarBits(value) << kBits);
+    case ORDER_VALUE_INDEX: return scalarBits(value) | (Result{index} << kBits);
+    case ORDER_INDEX_VALUE: return index | (Result{scalarBits(value)} << kBits);
     case ORDER_ONLY_INDEX: return index;
     default: return scalarBits(value);
   }
@@ -198,7 +109,7 @@ Layout layOut(const Call& call, const Walk& walk, ReduceGroup group) {
 
 /// An extreme is only chosen, and its index is no number of that type.
 ElementType computedType(const ReduceCall& request) {
-  return request.kind == ReduceType::SUM ? request.type : ElementType::Other;
+  return request.kind == ReduceType::SUM && !widens(request) ? request.type : ElementType::Other;
 }
 
 Access bindResults(const Call& call, const ReduceCall& request, const Layout& layout,
@@ -228,22 +139,38 @@ void computeGroups(const Call& call, const Walk& walk, const ReduceCall& request
     for (size_t index = 0; index < layout.stored.size() && at < layout.results; ++index, ++at) {
       const uint32_t group = layout.stored[index];
       T value = values[(repeat * layout.groups) + group];
-      if (call.family().emptyHalfReductionsAreFinite && sizeof(T) == 2 &&
-          layout.isEmpty(walk, repeat, group)) {
-        value = std::clamp<float>(value, -65504, 65504);
+      if constexpr (std::is_same_v<T, Half>) {
+        if (call.family().emptyHalfReductionsAreFinite && layout.isEmpty(walk, repeat, group)) {
+          value = std::clamp<float>(value, -65504, 65504);
+        }
       }
       const uint32_t lane = order == ORDER_ONLY_VALUE ? 0 : reduction.laneOf(repeat, value);
-      const uint64_t result = encodeResult(order, value, lane);
+      auto result = static_cast<uint64_t>(encodeResult(order, value, lane));
+      if constexpr (std::is_integral_v<T> && sizeof(T) == 2) {
+        const std::span<const T> lanes = reduction.lanesOf(repeat);
+        if (widens(request)) result = std::accumulate(lanes.begin(), lanes.end(), 0);
+      }
       std::memcpy(packed + (at * size), &result, sizeof result);
     }
   }
   unpack(target, packed);
 }
 
+bool sumsByLane(const Call& call, const Walk& walk, const ReduceCall& request) {
+  constexpr uint64_t kMostRepeatsByLane = 4;
+  return request.kind == ReduceType::SUM && call.family().sumsFewRepeatsByLane &&
+         walk.isCounted() &&
+         (kInteger64.has(request.type) ||
+          (walk.repeats() > 1 && walk.repeats() <= kMostRepeatsByLane));
+}
+
 template <class T>
-uint64_t computeAll(const Call& call, const Walk& walk, const ReduceCall& request,
-                    const Access& source, bool inOrder) {
+Result computeAll(const Call& call, const Walk& walk, const ReduceCall& request,
+                  const Access& source, bool inOrder) {
   const Reduction<T> reduction(call, walk, request.kind, source);
+  if (sumsByLane(call, walk, request)) {
+    return walk.registers().result(ResultRegister::Sum) = scalarBits(reduction.sumByLane());
+  }
   const std::span<const T> ofRepeats = reduction.ofGroups(walk.lanesPerRepeat());
   if (request.kind == ReduceType::SUM) {
     const T total = inOrder ? reduction.sumInOrder(ofRepeats) : reduction.ofAll(ofRepeats);
@@ -306,22 +233,25 @@ void reduceGroups(const ReduceCall& given, ReduceGroup group, int64_t dstRepeatS
   checkOverlap(call, target, source,
                {layout.stored.size() * target.elementBits / 8,
                 uint64_t{walk.activePerRepeat()} * source.elementBits / 8});
-  const auto compute =
-      request.type == ElementType::Half ? computeGroups<Half> : computeGroups<float>;
-  compute(call, walk, request, layout, target, source);
+  withReducedType(request.type, [&]<class T>(T /*type*/) {
+    if constexpr (sizeof(T) <= 4) {
+      computeGroups<T>(call, walk, request, layout, operands[0], operands[1]);
+    }
+  });
 }
 
 void reduceAll(const ReduceCall& request, const LocalAddress* work, Site at) {
   const Call call(*kOfAll[static_cast<size_t>(request.kind)], at);
   if (!runsOnVector(call, request.type)) return;
+  checkTypeByMask(call, request.lanes, request.type);
   const Walk walk(call, request.lanes, bitsOf(request.type), Stepping::AnyRepeats);
   if (walk.elements() == 0) return;
   const bool inRegister =
       request.dst == nullptr ||
       (request.kind == ReduceType::SUM && call.family().sumsByCountInRegister &&
        (request.lanes.form == Lanes::Form::Count || request.lanes.form == Lanes::Form::Preset));
-  const bool usesScratch =
-      !inRegister && (request.kind == ReduceType::SUM || call.family().extremesUseScratch);
+  const bool usesScratch = !inRegister && !sumsByLane(call, walk, request) &&
+                           (request.kind == ReduceType::SUM || call.family().extremesUseScratch);
 
   // The scratch space comes last, since it may be the source.
   Access operands[3] = {bindSource(call, walk, request)};
@@ -341,16 +271,17 @@ void reduceAll(const ReduceCall& request, const LocalAddress* work, Site at) {
     scratch.footprint = scratchAround(call, scratch, target);
     if (scratch.footprint.bytes() != 0) ++count;
   }
-  if (wantsIndex(request) && request.type == ElementType::Half &&
+  if (wantsIndex(request) && bitsOf(request.type) == 16 &&
       source.footprint.extent() > (UINT16_MAX + 1) * sizeof(Half)) {
     call.warn(Kind::BadParameter,
-              "spans {} halves, but their index has only 16 bits; reduce them in parts",
+              "spans {} elements, but their index has only 16 bits; reduce them in parts",
               source.footprint.extent() / sizeof(Half));
   }
   call.issue(Pipe::V, Flow::InOrder, {operands, count});
 
-  const auto compute = request.type == ElementType::Half ? computeAll<Half> : computeAll<float>;
-  const uint64_t result = compute(call, walk, request, source, inRegister);
+  const Result result = withReducedType(request.type, [&]<class T>(T /*type*/) {
+    return computeAll<T>(call, walk, request, source, inRegister);
+  });
   if (request.dst == nullptr) return;
   scratch.footprint.forEachRun(
       [&](uint64_t offset, uint64_t bytes) { std::memset(scratch.data + offset, 0xFF, bytes); });

@@ -3,113 +3,16 @@
 #include <algorithm>
 #include <bit>
 
-#include "foothill/device/simd/pairwise.h"
-#include "vector/integers.h"
+#include "vector/bit_row.h"
 #include "vector/lanewise.h"
 #include "vector/library_scratch.h"
+#include "vector/scalar_operand.h"
 
 namespace foothill::isa {
 namespace {
 
 using namespace device;
 using enum SELMODE;
-
-constexpr uint64_t kWordLanes = simd::PairwiseLoops::kWordLanes;
-constexpr uint16_t kRegisterBytes = sizeof(LaneBits);
-
-// By CMPMODE. As on a device, a NaN is not even unequal to anything.
-constexpr simd::Outcomes kOutcomes[] = {{true, false, false}, {false, false, true},
-                                        {false, true, false}, {true, true, false},
-                                        {false, true, true},  {true, false, true}};
-
-/// A bit for each of some lanes, all clear at first.
-class BitRow {
- public:
-  BitRow(const Call& call, uint64_t lanes)
-      : words_(call.scratch<uint64_t>(divideUp(lanes, 2 * kWordLanes) * 2)) {
-    std::ranges::fill(words_, 0);
-  }
-
-  uint64_t* words() const { return words_.data(); }
-  std::byte* bytes() const { return std::as_writable_bytes(words_).data(); }
-  bool get(uint64_t lane) const { return ((words_[lane / 64] >> (lane % 64)) & 1) != 0; }
-  void add(uint64_t lane, bool value) const { words_[lane / 64] |= uint64_t{value} << (lane % 64); }
-
- private:
-  std::span<uint64_t> words_;
-};
-
-/// `count` elements, in a place where their last word can be read whole.
-const std::byte* inWholeWords(const Call& call, const std::byte* elements, uint64_t count,
-                              uint32_t size) {
-  if (elements == nullptr || count % kWordLanes == 0) return elements;
-  const std::span<std::byte> padded = call.scratch(alignUp(count, kWordLanes) * size);
-  std::fill(std::copy_n(elements, count * size, padded.begin()), padded.end(), std::byte{});
-  return padded.data();
-}
-
-void compareIntegers(const Call& call, const CompareCall& request, const std::byte* first,
-                     const std::byte* second, uint64_t count, const BitRow& results) {
-  const auto load = [&](const void* elements, uint64_t length) {
-    int64_t* values = call.scratch<int64_t>(length).data();
-    loadIntegers(request.type, elements, values, length);
-    return values;
-  };
-  const int64_t* a = load(first, count);
-  const int64_t* b = second != nullptr ? load(second, count) : load(&request.scalar, 1);
-  const auto [less, equal, greater] = kOutcomes[static_cast<size_t>(request.mode)];
-  for (uint64_t at = 0; at < count; ++at) {
-    const int64_t other = b[second != nullptr ? at : 0];
-    results.add(at,
-                (less && a[at] < other) || (equal && a[at] == other) || (greater && a[at] > other));
-  }
-}
-
-/// A bit for each lane of each repeat, clear for an inactive one.
-BitRow compare(const Call& call, const Walk& walk, const CompareCall& request,
-               const std::byte* first, const std::byte* second) {
-  const uint64_t count = walk.elements();
-  const BitRow results(call, count);
-  if (kReal.has(request.type)) {
-    const uint32_t size = bitsOf(request.type) / 8;
-    simd::pairwiseLoops(request.type)
-        .compare(results.words(), inWholeWords(call, first, count, size),
-                 inWholeWords(call, second, count, size), request.scalar,
-                 kOutcomes[static_cast<size_t>(request.mode)], divideUp(count, kWordLanes));
-  } else {
-    compareIntegers(call, request, first, second, count, results);
-  }
-  if (walk.isDense() && count % kWordLanes == 0) return results;
-  const BitRow spread(call, walk.repeats() * walk.lanesPerRepeat());
-  walk.forEachLane([&](uint64_t at, uint64_t position) { spread.add(position, results.get(at)); });
-  return spread;
-}
-
-/// A device leaves out the elements after the last whole repeat of a comparison by count.
-Lanes inWholeRepeats(const Call& call, Lanes lanes, ElementType type) {
-  const uint32_t perRepeat = 8 * kRepeatBytes / bitsOf(type);
-  if (lanes.form != Lanes::Form::Count || lanes.low > INT32_MAX || lanes.low % perRepeat == 0)
-    return lanes;
-  if (call.family().compareObeysMask) {
-    // Kernels that passed on a 310B count on the mask to take in the rest.
-    call.warn(Kind::BadParameter, "is documented for multiples of {} elements, and got count = {}",
-              perRepeat, lanes.low);
-    return lanes;
-  }
-  static constexpr char kRule = 0;
-  call.reportMade(&kRule, [&] {
-    Finding finding =
-        call.finding(Kind::BadParameter,
-                     "got count = {}, and leaves out the last {} elements, because it "
-                     "works on multiples of {} bytes",
-                     lanes.low, lanes.low % perRepeat, kRepeatBytes);
-    finding.notes.push_back(
-        {{}, fmt::format("round the count up to {}", alignUp(lanes.low, perRepeat))});
-    return finding;
-  });
-  lanes.low = alignDown(lanes.low, perRepeat);
-  return lanes;
-}
 
 /// The bytes that hold the bits of the active lanes. `stride` is the distance between repeats.
 Footprint bitsFootprint(const Walk& walk, uint64_t stride) {
@@ -144,13 +47,22 @@ BitRow activeBits(const Call& call, const Walk& walk, const std::byte* rows, uin
 void select(const Call& call, ElementType type, const BitRow& bits, uint64_t scalar,
             const LaneBatch& batch) {
   const uint32_t size = bitsOf(type) / 8;
+  if (size != 2 && size != 4) {
+    for (uint64_t at = 0; at < batch.count; ++at) {
+      const std::byte* source = batch.sources[bits.get(batch.first + at) ? 0 : 1];
+      const void* chosen = &scalar;
+      if (source != nullptr) chosen = source + (at * size);
+      std::memmove(batch.target + (at * size), chosen, size);
+    }
+    return;
+  }
   const uint64_t* words = bits.words() + (batch.first / kWordLanes);
   if (batch.first % kWordLanes != 0) {
     const BitRow shifted(call, batch.count);
     for (uint64_t at = 0; at < batch.count; ++at) shifted.add(at, bits.get(batch.first + at));
     words = shifted.words();
   }
-  const auto loop = simd::pairwiseLoops(type).select;
+  const auto loop = simd::pairwiseLoops(size == 2 ? ElementType::Half : ElementType::Float).select;
   const uint64_t whole = batch.count / kWordLanes;
   loop(batch.target, words, batch.sources[0], batch.sources[1], scalar, whole);
 
@@ -184,55 +96,12 @@ std::byte* issueRegisterMove(const Call& call, const LocalAddress& tensor, Role 
   return access.data;
 }
 
-}  // namespace
-
-void runCompare(const CompareCall& request, Site at) {
-  const bool withScalar = request.src1.tensor == nullptr;
-  const Call call(withScalar ? calls::kCompares : calls::kCompare, at);
-  if (!runsOnVector(call, request.type)) return;
-  call.requireRange("cmpMode", static_cast<int64_t>(request.mode), 0, std::ssize(kOutcomes) - 1);
-  if (!kReal.has(request.type) && request.mode != CMPMODE::EQ &&
-      call.family().comparesIntegersOnlyForEquality) {
-    call.report(Kind::UnsupportedOnSoc, "has only CMPMODE::EQ for {} on {}", nameOf(request.type),
-                call.core().chip().name);
-  }
-  const bool toRegister = request.dst == nullptr;
-  if (toRegister) call.requireForm(forms::kCompareIntoRegister, "without a destination");
-  const bool obeysMask = toRegister || call.family().compareObeysMask;
-  const Walk walk(call, inWholeRepeats(call, request.lanes, request.type), bitsOf(request.type),
-                  obeysMask ? Stepping::Usual : Stepping::IgnoresMask);
-  if (walk.elements() == 0) return;
-
-  Access operands[3] = {walk.bind(request.src0, reading("src0", request.type))};
-  size_t count = 1;
-  if (!withScalar) operands[count++] = walk.bind(request.src1, reading("src1", request.type));
-  if (!toRegister) {
-    const uint64_t lanes =
-        walk.isDense() ? walk.elements() : walk.repeats() * walk.lanesPerRepeat();
-    operands[count++] = inUb(call, *request.dst, {"dst", AccessKind::Write, 1},
-                             Footprint::contiguous(divideUp(lanes, 8)));
-  }
-  call.issue(Pipe::V, Flow::InOrder, {operands, count});
-
-  const BitRow results = compare(call, walk, request, call.packed(operands[0]),
-                                 withScalar ? nullptr : call.packed(operands[1]));
-  if (toRegister) {
-    std::memcpy(&walk.registers().comparison, results.bytes(), kRegisterBytes);
-    return;
-  }
-  const Access& target = operands[count - 1];
-  for (const Access& source : std::span(operands, count - 1)) {
-    checkOverlap(
-        call, target, source,
-        {walk.lanesPerRepeat() / 8, uint64_t{walk.activePerRepeat()} * source.elementBits / 8});
-  }
-  unpack(target, results.bytes());
-}
-
-void runSelect(const SelectCall& request, Site at) {
+/// If there is no scalar, the mode has none or the comparison register holds it.
+void selectLanes(const SelectCall& request, const ScalarOperand* given, Site at) {
   const Call call(calls::kSelect, at);
   if (!runsOnVector(call, request.type)) return;
   requireSelectMode(call, request);
+  checkTypeByMask(call, request.lanes, request.type);
   const Walk walk(call, request.lanes, bitsOf(request.type));
   if (walk.elements() == 0) return;
   const LaneBits& comparison = walk.registers().comparison;
@@ -245,6 +114,11 @@ void runSelect(const SelectCall& request, Site at) {
     operands[count++] = walk.bind(request.operands[2], reading("src1", request.type));
   const std::span<const Access> laneOperands(operands, count);
 
+  const BoundScalar scalar(
+      call, given != nullptr ? *given : ScalarOperand{static_cast<uint64_t>(comparison)},
+      request.type);
+  if (withScalar && scalar.access) operands[count++] = *scalar.access;
+
   const uint64_t stride = request.mode == VSEL_CMPMASK_SPR ? 0 : walk.lanesPerRepeat() / 8;
   const auto* rows = reinterpret_cast<const std::byte*>(&comparison);
   if (request.bits != nullptr || stride != 0) {
@@ -256,7 +130,7 @@ void runSelect(const SelectCall& request, Site at) {
     rows = operands[count++].data;
   }
   // The call passes its scalar, or the address of its bits, to the unit through memory.
-  if (withScalar ? request.scalar != nullptr : stride != 0 && request.bits != nullptr) {
+  if (withScalar ? given != nullptr : stride != 0 && request.bits != nullptr) {
     useLibraryScratch(call);
   }
   operands[0].type = ElementType::Other;  // only chosen, and perhaps from an infinite scalar
@@ -264,10 +138,20 @@ void runSelect(const SelectCall& request, Site at) {
   call.issue(Pipe::V, Flow::Mixed, {operands, count});
 
   const BitRow bits = activeBits(call, walk, rows, stride);
-  const auto scalar =
-      request.scalar != nullptr ? *request.scalar : static_cast<uint64_t>(comparison);
+  if (given != nullptr && given->isFirst) bits.invert();
   mapLanes(call, walk, laneOperands,
-           [&](const LaneBatch& batch) { select(call, request.type, bits, scalar, batch); });
+           [&](const LaneBatch& batch) { select(call, request.type, bits, scalar.bits, batch); });
+}
+
+}  // namespace
+
+void runSelect(const SelectCall& request, Site at) {
+  const ScalarOperand scalar{request.scalar != nullptr ? *request.scalar : 0, nullptr, false};
+  selectLanes(request, request.scalar != nullptr ? &scalar : nullptr, at);
+}
+
+void selectWithScalar(const SelectCall& request, const ScalarOperand& scalar, Site at) {
+  selectLanes(request, &scalar, at);
 }
 
 void loadComparisonRegister(const LocalAddress& source, Site at) {

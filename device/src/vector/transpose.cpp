@@ -116,9 +116,11 @@ void transposeSquare(ElementType type, const LocalAddress& dst, const LocalAddre
   unpack(operands[0], result);
 }
 
-void transposeImages(const ImageTranspose& request, Site at) {
+void transposeImages(const ImageTranspose& given, Site at) {
   const Call call(calls::kTranspose, at);
-  if (!runsOnVector(call, request.type)) return;
+  if (!runsOnVector(call, given.type)) return;
+  ImageTranspose request = given;
+  if (bitsOf(request.type) == 4) request.type = ElementType::UInt8;  // a pair moves as one
   if (!call.family().transposesImages) {
     call.report(Kind::UnsupportedOnSoc, "takes only a 16 by 16 square on {}",
                 call.core().chip().name);

@@ -29,20 +29,27 @@ uint32_t trailingOnes(LaneBits bits) {
       "uses the mask as it is, but the kernel has never set it");
 }
 
+/// A call by count that leaves the mask to its caller still passes its count.
+bool goesByCount(const Call& call, const Lanes& lanes) {
+  return lanes.form == Lanes::Form::Count ||
+         (lanes.form == Lanes::Form::Preset && lanes.low != 0 && call.family().countOverridesMask);
+}
+
 }  // namespace
 
 Walk::Walk(const Call& call, const Lanes& lanes, uint32_t widestBits, Stepping stepping)
     : call_(call),
       registers_(call.core().state<VectorRegisters>()),
       control_(call.core().state<ControlRegister>()),
-      byCount_(lanes.form == Lanes::Form::Count),
-      lanesPerRepeat_(std::min(kMostLanes, (8 * kRepeatBytes) >> std::countr_zero(widestBits))) {
+      byCount_(goesByCount(call, lanes)),
+      lanesPerRepeat_((8 * kRepeatBytes) >> std::countr_zero(widestBits)) {
   MaskRegister& mask = registers_.mask;
   if (byCount_) {
-    mask = {};
+    if (lanes.form == Lanes::Form::Count) mask = {};
     selectFirst(lanes.low);
     return;
   }
+  lanesPerRepeat_ = std::min(lanesPerRepeat_, kMostLanes);
   if (lanes.form == Lanes::Form::Continuous && !mask.counter) {
     // A mask that is too long means every lane.
     call.requireRange("mask", static_cast<int64_t>(lanes.low), 0, INT64_MAX);
@@ -79,6 +86,21 @@ void Walk::selectFirst(uint64_t count) {
   elements_ = count;
   activePerRepeat_ = lanesPerRepeat_;
   mask_ = firstLanes(lanesPerRepeat_);
+}
+
+void checkTypeByMask(const Call& call, const Lanes& lanes, ElementType type, TypeSet byCountOnly) {
+  if (!byCountOnly.has(type) || !call.family().limitsTypesByMask || goesByCount(call, lanes))
+    return;
+  call.report(Kind::UnsupportedOnSoc, "takes {} only by count on {}, and not with a mask",
+              nameOf(type), call.core().chip().name);
+}
+
+void requireWholeBytes(const Call& call, const Walk& walk, ElementType type) {
+  if (bitsOf(type) != 4) return;
+  constexpr LaneBits kEvenLanes = ~LaneBits{0} / 3;
+  if (walk.elements() % 2 != 0 || ((walk.mask() ^ (walk.mask() >> 1)) & kEvenLanes) != 0) {
+    call.fault(Kind::BadParameter, "must take both {} elements of a byte or neither", nameOf(type));
+  }
 }
 
 void checkTargetStride(const Call& call, const VectorOperand& target, const char* role) {

@@ -92,6 +92,16 @@ class Walk {
   LaneBits mask_ = 0;
 };
 
+/// The types that most calls of the 950 take only by count.
+inline constexpr TypeSet kByCountOnly{kAnyNumber.members & ~kAny16Or32.members};
+
+/// Reports a call by mask on a type that the chip takes only by count.
+void checkTypeByMask(const Call& call, const Lanes& lanes, ElementType type,
+                     TypeSet byCountOnly = kByCountOnly);
+
+/// Faults if `type` has 4 bits, and the lanes take one element of a byte without the other.
+void requireWholeBytes(const Call& call, const Walk& walk, ElementType type);
+
 /// For a destination of which a repeat writes more than the first block.
 void checkTargetStride(const Call& call, const VectorOperand& target, const char* role);
 

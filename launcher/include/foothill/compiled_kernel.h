@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "foothill/isa/freed_ub.h"
 #include "foothill/isa/identity.h"
 #include "foothill/isa/print_marker.h"
 #include "foothill/launch.h"
@@ -126,6 +127,9 @@ CompiledKernel describeKernel(const char* name, isa::Site site, isa::KernelType 
                            FOOTHILL_AUTO_SYNC != 0, typeDeclared, isa::thisFilePrints},
                           Entry::kLayout.slots,
                           Entry::kLayout.bytes};
+#if FOOTHILL_FREED_UB_BYTES != 0
+  [[maybe_unused]] static const bool noted = isa::noteFreedUb(&Entry::run, FOOTHILL_FREED_UB_BYTES);
+#endif
 #if defined(FOOTHILL_HAS_CUBE_VERSION) || defined(FOOTHILL_IS_CUBE_VERSION)
   joinVersions<Entry>(compiled.kernel);
 #endif

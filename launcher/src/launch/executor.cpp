@@ -11,6 +11,7 @@
 #include "foothill/base/host_process.h"
 #include "foothill/device/align.h"
 #include "foothill/device/cross_core_flags.h"
+#include "foothill/device/freed_ub.h"
 #include "foothill/device/settings.h"
 
 namespace foothill::launcher {
@@ -22,7 +23,8 @@ using State = CoreStatus::State;
 
 LaunchInfo describeLaunch(const Job& job) {
   const Kernel& kernel = job.kernel;
-  return {.chip = job.chip != nullptr ? *job.chip : device::chipFor(kernel.soc),
+  const catalog::Chip& chip = job.chip != nullptr ? *job.chip : device::chipFor(kernel.soc);
+  return {.chip = device::withFreedUb(chip, kernel.entry),
           .kernelName = kernel.name,
           .kernelSite = kernel.site,
           .launchSite = job.config.site,
@@ -32,6 +34,27 @@ LaunchInfo describeLaunch(const Job& job) {
           .autoSync = kernel.autoSync,
           .blocks = static_cast<uint32_t>(job.config.blocks),
           .dynamicUbBytes = job.config.dynamicUbBytes};
+}
+
+/// The vendor's own kernels that use both kinds of core declare no type, so those draw nothing.
+void checkKernelType(Launch& launch) {
+  const LaunchInfo& info = launch.info();
+  const bool byChevrons = info.entry == device::Entry::Stream && info.launchSite.file != nullptr;
+  if (!info.chip.family.needsKernelType || info.typeDeclared || !byChevrons ||
+      info.type == isa::KernelType::Mix1To2 || !device::settings().check) {
+    return;
+  }
+  const char* qualifier = info.type == isa::KernelType::Cube ? "__cube__" : "__vector__";
+  launch.report(
+      info.core(0),
+      device::tolerated(
+          {device::Kind::UnsupportedOnSoc,
+           info.kernelSite,
+           fmt::format("the kernel declares no type, and the compiler for {} infers none",
+                       info.chip.name),
+           {{{},
+             fmt::format("it runs here as {0}, but a device may start other cores; declare it {0}",
+                         qualifier)}}}));
 }
 
 Fault reportStop(Launch& launch, const device::CoreId& core, device::Finding finding) {
@@ -93,6 +116,7 @@ std::optional<Fault> execute(const Job& job) {
   auto& outcome = launch.shared<device::LaunchOutcome>();
   outcome.task = job.task;
   outcome.label = job.label;
+  checkKernelType(launch);
   const uint32_t blocks = launch.info().blocks;
   const uint32_t threads = device::settings().threads;
   Helpers helpers(std::min(threads, blocks) - 1, threads - 1);

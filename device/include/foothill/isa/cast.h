@@ -17,6 +17,7 @@ enum class RoundMode : uint8_t {
   CAST_TRUNC,  ///< toward zero
   CAST_ODD,    ///< an inexact result is odd
   CAST_HYBRID,
+  UNKNOWN,  ///< for a register cast that needs no rounding
 };
 
 struct CastCall {

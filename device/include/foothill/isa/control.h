@@ -61,6 +61,8 @@ uint32_t archVersion(Site at);
 /// The host's steady clock, at the rate of the chip's system counter.
 int64_t systemCycle(Site at);
 int64_t programCounter(Site at);
+uint32_t runtimeUbBytes(Site at);
+void markStamp(uint32_t index, Site at);
 
 /// There is no instruction cache to fill, so these only check the call.
 void preloadInstructions(int64_t pages, Site at);

@@ -11,6 +11,8 @@ namespace foothill::isa {
 
 /// Drains this core's pipes, then waits for every vector core, or for every core.
 void syncAll(bool vectorCoresOnly, Site at);
+/// Among the vector cores: `waiter` stops until every core's `trigger` has done its work so far.
+void syncAllOnPipes(Pipe trigger, Pipe waiter, Site at);
 
 /// Mode 0 joins all cores of one kind, 1 a block's vector cores, and 2 its two kinds of core.
 /// Mode 4 joins the cube core and one vector core; the cube core adds 16 to `id` for the second.

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "foothill/catalog/families.h"
+#include "foothill/isa/freed_ub.h"
 #include "kernel_tiling/fractal_size.h"
 
 namespace AscendC {
@@ -76,7 +77,8 @@ constexpr uint64_t RESERVED_WORKSPACE = detail::kFamily.systemWorkspaceBytes;
 
 }  // namespace AscendC
 
-constexpr uint64_t ASC_UB_SIZE = AscendC::TOTAL_UB_SIZE - AscendC::detail::kFamily.messageBytes;
+constexpr uint64_t ASC_UB_SIZE =
+    AscendC::TOTAL_UB_SIZE - AscendC::detail::kFamily.messageBytes + FOOTHILL_FREED_UB_BYTES;
 constexpr uint64_t ASC_L1_SIZE = AscendC::TOTAL_L1_SIZE - AscendC::detail::kFamily.messageBytes;
 constexpr uint64_t ASC_L0A_SIZE = AscendC::TOTAL_L0A_SIZE;
 constexpr uint64_t ASC_L0B_SIZE = AscendC::TOTAL_L0B_SIZE;

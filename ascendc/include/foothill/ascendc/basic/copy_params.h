@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
+#include "foothill/ascendc/basic/constants.h"
 #include "foothill/ascendc/basic/types.h"
 #include "foothill/isa/copy.h"
 
@@ -29,9 +31,12 @@ struct DataCopyParams {
 
 /// The length is in bytes. A gap is in bytes in global memory, and in blocks in UB.
 struct DataCopyExtParams {
-  DataCopyExtParams() = default;
-  FOOTHILL_INLINE DataCopyExtParams(uint16_t count, uint32_t length, uint32_t sourceGap,
-                                    uint32_t targetGap, uint32_t reserved)
+  using Gap = std::conditional_t<detail::kFamily.hasWideCopyGaps, int64_t, uint32_t>;
+
+  // Always inlined, since the files of one program may be built for different chips.
+  FOOTHILL_INLINE DataCopyExtParams() = default;
+  FOOTHILL_INLINE DataCopyExtParams(uint16_t count, uint32_t length, Gap sourceGap, Gap targetGap,
+                                    uint32_t reserved)
       : blockCount(count),
         blockLen(length),
         srcStride(sourceGap),
@@ -40,8 +45,8 @@ struct DataCopyExtParams {
 
   uint16_t blockCount = 1;
   uint32_t blockLen = 0;
-  uint32_t srcStride = 0;
-  uint32_t dstStride = 0;
+  Gap srcStride = 0;
+  Gap dstStride = 0;
   uint32_t rsv = 0;
 };
 

@@ -4,6 +4,12 @@
 
 #include "foothill/ascendc/basic/cube_bit_modes.h"
 #include "foothill/ascendc/basic/cube_tiles.h"
+#include "foothill/ascendc/basic/extended_copy.h"
 #include "foothill/ascendc/basic/extended_state.h"
+#include "foothill/ascendc/basic/extended_sync.h"
 #include "foothill/ascendc/basic/fixpipe_routed.h"
-#include "foothill/ascendc/basic/mutex.h"
+#include "foothill/ascendc/basic/formulas.h"
+#include "foothill/ascendc/basic/numeric_limits.h"
+#include "foothill/ascendc/basic/precision.h"
+#include "foothill/ascendc/basic/scalar_atomic.h"
+#include "foothill/ascendc/basic/scalar_operands.h"

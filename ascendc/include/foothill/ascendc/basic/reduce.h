@@ -13,13 +13,18 @@ using ReduceOrder = detail::ReduceOrder;
 
 namespace detail {
 
+/// The type of a reduction's result, where it may be a sum of 16-bit integers.
+template <ReduceType kind, class T>
+using Reduced =
+    std::conditional_t<kind == ReduceType::SUM && std::is_integral_v<T> && sizeof(T) == 2,
+                       std::conditional_t<std::is_signed_v<T>, int32_t, uint32_t>, T>;
+
 template <class T, class U>
 FOOTHILL_INLINE ReduceCall reductionOf(ReduceType kind, const LocalTensor<T>& dst,
                                        const LocalTensor<U>& src, const Lanes& lanes,
                                        int32_t blockStride, int32_t repeatStride,
                                        ReduceOrder order) {
-  static_assert(std::is_same_v<PrimT<T>, PrimT<U>>, "a reduction's result has its source's type");
-  return {kind, vectorType<T>(), lanes, &dst.address_, operandOf(src, blockStride, repeatStride),
+  return {kind, vectorType<U>(), lanes, &dst.address_, operandOf(src, blockStride, repeatStride),
           order};
 }
 
@@ -30,10 +35,15 @@ FOOTHILL_INLINE constexpr ReduceOrder orderFor(bool withIndex) {
 }  // namespace detail
 
 #define FOOTHILL_STRIDES int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride
-#define FOOTHILL_RUN(kind, group, order)                                                         \
-  detail::reduceGroups(detail::reductionOf(kind, dst, src, mask.repeated<isSetMask, T>(repeats), \
-                                           srcBlkStride, srcRepStride, order),                   \
-                       detail::ReduceGroup::group, dstRepStride, at)
+#define FOOTHILL_RUN(kind, group, order)                                                           \
+  using Source = typename std::decay_t<decltype(src)>::PrimType;                                   \
+  static_assert(                                                                                   \
+      std::is_same_v<PrimT<T>, Source> || std::is_same_v<PrimT<T>, detail::Reduced<kind, Source>>, \
+      "a reduction's result has its source's type, but for a sum of 16-bit integers");             \
+  detail::reduceGroups(                                                                            \
+      detail::reductionOf(kind, dst, src, mask.repeated<isSetMask, Source>(repeats), srcBlkStride, \
+                          srcRepStride, order),                                                    \
+      detail::ReduceGroup::group, dstRepStride, at)
 
 template <ReduceType kind, class T, class U, bool isSetMask = true>
 FOOTHILL_INLINE void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src,

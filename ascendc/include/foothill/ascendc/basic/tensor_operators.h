@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "foothill/ascendc/basic/constants.h"
 #include "foothill/ascendc/basic/elementwise.h"
 #include "foothill/ascendc/basic/select.h"
 
@@ -24,8 +25,8 @@ struct Located {
 template <class T, class Opcode>
 struct TensorExpression {
   void assignTo(const LocalTensor<T>& dst, Elementwise instruction) const {
-    // And and Or know only 16-bit elements.
-    const bool onBits = instruction == Elementwise::And || instruction == Elementwise::Or;
+    const bool onBits = kFamily.bitwiseCallsCountShorts &&
+                        (instruction == Elementwise::And || instruction == Elementwise::Or);
     const uint32_t parts = onBits && std::is_integral_v<T> && sizeof(T) == 4 ? 2 : 1;
     runElementwise({instruction,
                     vectorType<T>(),
