@@ -100,6 +100,24 @@ def global_rows(found: list[Function], folder: str) -> str:
     return "".join(f'"{name}",\n' for name in sorted(names))
 
 
+def c_calls(*macros: str) -> set[str]:
+    """The functions of the C API, for a family whose compiler defines these."""
+    command = [CLANG, "-std=c++17", "-E", "-P", "-xc++", "/dev/null", *macros]
+    command += [f"-I{folder}" for folder in sorted(ROOT.glob("*/include"))]
+    text = subprocess.check_output([*command, "-include", "c_api/asc_simd.h"], text=True)
+    return set(re.findall(r"\b(asc_\w+)\(", text))
+
+
+def c_call_rows(found: list[Function]) -> str:
+    """Each name, whether the 910B has it, and whether the 950 does."""
+    families = [c_calls("-DFOOTHILL_NO_VECTOR_REGISTERS"), c_calls("-D__NPU_ARCH__=3510")]
+    intrinsics = {function.name for function in found if not function.namespace}
+    return "".join(
+        f'{{"{name}", {", ".join(str(name in names).lower() for names in families)}}},\n'
+        for name in sorted(set.union(*families) - intrinsics)
+    )
+
+
 def main() -> None:
     found = list(functions())
     lists = {
@@ -107,6 +125,7 @@ def main() -> None:
             list(functions(*OLDER_CHIP))
         ),
         "cli/src/intrinsics.def": global_rows(found, "/foothill/ascendc/"),
+        "cli/src/c_calls.def": c_call_rows(found),
         "cli/src/host_calls.def": global_rows(found, "/include/acl/"),
     }
     for name, rows in lists.items():

@@ -44,6 +44,13 @@ The compiler's built-in functions. One that issues an instruction is checked as 
 
 )";
 
+constexpr std::string_view kCIntroduction = R"(
+## C API
+
+The functions of [`c_api/asc_simd.h`](c-api.md), which are checked in the same way. A name stands for its variants with
+`_sync`, `_sat` and `_v2` to `_v4` too.
+)";
+
 constexpr std::string_view kHostIntroduction = R"(
 ## ACL
 
@@ -55,6 +62,39 @@ Names intrinsics() {
   return {
 #include "intrinsics.def"
   };
+}
+
+struct CCall {
+  std::string_view name;
+  bool withoutRegisters;
+  bool withRegisters;
+};
+
+constexpr CCall kCCalls[] = {
+#include "c_calls.def"
+};
+
+Rows cRows() {
+  Rows rows;
+  for (const CCall& call : kCCalls) {
+    for (const catalog::Family& family : catalog::kFamilies) {
+      const bool exists = family.vectorRegisterBytes != 0
+                              ? call.withRegisters
+                              : family.splitCores && call.withoutRegisters;
+      rows[call.name][family.column] = exists ? catalog::kAnyType : TypeSet{};
+    }
+  }
+  return rows;
+}
+
+/// Whether the name is that of another function, with a suffix.
+bool isVariant(std::string_view name) {
+  return std::ranges::any_of(
+      Names{"_sync", "_sat", "_v2", "_v3", "_v4"}, [&](std::string_view suffix) {
+        return name.ends_with(suffix) &&
+               std::ranges::binary_search(kCCalls, name.substr(0, name.size() - suffix.size()), {},
+                                          &CCall::name);
+      });
 }
 
 Rows hostRows() {
@@ -118,11 +158,26 @@ void printNames(const Names& names) {
   fmt::print("{}.\n", line);
 }
 
+void printCCalls(std::string_view chips, bool withoutRegisters, bool withRegisters) {
+  Names names;
+  for (const CCall& call : kCCalls) {
+    if (call.withoutRegisters == withoutRegisters && call.withRegisters == withRegisters &&
+        !isVariant(call.name))
+      names.push_back(call.name);
+  }
+  fmt::print("\nOn {}:\n", chips);
+  printNames(names);
+}
+
 void showEverything() {
   fmt::print("{}", kIntroduction);
   printTable(kernelRows());
   fmt::print("{}", kIntrinsicsIntroduction);
   printNames(intrinsics());
+  fmt::print("{}", kCIntroduction);
+  printCCalls("both the 910B and the 950", true, true);
+  printCCalls("the 910B alone", true, false);
+  printCCalls("the 950 alone", false, true);
 
   Rows differing;
   Names everywhere;
@@ -149,6 +204,7 @@ Rows matching(Rows rows, const Filter& matches) {
 /// Returns whether there were any.
 bool showMatches(const Filter& matches) {
   Rows rows = matching(kernelRows(), matches);
+  rows.merge(matching(cRows(), matches));
   rows.merge(matching(hostRows(), matches));
   Names builtIn = intrinsics();
   std::erase_if(builtIn, std::not_fn(matches));

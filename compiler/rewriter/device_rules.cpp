@@ -135,6 +135,7 @@ void rewriteDeviceCode(const Unit& unit, Rewrite& rewrite) {
     const Memory* memory = std::ranges::find(kMemories, mark.name, &Memory::qualifier);
     if (memory != std::end(kMemories)) placeVariables(unit, mark.at, *memory, rewrite);
   }
+  rewriteAddressRegisters(unit, rewrite);
 }
 
 }  // namespace foothill::compiler

@@ -49,6 +49,9 @@ std::string addressByTypesOf(const KernelDefinition& kernel);
 /// An expression for the type that `__vector__`, `__cube__` or `__mix__` gives the kernel, if any.
 std::string qualifiedTypeOf(const Unit& unit, const KernelDefinition& kernel);
 
+/// Passes the counters of the enclosing loops to each `asc_update_addr_reg_b*`.
+void rewriteAddressRegisters(const Unit& unit, Rewrite& rewrite);
+
 /// Replaces what only the device's compiler understands.
 void rewriteDeviceCode(const Unit& unit, Rewrite& rewrite);
 

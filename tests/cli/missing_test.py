@@ -60,14 +60,19 @@ def test_each_refused_function_is_listed_and_absent(listed, refused, present):
 @pytest.mark.parametrize(
     ("file", "text", "name", "reason"),
     [
-        ("k.asc", '#include "c_api/asc_simd.h"', "c_api/asc_simd.h", "C API"),
+        ("k.asc", '#include "aicpu_api.h"', "aicpu_api.h", "AI CPU"),
         (
             "k.asc",
             "__aicore__ void f() { AscendC::SetAippFunctions(); }",
             "SetAippFunctions",
             "AIPP",
         ),
-        ("k.asc", "__global__ __vector__ void k() { asc_add(0, 0, 0, 8); }", "asc_add", "C API"),
+        (
+            "k.asc",
+            "__global__ __vector__ void k() { asc_get_status(); }",
+            "asc_get_status",
+            "C API",
+        ),
         ("k.asc", "ConvApi::ConvType<1> x;", "ConvApi", "onvolution"),
         ("host.cpp", '#include "hccl/hccl_comm.h"', "hccl/hccl_comm.h", "between devices"),
         ("host.cpp", "int f() { return aclprofStart(0); }", "aclprofStart", "msprof"),
@@ -119,6 +124,7 @@ def test_api_knows_intrinsics_acl_and_what_is_missing(run):
         "| `aclrtFree` | yes | yes | yes | yes | yes |"
         in run("foothill", "api", "aclrtFree").stdout
     )
+    assert "| `asc_fma` | no | no | no | yes | no |" in run("foothill", "api", "asc_fma").stdout
     for name, is_missing in [("HcclAllReduce", True), ("aclnnop/aclnn_add.h", False)]:
         result = run("foothill", "api", name, check=False)
         assert result.returncode == 1
