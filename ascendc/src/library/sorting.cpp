@@ -57,11 +57,11 @@ void runElementSort(const ElementSortCall& request, Site at) {
   const LibraryOperand src = call.read(*request.src, "src", request.type, count);
   const LibraryOperand dst = call.write(*request.dst, "dst", request.type, count);
   call.checkApart(dst, src);
+  // To merge, a device sorts records of a score and an index in `dst`, and then packs the scores.
+  const uint64_t used = dst.access.footprint.bytes();
+  const Run rest{used, sortScratch(false, count, 0).least - used};
   if (request.byMerging) {
-    // A device sorts records of a score and an index in `dst`, and then packs the scores.
     requireMultiple(call, "calCount", count, kScoresPerRepeat);
-    const uint64_t used = dst.access.footprint.bytes();
-    const Run rest{used, sortScratch(false, count, 0).least - used};
     call.bind(*request.dst, {"dst", AccessKind::Clobber}, request.type,
               Footprint::patterned({&rest, 1}, used + rest.bytes, rest.bytes));
   }

@@ -5,6 +5,7 @@
 
 #include "foothill/device/control.h"
 #include "foothill/device/convert.h"
+#include "matmul/input_scales.h"
 
 namespace foothill::matmul {
 namespace {
@@ -69,9 +70,9 @@ InputMatrix rightOf(const Call& call, const Operands& operands) {
 }
 
 const std::byte* widened(const Call& call, const StoredMatrix& bias) {
-  if (bias.storage().type != ElementType::Half) return bias.data();
+  if (bitsOf(bias.storage().type) != 16) return bias.data();
   float* wide = call.scratch<float>(bias.columns()).data();
-  toFloats(ElementType::Half, bias.data(), wide, bias.columns());
+  toFloats(bias.storage().type, bias.data(), wide, bias.columns());
   return reinterpret_cast<std::byte*>(wide);
 }
 
@@ -81,14 +82,37 @@ Hf32 roundingOf(const Object& object) {
 }
 
 QuantMode_t scalingOf(ElementType from, ElementType to, bool eachColumn) {
-  if (from == ElementType::Float) return eachColumn ? VQF322B8_PRE : QF322B8_PRE;
-  if (to == ElementType::Half) return eachColumn ? VDEQF16 : DEQF16;
-  return eachColumn ? VREQ8 : REQ8;
+  if (from == ElementType::Int32) {
+    if (to == ElementType::Half) return eachColumn ? VDEQF16 : DEQF16;
+    if (to == ElementType::BFloat16) return eachColumn ? VQS322BF16_PRE : QS322BF16_PRE;
+    return eachColumn ? VREQ8 : REQ8;
+  }
+  switch (to) {
+    case ElementType::Fp8E4M3: return eachColumn ? VQF322FP8_PRE : QF322FP8_PRE;
+    case ElementType::HiFloat8: return eachColumn ? VQF322HIF8_PRE : QF322HIF8_PRE;
+    case ElementType::Half: return eachColumn ? VQF322F16_PRE : QF322F16_PRE;
+    case ElementType::BFloat16: return eachColumn ? VQF322BF16_PRE : QF322BF16_PRE;
+    case ElementType::Float: return eachColumn ? VQF322F32_PRE : QF322F32_PRE;
+    default: return eachColumn ? VQF322B8_PRE : QF322B8_PRE;
+  }
+}
+
+/// Dense rows as dense columns.
+const std::byte* turned(const Call& call, const std::byte* rows, const StoredMatrix& target) {
+  const uint64_t size = bitsOf(target.storage().type) / 8;
+  const std::span<std::byte> columns = call.scratch(target.footprint().bytes());
+  for (uint64_t row = 0; row < target.rows(); ++row) {
+    for (uint64_t column = 0; column < target.columns(); ++column, rows += size) {
+      std::memcpy(&columns[((column * target.rows()) + row) * size], rows, size);
+    }
+  }
+  return columns.data();
 }
 
 /// Dense rows in the order of the target's footprint, padded with zeros.
 const std::byte* arranged(const Call& call, const std::byte* rows, const StoredMatrix& target) {
   const Storage& storage = target.storage();
+  if (storage.transposed) return turned(call, rows, target);
   if (storage.piece == 0 && storage.padding == 0) return rows;
   const uint64_t size = bitsOf(storage.type) / 8;
   const uint64_t rowBytes = target.columns() * size;
@@ -114,18 +138,31 @@ OutputMatrix denseSums(const Object& object, std::byte* data, uint32_t columns) 
 void multiplyOperands(const Call& call, const Object& object, const Operands& operands,
                       const OutputMatrix& sums, bool accumulate) {
   const Call scope(call.operation(), call.site());  // gives the scratch memory back
-  multiply({operands.a.rows(), operands.b.columns(), operands.a.columns(), operands.a.inputView(),
-            rightOf(scope, operands), sums, accumulate,
-            operands.bias ? widened(scope, *operands.bias) : nullptr, roundingOf(object)});
+  MatrixProduct product{operands.a.rows(),
+                        operands.b.columns(),
+                        operands.a.columns(),
+                        operands.a.inputView(),
+                        rightOf(scope, operands),
+                        sums,
+                        accumulate,
+                        operands.bias ? widened(scope, *operands.bias) : nullptr,
+                        roundingOf(object)};
+  if (operands.scalesOfA) product.scalesOfA = eachScaleOf(*operands.scalesOfA);
+  if (operands.scalesOfB) product.scalesOfB = eachScaleOf(*operands.scalesOfB).transposed();
+  product.hf32FractionBits = call.family().hf32FractionBits;
+  multiply(product);
 }
 
 SumConversion conversionOf(const Call& call, const Object& object) {
   const ElementType from = sumTypeOf(object.type->a.element);
   const ElementType to = object.type->c.element;
   QuantMode_t mode = NoQuant;
-  if (from == ElementType::Float && bitsOf(to) == 16) {
+  // Only after a product of 8-bit reals can a wider real be scaled too.
+  const bool choosesScaling = object.scales.isSet() && kNarrow.has(object.type->a.element) &&
+                              object.type->policy != Policy::WithScales;
+  if (from == ElementType::Float && bitsOf(to) == 16 && !choosesScaling) {
     mode = to == ElementType::Half ? F322F16 : F322BF16;
-  } else if (from != to) {
+  } else if (from != to || choosesScaling) {
     if (!object.scales.isSet()) {
       call.fault(Kind::BadParameter, "needs SetQuantScalar or SetQuantVector to turn {} into {}",
                  nameOf(from), nameOf(to));
@@ -137,7 +174,10 @@ SumConversion conversionOf(const Call& call, const Object& object) {
           mode,
           object.type->config.enableRelu,
           call.core().state<ControlRegister>().saturatesReals(),
-          {object.scales.scalar}};
+          {object.scales.scalar},
+          nullptr,
+          call.core().state<ControlRegister>().keepsFp8Nan(),
+          call.family().scalesCanShiftSums};
 }
 
 const std::byte* convertSums(const Call& call, const SumConversion& conversion, std::byte* sums,

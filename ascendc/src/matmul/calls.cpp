@@ -1,6 +1,7 @@
 // The methods of a Matmul object that do more than fill in its descriptor.
 #include <utility>
 
+#include "matmul/batch_layout.h"
 #include "matmul/job.h"
 #include "matmul/usage.h"
 
@@ -17,7 +18,8 @@ TCubeTiling merged(const TCubeTiling* given, const TCubeTiling* constants) {
   for (const auto field :
        {&TCubeTiling::baseM, &TCubeTiling::baseN, &TCubeTiling::baseK, &TCubeTiling::depthA1,
         &TCubeTiling::depthB1, &TCubeTiling::stepM, &TCubeTiling::stepN, &TCubeTiling::stepKa,
-        &TCubeTiling::stepKb, &TCubeTiling::dbL0A, &TCubeTiling::dbL0B, &TCubeTiling::dbL0C}) {
+        &TCubeTiling::stepKb, &TCubeTiling::dbL0A, &TCubeTiling::dbL0B, &TCubeTiling::dbL0C,
+        &TCubeTiling::mxTypePara}) {
     tiling.*field = constants->*field;
   }
   return tiling;
@@ -74,7 +76,9 @@ void stageBlocks(Job& job, Object& object, bool partialSum) {
 
 bool iterateAhead(Job& job, Object& object, bool partialSum) {
   Progress& progress = job.progress();
-  if (object.type->c.position == isa::Position::GM) {
+  const bool needsNoWorkspace = job.call().family().matmulStoresIntoUb &&
+                                (!object.workspace.isSet() || job.halving().isSplit());
+  if (object.type->c.position == isa::Position::GM || needsNoWorkspace) {
     static_cast<void>(operandsOf(job.call(), object));
     uint32_t next = object.nextBlock;
     progress.computesOnDemand = takeBlock(object, next).has_value();
@@ -103,11 +107,39 @@ void storeHeldBlock(Job& job, const Object& object, const Output& output) {
   if (!block) {
     return job.call().report(Kind::BadParameter, "finds no block that Iterate has computed");
   }
-  job.storeBlock(
-      output.sequential
-          ? denseResultOf(job.call(), object, output.target, *block)
-          : resultOf(job.call(), object, output.target).part(block->rows, block->columns),
-      output.atomic);
+  const Halving& halving = job.halving();
+  job.storeBlock(output.sequential
+                     ? halving.densePlaceOf(object, output.target, *block)
+                     : halving.placeOf(halving.shareOf(object, output.target), *block),
+                 output.atomic);
+}
+
+/// With isCO1Shared, L0C holds several blocks, and GetTensorC takes the oldest.
+void leaveInL0c(Job& job, const Object& object, bool partialSum) {
+  const Call& call = job.call();
+  Progress& progress = job.progress();
+  if (partialSum && !progress.waiting.empty()) progress.waiting.pop_back();
+  const uint32_t size = object.type->config.sharedCO1BufferSize;
+  const uint32_t places = call.core().chip().capacity(Space::L0C) / std::max(size, 1U);
+  if (progress.sums.size() > size || progress.waiting.size() >= places) {
+    call.fault(
+        Kind::BadParameter,
+        "finds no room for {} bytes in L0C, where {} blocks of sharedCO1BufferSize = {} wait "
+        "for GetTensorC",
+        progress.sums.size(), progress.waiting.size(), size);
+  }
+  progress.waiting.push_back({progress.sums, *progress.block});
+}
+
+void storeOldestBlock(Job& job, const Object& object, const Output& output) {
+  Progress& progress = job.progress();
+  Progress::Waiting oldest = std::move(progress.waiting.front());
+  progress.waiting.pop_front();
+  const std::optional<Block> newest = std::exchange(progress.block, oldest.block);
+  std::swap(progress.sums, oldest.sums);
+  storeHeldBlock(job, object, output);
+  std::swap(progress.sums, oldest.sums);
+  progress.block = newest;
 }
 
 /// How many cores of a block make each IterateAll together. Only one of them works.
@@ -137,8 +169,8 @@ void initialise(Object& object, const TCubeTiling* tiling, Site at) {
   const Call& call = job.call();
   const Description& type = *object.type;
   const Chip& chip = call.core().chip();
-  if (const std::string complaint =
-          checkTypes(call.family(), type.a.element, type.b.element, type.c.element);
+  if (const std::string complaint = checkTypes(call.family(), type.a.element, type.b.element,
+                                               type.c.element, type.policy == Policy::WithScales);
       !complaint.empty()) {
     call.fault(Kind::UnsupportedOnSoc, "{} on {}", complaint, chip.name);
   }
@@ -167,6 +199,9 @@ bool iterate(Object& object, bool sync, bool partialSum, Site at) {
   job.progress().computesOnDemand = false;
   job.progress().staged.clear();
   if (!computeNextBlock(job, object, partialSum)) return false;
+  if (object.type->config.isCO1Shared && job.call().family().matmulSharesL0c) {
+    leaveInL0c(job, object, partialSum);
+  }
   job.waitForResult({});
   return true;
 }
@@ -195,6 +230,8 @@ void getBlock(Object& object, const Output& output, const Location& alsoTo, Site
       job.call().fault(Kind::BadParameter, "takes a result from the workspace only into UB");
     }
     job.copyOut(takeStaged(job), output.target);
+  } else if (!progress.waiting.empty()) {
+    storeOldestBlock(job, object, output);
   } else {
     if (progress.computesOnDemand && !computeNextBlock(job, object, false)) progress.block.reset();
     storeHeldBlock(job, object, output);
@@ -213,14 +250,15 @@ void iterateAll(Object& object, const Output& output, bool onlyPairsUp, Site at)
   const Call& call = job.call();
   const uint32_t partners = partnersOf(call, *object.type);
   meet(call, partners);
-  const bool works = !onlyPairsUp && (partners == 1 || call.core().id().subBlock == 0);
+  const bool works =
+      !onlyPairsUp && (partners == 1 || call.core().id().subBlock == 0 || job.halving().isSplit());
   if (takesPart(job, object, output.sync) && works) {
     checkProduct(call, object);
     checkOutput(call, object, output);
     const Operands operands = operandsOf(call, object);
     const StoredMatrix target = output.sequential
                                     ? denseResultOf(call, object, output.target, wholeOf(object))
-                                    : resultOf(call, object, output.target);
+                                    : job.halving().shareOf(object, output.target);
     job.computeAll([&](uint32_t /*term*/) { return operands; }, 1, target, output);
     if (output.sync || partners > 1) job.waitForResult(output.target);
   }

@@ -9,6 +9,7 @@
 #include "foothill/device/cross_core_flags.h"
 #include "foothill/device/global_memory.h"
 #include "foothill/isa/identity.h"
+#include "matmul/rules.h"
 
 namespace foothill::matmul {
 namespace {
@@ -142,7 +143,9 @@ void checkSystemWorkspace(const Call& call, const void* workspace) {
 
 Duty dutyOf(const Call& call, const Description& type) {
   const Core& core = call.core();
-  const bool served = type.served && !type.config.enableMixDualMaster;
+  // A result in UB belongs to a vector core, so that one computes it.
+  const bool isForUb = core.chip().family.matmulStoresIntoUb && isInUb(type.c);
+  const bool served = type.served && (!type.config.enableMixDualMaster || isForUb);
   if (!core.chip().family.splitCores) return Duty::Cube;
   if (core.id().type == isa::MIX) return served ? Duty::Client : Duty::Cube;
   if (!call.runsOn(Unit::Cube)) return served ? Duty::Client : Duty::None;

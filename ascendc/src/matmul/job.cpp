@@ -56,6 +56,7 @@ Job::Job(const Operation& operation, Object& object, Site at)
     : call_(operation, at),
       object_(object),
       duty_(dutyOf(call_, *object.type)),
+      halving_(call_, *object.type),
       progress_(call_.core().state<Objects>().progress[&object]) {}
 
 void Job::order(Pipe from, Pipe to) const {
@@ -99,7 +100,7 @@ void Job::read(const Operands& operands) const {
   if (object_.type->loadA == nullptr) read(operands.a);
   if (object_.type->loadB == nullptr) read(operands.b);
   for (const auto* extra : {&operands.bias, &operands.sparseIndex, &operands.antiQuantOffset,
-                            &operands.antiQuantScale}) {
+                            &operands.antiQuantScale, &operands.scalesOfA, &operands.scalesOfB}) {
     if (*extra) read(**extra);
   }
 }
@@ -152,10 +153,14 @@ void Job::clobberLocalWorkspace() const {
 
 void Job::describe(const CubeWork& work) { progress_.lastReply = describeOnCube(call_, work); }
 
-/// A cube core reaches its clients' UB only through the system workspace.
+/// Some cube cores reach their clients' UB only through the system workspace.
+bool Job::passesThroughWorkspace(const StoredMatrix& target) const {
+  return duty_ == Duty::Client && target.space() == Space::Ub && !call_.family().matmulStoresIntoUb;
+}
+
 Access Job::targetOfCube(const StoredMatrix& target, AccessKind kind) const {
   Access access = target.access(kind);
-  if (duty_ != Duty::Client || target.space() != Space::Ub) return access;
+  if (!passesThroughWorkspace(target)) return access;
   access.space = Space::Global;
   access.data = reinterpret_cast<std::byte*>(isa::systemWorkspace());
   access.address = reinterpret_cast<uintptr_t>(access.data);
@@ -164,7 +169,7 @@ Access Job::targetOfCube(const StoredMatrix& target, AccessKind kind) const {
 }
 
 void Job::describeCopyToUb(const StoredMatrix& target) {
-  if (duty_ != Duty::Client || target.space() != Space::Ub) return;
+  if (!passesThroughWorkspace(target)) return;
   call_.core().emitOnly(Detail::Steps, [&] {
     awaitReply(call_, std::exchange(progress_.lastReply, 0));
     const Access accesses[] = {target.access(AccessKind::Write),
@@ -187,7 +192,7 @@ void Job::multiply(const Operands& operands, const Block& block, const OutputMat
     awaitReply(call_, runOnCube(call_, std::ref(work)));
   }
   const auto steps = [&](const Call& onCube) { describeProduct(onCube, object_, operands, block); };
-  describe(std::ref(steps));
+  if (!halving_.isSecond()) describe(std::ref(steps));
 }
 
 void Job::computeBlock(const Operands& operands, const Block& block, bool accumulate) {
@@ -211,7 +216,9 @@ void Job::computeIntoL0c(const Operands& operands, const Block& block, const Loc
 }
 
 void Job::storeBlock(const StoredMatrix& target, uint8_t atomic) {
-  const Block block = progress_.block.value_or(Block{});
+  const Block computed = progress_.block.value_or(Block{});
+  const Block block = halving_.partOf(computed);
+  if (halving_.isSplit() && sumBytesOf(block) == 0) return;
   startRequest();
   if (object_.type->storeC != nullptr && target.space() == Space::Global) {
     const auto work = [&](const Call& onCube) {
@@ -231,8 +238,13 @@ void Job::storeBlock(const StoredMatrix& target, uint8_t atomic) {
 
   // Iterate may go on adding to the sums, so the conversion gets a copy.
   const Call scope(call_.operation(), call_.site());
-  std::byte* sums = scope.scratch(progress_.sums.size()).data();
-  std::ranges::copy(progress_.sums, sums);
+  std::byte* sums = scope.scratch(sumBytesOf(block)).data();
+  const size_t rowBytes = size_t{block.columns.count} * kSumBytes;
+  for (size_t row = 0; row < block.rows.count; ++row) {
+    const size_t first = ((block.rows.first - computed.rows.first + row) * computed.columns.count) +
+                         (block.columns.first - computed.columns.first);
+    std::memcpy(sums + (row * rowBytes), &progress_.sums[first * kSumBytes], rowBytes);
+  }
   write(target, conversion, sums, block.columns.first);
 }
 
@@ -279,16 +291,18 @@ void Job::computeAll(const Terms& terms, uint32_t termCount, const StoredMatrix&
   if (type.config.isPartialOutput) {
     call_.fault(Kind::BadParameter, "cannot give partial output; use Iterate and GetTensorC");
   }
-  const bool blocksShow = output.sequential || type.triangle != Triangle::Both ||
-                          type.loadA != nullptr || type.loadB != nullptr || type.storeC != nullptr;
+  const bool blocksShow = output.sequential || halving_.isSplit() ||
+                          type.policy == Policy::UpperTriangle ||
+                          type.policy == Policy::LowerTriangle || type.loadA != nullptr ||
+                          type.loadB != nullptr || type.storeC != nullptr;
   if (!blocksShow) return computeByTiles(terms, termCount, target, output.atomic);
 
   uint64_t written = 0;
   for (uint32_t next = 0; const std::optional<Block> block = takeBlock(object_, next);) {
     for (uint32_t term = 0; term < termCount; ++term) computeBlock(terms(term), *block, term != 0);
     const StoredMatrix place =
-        output.sequential ? denseResultOf(call_, object_, output.target, *block).advanced(written)
-                          : target.part(block->rows, block->columns);
+        output.sequential ? halving_.densePlaceOf(object_, output.target, *block).advanced(written)
+                          : halving_.placeOf(target, *block);
     storeBlock(place, output.atomic);
     written += place.elementsSpanned();
   }

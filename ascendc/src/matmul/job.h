@@ -7,6 +7,7 @@
 
 #include "matmul/arithmetic.h"
 #include "matmul/cube_link.h"
+#include "matmul/halves.h"
 
 namespace foothill::matmul {
 
@@ -18,9 +19,16 @@ struct Progress {
     Reply reply;
   };
 
+  /// With isCO1Shared, a block that Iterate has left in L0C.
+  struct Waiting {
+    std::vector<std::byte> sums;
+    Block block;
+  };
+
   std::vector<std::byte> sums;  ///< of `block`, as L0C would hold them but dense
   std::optional<Block> block;
   std::deque<Staged> staged;
+  std::deque<Waiting> waiting;
   /// After an asynchronous Iterate with no workspace, each GetTensorC computes a block.
   bool computesOnDemand = false;
   Reply lastReply = 0;
@@ -38,7 +46,10 @@ class Job {
   Duty duty() const { return duty_; }
   Progress& progress() const { return progress_; }
 
-  /// The next two keep a base block in `progress().sums`.
+  /// Which part of each base block this core gets.
+  const Halving& halving() const { return halving_; }
+
+  /// The next two keep a base block in `progress().sums`. `target` is for this core's part of it.
   void computeBlock(const Operands& operands, const Block& block, bool accumulate);
   void storeBlock(const StoredMatrix& target, uint8_t atomic);
   void computeIntoL0c(const Operands& operands, const Block& block, const Location& l0c,
@@ -79,12 +90,14 @@ class Job {
   void computeByTiles(const Terms& terms, uint32_t termCount, const StoredMatrix& target,
                       uint8_t atomic);
   void describe(const CubeWork& work);
+  bool passesThroughWorkspace(const StoredMatrix& target) const;
   Access targetOfCube(const StoredMatrix& target, AccessKind kind) const;
   void describeCopyToUb(const StoredMatrix& target);
 
   Call call_;
   Object& object_;
   Duty duty_;
+  Halving halving_;
   Progress& progress_;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "matmul/input_scales.h"
+
 namespace foothill::matmul {
 namespace {
 
@@ -38,19 +40,21 @@ void requireWholePieces(const Call& call, const Storage& storage, const char* na
              base, storage.piece, name);
 }
 
-/// A matrix on the chip has just the core's share, and one in GM is part of a whole.
 StoredMatrix inputOf(const Call& call, const Object& object, const char* name,
                      const MatrixType& type, const Location& location, bool transposed, Shape share,
                      Shape whole) {
   whole = {wholeOr(whole.rows, share.rows), wholeOr(whole.columns, share.columns)};
-  const Storage storage =
-      storageOf(type.element, transposed && type.format != CubeFormat::VECTOR,
-                type.format == CubeFormat::NZ ? fractalColumns(type.element) : 0,
-                location.kind == Location::Kind::Local ? share : whole);
+  if (type.format == CubeFormat::COLUMN_MAJOR) transposed = !transposed;
+  Storage storage = storageOf(type.element, transposed && type.format != CubeFormat::VECTOR,
+                              type.format == CubeFormat::NZ ? fractalColumns(type.element) : 0,
+                              isPartOfWhole(call, object, location, name) ? whole : share);
   const bool isNd = storage.piece == 0;
-  if (isNd && type.element == ElementType::Int4 && storage.stride % 2 != 0) {
-    call.fault(Kind::BadParameter, "needs the rows of '{}' to have an even number of int4b_t",
-               name);
+  if (isNd && bitsOf(type.element) == 4 && storage.stride % 2 != 0) {
+    call.fault(Kind::BadParameter, "needs the rows of '{}' to have an even number of {}", name,
+               nameOf(type.element));
+  }
+  if (isNd && call.family().matmulPadsRowsInUb && location.kind == Location::Kind::Local) {
+    storage.stride = alignUp(storage.stride, fractalColumns(type.element));
   }
   const int32_t lines = storage.transposed ? share.columns : share.rows;
   if (isNd && storage.stride > kMostRowStride && lines > 1 && call.family().matmulLimitsRowStride &&
@@ -78,7 +82,7 @@ std::optional<StoredMatrix> biasOf(const Call& call, const Object& object) {
                 type.config.enableSetBias ? "the tiling has isBias = 0" : "enableSetBias is off");
     return std::nullopt;
   }
-  if (const std::string complaint = checkBiasType(type.a.element, type.bias.element);
+  if (const std::string complaint = checkBiasType(call.family(), type.a.element, type.bias.element);
       !complaint.empty()) {
     call.fault(Kind::UnsupportedOnSoc, "{}", complaint);
   }
@@ -86,6 +90,7 @@ std::optional<StoredMatrix> biasOf(const Call& call, const Object& object) {
 }
 
 StoredMatrix sparseIndexOf(const Call& call, const Object& object) {
+  call.requireForm(forms::kMatmulSparse, "for a sparse 'b'");
   requireSet(call, object.sparseIndex, "SetSparseIndex");
   const TCubeTiling& tiling = object.tiling;
   if (tiling.singleCoreK % kDepthPerIndexByte != 0 || !object.transposeB ||
@@ -131,7 +136,11 @@ Operands operandsIn(const Call& call, const Object& object, bool dense) {
 
   if (object.bias.isSet()) operands.bias = biasOf(call, object);
   if (type.b.sparse) operands.sparseIndex = sparseIndexOf(call, object);
-  if (type.a.element != type.b.element) {
+  if (type.policy == Policy::WithScales) {
+    operands.scalesOfA = scalesOf(call, object, Input::A);
+    operands.scalesOfB = scalesOf(call, object, Input::B);
+  }
+  if (sumTypeOf(type.a.element) != sumTypeOf(type.b.element)) {
     requireSet(call, object.antiQuantScale, "SetAntiQuantScalar or SetAntiQuantVector");
     operands.antiQuantScale = rowOf(call, "scale", object.antiQuantScale, type.a.element, n);
     if (type.config.hasAntiQuantOffset) {
@@ -149,7 +158,7 @@ StoredMatrix outputOf(const Call& call, const Object& object, const Location& ta
   if (type.format == CubeFormat::NZ) {
     piece = object.type->config.isEnableChannelSplit ? perBlock : std::max(perBlock, kFractalRows);
   }
-  Storage storage = storageOf(type.element, false, piece, whole);
+  Storage storage = storageOf(type.element, type.format == CubeFormat::COLUMN_MAJOR, piece, whole);
   if (type.format == CubeFormat::ND_ALIGN) {
     storage.stride = alignUp(storage.stride, perBlock);
     storage.padding = alignUp(share.columns, perBlock) - share.columns;
@@ -168,26 +177,6 @@ Range rangeOf(uint32_t index, int32_t base, int32_t length) {
   return {first, std::min<uint32_t>(base, length - first)};
 }
 
-Batches completed(const Call& call, const Object& object, Batches batches) {
-  const TCubeTiling& tiling = object.tiling;
-  if (batches.a == 0 && batches.b == 0 && object.type->a.layout == LayoutMode::NORMAL) {
-    batches.a = tiling.ALayoutInfoB;
-    batches.b = tiling.BLayoutInfoB;
-  } else if (batches.a == 0 && batches.b == 0) {
-    const int32_t groups = std::max({tiling.ALayoutInfoG, tiling.BLayoutInfoG, 1});
-    batches.a = divideUp(int64_t{tiling.BatchNum} * tiling.ALayoutInfoG, groups);
-    batches.b = divideUp(int64_t{tiling.BatchNum} * tiling.BLayoutInfoG, groups);
-  }
-  call.requireRange("batchA", batches.a, 1, UINT16_MAX);
-  call.requireRange("batchB", batches.b, 1, UINT16_MAX);
-  if (std::max(batches.a, batches.b) % std::min(batches.a, batches.b) != 0) {
-    call.fault(Kind::BadParameter, "needs batchA = {} and batchB = {} to divide one another",
-               batches.a, batches.b);
-  }
-  if (batches.partialSum) call.fault(Kind::BadParameter, "does not implement enPartialSum");
-  return batches;
-}
-
 }  // namespace
 
 Operands Operands::part(const Block& block) const {
@@ -202,11 +191,17 @@ Operands Operands::part(const Block& block) const {
     inner.sparseIndex = sparseIndex->part(thinned(kDepthPerIndexByte), block.columns);
   if (antiQuantOffset) inner.antiQuantOffset = antiQuantOffset->part(row, block.columns);
   if (antiQuantScale) inner.antiQuantScale = antiQuantScale->part(row, block.columns);
+  if (scalesOfA) inner.scalesOfA = scalesOfA->part(block.rows, pairsOver(block.depth));
+  if (scalesOfB) inner.scalesOfB = scalesOfB->part(block.columns, pairsOver(block.depth));
   return inner;
 }
 
 Operands operandsOf(const Call& call, const Object& object) {
   return operandsIn(call, object, false);
+}
+
+Operands denseOperandsOf(const Call& call, const Object& object) {
+  return operandsIn(call, object, true);
 }
 
 StoredMatrix resultOf(const Call& call, const Object& object, const Location& target) {
@@ -217,7 +212,9 @@ StoredMatrix resultOf(const Call& call, const Object& object, const Location& ta
   const Shape share{tiling.singleCoreM, tiling.singleCoreN};
   const Shape whole{wholeOr(tiling.M, share.rows),
                     wholeOr(object.widthOfC, wholeOr(tiling.N, share.columns))};
-  if (share.rows > 1 && share.columns > whole.columns && object.type->c.format != CubeFormat::NZ) {
+  const CubeFormat format = object.type->c.format;
+  const bool isByRows = format != CubeFormat::NZ && format != CubeFormat::COLUMN_MAJOR;
+  if (share.rows > 1 && share.columns > whole.columns && isByRows) {
     call.report(Kind::BadParameter, "got singleCoreN = {}, but the rows of C are only N = {} apart",
                 share.columns, whole.columns);
   }
@@ -240,6 +237,13 @@ StoredMatrix sumsInL0c(const Call& call, const Object& object, const Location& l
   return {call, "dst", l0c, storage, rows, block.columns.count};
 }
 
+bool isPartOfWhole(const Call& call, const Object& object, const Location& location,
+                   const char* name) {
+  if (location.kind != Location::Kind::Local) return true;
+  return call.family().matmulReadsPartsOfL1 && object.type->config.doMultiDataLoad &&
+         call.spaceOf(location.local, name) == Space::L1;
+}
+
 Block wholeOf(const Object& object) {
   const auto all = [](int32_t length) { return Range{0, static_cast<uint32_t>(length)}; };
   const TCubeTiling& tiling = object.tiling;
@@ -257,74 +261,13 @@ std::optional<Block> takeBlock(const Object& object, uint32_t& next) {
     const uint32_t place = next++ / deep;
     const uint32_t row = tiling.iterateOrder == 0 ? place % down : place / across;
     const uint32_t column = tiling.iterateOrder == 0 ? place / down : place % across;
-    if (object.type->triangle == Triangle::Upper && row > column) continue;
-    if (object.type->triangle == Triangle::Lower && row < column) continue;
+    if (object.type->policy == Policy::UpperTriangle && row > column) continue;
+    if (object.type->policy == Policy::LowerTriangle && row < column) continue;
     return Block{rangeOf(row, tiling.baseM, tiling.singleCoreM),
                  rangeOf(column, tiling.baseN, tiling.singleCoreN),
                  partial ? rangeOf(step, tiling.baseK, tiling.singleCoreK) : wholeOf(object).depth};
   }
   return std::nullopt;
 }
-
-BatchLayout::Series BatchLayout::seriesOf(const Call& call, const char* name,
-                                          const Location& location, const StoredMatrix& dense,
-                                          LayoutMode layout, Axes axes, uint32_t stride) {
-  if (layout != LayoutMode::BSNGD && layout != LayoutMode::SBNGD) {
-    return {dense, 0, 1, stride != 0 ? stride : dense.elementsSpanned()};
-  }
-  if (std::min({axes.b, axes.s, axes.n, axes.g, axes.d}) <= 0 || dense.storage().piece != 0) {
-    call.fault(Kind::BadParameter, "needs '{}' to be ND, and its LayoutInfo fields to be set",
-               name);
-  }
-  const uint64_t groupSize = axes.n * axes.g * (layout == LayoutMode::SBNGD ? axes.b : 1);
-  Storage storage = dense.storage();
-  storage.stride = groupSize * axes.d;
-  return {{call, name, location, storage, dense.rows(), dense.columns()},
-          stride != 0 ? stride : static_cast<uint64_t>(axes.d),
-          groupSize,
-          storage.stride * axes.s};
-}
-
-BatchLayout::BatchLayout(const Call& call, const Object& object, const Batches& batches,
-                         const Output& output)
-    : operands_(operandsIn(call, object, true)),
-      batches_(completed(call, object, batches)),
-      products_(std::max(batches_.a, batches_.b)),
-      biasStride_(object.type->config.isBiasBatch ? object.tiling.singleCoreN : 0),
-      a_(seriesOf(
-          call, "a", object.a, operands_.a, object.type->a.layout,
-          {object.tiling.ALayoutInfoB, object.tiling.ALayoutInfoS, object.tiling.ALayoutInfoN,
-           object.tiling.ALayoutInfoG, object.tiling.ALayoutInfoD},
-          batches.strideA)),
-      b_(seriesOf(
-          call, "b", object.b, operands_.b, object.type->b.layout,
-          {object.tiling.BLayoutInfoB, object.tiling.BLayoutInfoS, object.tiling.BLayoutInfoN,
-           object.tiling.BLayoutInfoG, object.tiling.BLayoutInfoD},
-          batches.strideB)),
-      c_(seriesOf(
-          call, "dst", output.target, denseResultOf(call, object, output.target, wholeOf(object)),
-          output.sequential ? LayoutMode::NORMAL : object.type->c.layout,
-          {object.tiling.CLayoutInfoB, object.tiling.CLayoutInfoS1, object.tiling.CLayoutInfoN,
-           object.tiling.CLayoutInfoG, object.tiling.CLayoutInfoS2},
-          0)) {
-  const TCubeTiling& tiling = object.tiling;
-  if (tiling.CLayoutInfoG != 1) return;
-  const uint32_t groups = std::max({tiling.ALayoutInfoG, tiling.BLayoutInfoG, 1});
-  productsPerResult_ = std::min(groups, products_);
-}
-
-Operands BatchLayout::operands(uint32_t product) const {
-  Operands one = operands_;
-  one.a = a_.at(product / (products_ / batches_.a));
-  one.b = b_.at(product / (products_ / batches_.b));
-  if (one.bias && product % productsPerResult_ == 0) {
-    one.bias = one.bias->advanced(uint64_t{product} / productsPerResult_ * biasStride_);
-  } else {
-    one.bias.reset();
-  }
-  return one;
-}
-
-StoredMatrix BatchLayout::result(uint32_t number) const { return c_.at(number); }
 
 }  // namespace foothill::matmul

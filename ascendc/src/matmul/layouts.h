@@ -19,12 +19,15 @@ struct Operands {
   StoredMatrix a;
   StoredMatrix b;  ///< with half its rows, if it is sparse
   std::optional<StoredMatrix> bias, sparseIndex, antiQuantOffset, antiQuantScale;
+  std::optional<StoredMatrix> scalesOfA, scalesOfB;  ///< as input_scales.h describes them
 
   Operands part(const Block& block) const;
 };
 
 /// Stops the kernel if the settings are incomplete, or break a rule.
 Operands operandsOf(const Call& call, const Object& object);
+/// The same where each matrix is all of its storage.
+Operands denseOperandsOf(const Call& call, const Object& object);
 
 /// All of one core's share of C.
 StoredMatrix resultOf(const Call& call, const Object& object, const Location& target);
@@ -35,49 +38,13 @@ StoredMatrix denseResultOf(const Call& call, const Object& object, const Locatio
 StoredMatrix sumsInL0c(const Call& call, const Object& object, const Location& l0c,
                        const Block& block);
 
+/// Whether an input at `location` is part of a matrix of the whole shape, and not just the share.
+bool isPartOfWhole(const Call& call, const Object& object, const Location& location,
+                   const char* name);
+
 Block wholeOf(const Object& object);
 
 /// The first block, from number `next` on, that the object computes. Moves `next` past it.
 std::optional<Block> takeBlock(const Object& object, uint32_t& next);
-
-/// The matrices of IterateBatch. Each is found by its number, counted from the kernel's tensor.
-class BatchLayout {
- public:
-  BatchLayout(const Call& call, const Object& object, const Batches& batches, const Output& output);
-
-  /// Of one IterateBatch.
-  uint32_t results() const { return products_ / productsPerResult_; }
-  /// More than one where C lacks the axis G, and is summed over it.
-  uint32_t productsPerResult() const { return productsPerResult_; }
-
-  Operands operands(uint32_t product) const;
-  StoredMatrix result(uint32_t number) const;
-
- private:
-  /// Matrices come in groups whose rows are interleaved.
-  struct Series {
-    StoredMatrix first;
-    uint64_t stride;
-    uint64_t groupSize;
-    uint64_t groupStride;
-
-    StoredMatrix at(uint64_t number) const {
-      return first.advanced((number / groupSize * groupStride) + (number % groupSize * stride));
-    }
-  };
-  struct Axes {
-    int64_t b, s, n, g, d;
-  };
-
-  static Series seriesOf(const Call& call, const char* name, const Location& location,
-                         const StoredMatrix& dense, LayoutMode layout, Axes axes, uint32_t stride);
-
-  Operands operands_;
-  Batches batches_;
-  uint32_t products_;
-  uint32_t productsPerResult_ = 1;
-  uint32_t biasStride_;
-  Series a_, b_, c_;
-};
 
 }  // namespace foothill::matmul

@@ -23,6 +23,8 @@ using platform_ascendc::SocVersion;
 constexpr int64_t kMostBase = 256;
 /// The NBuffer33 policy holds this many blocks of A in each direction.
 constexpr int32_t kResidentBlocks = 3;
+/// Public kernels with scales count on a C of this width staying on one core.
+constexpr int32_t kLeastScaledWidth = 128;
 /// Moving one element takes about as long as this many multiply-adds.
 constexpr double kMoveCost = 64;
 
@@ -95,16 +97,16 @@ class Planner {
         family_(familyOf(request.platform.socVersion)),
         input_(elementOf(request.a.type)),
         output_(elementOf(request.c.type)) {
-    reject(checkTypes(family_, input_, elementOf(request.b.type), output_));
+    reject(checkTypes(family_, input_, elementOf(request.b.type), output_, hasScales()));
     if (tiling_.isBias != 0 && request.hasBiasType) {
-      reject(checkBiasType(input_, elementOf(request.bias.type)));
+      reject(checkBiasType(family_, input_, elementOf(request.bias.type)));
     }
     if (request.sparse && (input_ != ElementType::Int8 || !request.b.transposed)) {
       reject("a sparse B must be int8_t and transposed");
     }
     // What is on the chip already belongs to one core.
-    const bool aIsGlobal = request.a.position == TPosition::GM;
-    const bool bIsGlobal = request.b.position == TPosition::GM;
+    const bool aIsGlobal = request.a.position == TPosition::GM && !request.a.scalesAreOnChip;
+    const bool bIsGlobal = request.b.position == TPosition::GM && !request.b.scalesAreOnChip;
     const int64_t row = std::max(kFractalRows, fractalColumns(input_));
     const int64_t rowOfB =
         request.b.transposed ? kFractalRows : fractalColumns(elementOf(request.b.type));
@@ -113,6 +115,11 @@ class Planner {
           bIsGlobal};
     k_ = {request.k, 'K', request.sparse ? 2 * row : row,
           request.splitsK && aIsGlobal && bIsGlobal};
+    if (hasScales()) {
+      k_.unit = kDepthPerScalePair;
+      if (n_.leastSingle <= 0 && n_.mostSingle <= 0) n_.leastSingle = kLeastScaledWidth;
+      tiling_.mxTypePara = kPlainScaleLoads;
+    }
     if (m_.base > 0) m_.unit = kFractalRows;
     if (n_.base > 0) n_.unit = std::gcd<int64_t>(n_.unit, std::lcm<int64_t>(n_.base, kFractalRows));
     completeShape(m_, tiling_.M);
@@ -169,6 +176,7 @@ class Planner {
     take(opening, checkTiling(tiling_, {matrices, memories, request_.biasTableBytes,
                                         mostCoresOf(family_), true}));
     take(opening, checkTransposedTiling(tiling_, input_, transposesA, request_.b.transposed));
+    if (hasScales()) take(opening, checkScaledTiling(tiling_, true));
 
     const auto hasRange = [](const Dimension& axis) {
       return axis.leastBase > 0 || axis.mostBase > 0;
@@ -186,6 +194,7 @@ class Planner {
     return broken;
   }
 
+  bool hasScales() const { return request_.a.hasScales; }
   bool keepsAllOfA() const { return request_.config.scheduleType == ScheduleType::N_BUFFER_33; }
   bool outputIsInUb() const { return request_.c.position == TPosition::VECIN; }
   /// The older chips have no way from L0C to GM but through UB.
@@ -194,7 +203,8 @@ class Planner {
   int64_t l1ForInputs() const {
     const int64_t scales =
         request_.scalesEachColumn ? tiling_.baseN * int64_t{sizeof(uint64_t)} : 0;
-    return static_cast<int64_t>(request_.platform.l1Size) - scales;
+    const int64_t room = static_cast<int64_t>(request_.platform.l1Size) - scales;
+    return hasScales() ? l1BesideScales(room, bitsOf(input_)) : room;
   }
 
   int64_t coresOf(Split split) const {

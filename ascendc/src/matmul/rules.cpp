@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace foothill::matmul {
 namespace {
@@ -44,11 +45,6 @@ constexpr FieldRange kRanges[] = {
 template <class... Args>
 void add(Complaints& all, Harm harm, fmt::format_string<Args...> text, Args&&... args) {
   all.push_back({harm, fmt::format(text, std::forward<Args>(args)...)});
-}
-
-bool isInUb(const MatrixType& matrix) {
-  return matrix.position == Position::VECIN || matrix.position == Position::VECOUT ||
-         matrix.position == Position::VECCALC;
 }
 
 bool isInL1(const MatrixType& matrix) { return matrix.position == Position::TSCM; }
@@ -167,19 +163,46 @@ void checkLoads(const TCubeTiling& tiling, bool loadsManyBlocks, Complaints& all
       tiling.stepKa, tiling.stepKb);
 }
 
-}  // namespace
-
-std::string checkTypes(const Family& family, ElementType a, ElementType b, ElementType c) {
-  const TypeSet inputs = calls::kMatmulInit.support.on(family);
-  const bool widensB = family.matmulWidensB && a == ElementType::Half && b == ElementType::Int8;
-  const TypeSet reals = inputs.has(ElementType::BFloat16) ? kReal | kBFloat16 : kReal;
-  const TypeSet outputs = kInt8 | (sumTypeOf(a) == ElementType::Float ? reals : kInt32 | kHalf);
-  if (inputs.has(a) && (a == b || widensB) && outputs.has(c)) return {};
-  return fmt::format("cannot multiply {} by {} into {}", nameOf(a), nameOf(b), nameOf(c));
+/// The types of B that go with an A of this type.
+TypeSet partnersOf(const Family& family, ElementType a) {
+  for (const TypeSet kin : {kFp8, kFp4}) {
+    if (kin.has(a)) return kin;
+  }
+  return family.matmulWidensB && a == ElementType::Half ? kHalf | kInt8 : only(a);
 }
 
-std::string checkBiasType(ElementType input, ElementType bias) {
-  const TypeSet types = sumTypeOf(input) == ElementType::Float ? kReal : kInt32;
+TypeSet resultsOf(const Family& family, ElementType a, bool hasScales) {
+  if (sumTypeOf(a) == ElementType::Int32) return forms::kMatmulResultOfIntegers.on(family);
+  const bool hasBFloat16 = calls::kMatmulInit.support.on(family).has(ElementType::BFloat16);
+  const TypeSet reals = hasBFloat16 ? kReal | kBFloat16 : kReal;
+  if (hasScales) return reals;
+  if (!kNarrow.has(a)) return reals | kInt8;
+  return reals | (a == ElementType::HiFloat8 ? kHiFloat8 : kFp8E4M3);
+}
+
+}  // namespace
+
+bool isInUb(const MatrixType& matrix) {
+  return matrix.position == Position::VECIN || matrix.position == Position::VECOUT ||
+         matrix.position == Position::VECCALC;
+}
+
+std::string checkTypes(const Family& family, ElementType a, ElementType b, ElementType c,
+                       bool hasScales) {
+  const TypeSet inputs =
+      (hasScales ? forms::kMatmulWithScales : calls::kMatmulInit.support).on(family);
+  const bool lacksScales = !hasScales && kFp4.has(a);
+  if (inputs.has(a) && !lacksScales && partnersOf(family, a).has(b) &&
+      resultsOf(family, a, hasScales).has(c)) {
+    return {};
+  }
+  const char* scales = hasScales ? " with scales" : lacksScales ? " without scales" : "";
+  return fmt::format("cannot multiply {} by {} into {}{}", nameOf(a), nameOf(b), nameOf(c), scales);
+}
+
+std::string checkBiasType(const Family& family, ElementType input, ElementType bias) {
+  const TypeSet types =
+      sumTypeOf(input) == ElementType::Float ? forms::kMatmulBiasOfReals.on(family) : kInt32;
   if (types.has(bias)) return {};
   return fmt::format("cannot add a bias of {} to a product of {}", nameOf(bias), nameOf(input));
 }
@@ -198,7 +221,7 @@ Complaints checkForms(const Family& family, ElementType input,
 
 Complaints checkMatrices(const Family& family, const Matrices& matrices, bool hasBias) {
   const auto& [a, b, c, bias] = matrices;
-  return checkForms(
+  Complaints all = checkForms(
       family, a.element,
       {
           {isInUb(a), forms::kMatmulInputInUb, "an A in UB"},
@@ -214,6 +237,16 @@ Complaints checkMatrices(const Family& family, const Matrices& matrices, bool ha
            "a C in the format ND_ALIGN"},
           {c.element == ElementType::Int8, forms::kMatmulInt8Result, "a C of int8_t"},
       });
+  for (const auto& [name, matrix] : {std::pair("an A", a), {"a B", b}, {"a C", c}}) {
+    if (matrix.format != CubeFormat::COLUMN_MAJOR) continue;
+    if (forms::kMatmulColumnMajor.on(family).empty()) {
+      add(all, Harm::WrongResult, "{} in the format COLUMN_MAJOR, which the {} lacks", name,
+          family.productName);
+    } else if (matrix.position != Position::GM) {
+      add(all, Harm::WrongResult, "{} in the format COLUMN_MAJOR, which is only for GM", name);
+    }
+  }
+  return all;
 }
 
 int32_t coresOf(const Chip& chip) {
@@ -245,6 +278,32 @@ Complaints checkTransposedTiling(const TCubeTiling& tiling, ElementType input, b
     add(all, Harm::NoneKnown,
         "baseK = {} is no multiple of {}, as {} needs {} only B is transposed", tiling.baseK, unit,
         nameOf(input), onlyB ? "when" : "unless");
+  }
+  return all;
+}
+
+Complaints checkScaledTiling(const TCubeTiling& tiling, bool loadsManyBlocks) {
+  Complaints all;
+  if (tiling.baseK % kDepthPerScalePair != 0) {
+    add(all, Harm::WrongResult, "baseK = {} is no multiple of {}, as scales need", tiling.baseK,
+        kDepthPerScalePair);
+  }
+  if (!loadsManyBlocks) return all;
+  // Its four bytes say how many times as far as A and B their scales are loaded: along K for each,
+  // and then along M and N.
+  const auto factor = [&](int byte) { return (tiling.mxTypePara >> (8 * byte)) & 0x7F; };
+  if (std::min({factor(0), factor(1), factor(2), factor(3)}) == 0) {
+    add(all, Harm::NoneKnown, "mxTypePara = {:#x} has a factor of 0; all at 1 give {:#x}",
+        tiling.mxTypePara, kPlainScaleLoads);
+    return all;
+  }
+  for (const int side : {0, 1}) {
+    const int64_t loaded = int64_t{tiling.baseK} * (side == 0 ? tiling.stepKa : tiling.stepKb);
+    if (factor(2 + side) == 1 || loaded * factor(side) >= tiling.singleCoreK) continue;
+    add(all, Harm::WrongResult,
+        "mxTypePara = {:#x} has a factor above 1 along {}, though one load of scales does not "
+        "cover singleCoreK",
+        tiling.mxTypePara, side == 0 ? 'M' : 'N');
   }
   return all;
 }

@@ -18,12 +18,15 @@ inline constexpr uint32_t kFractalRows = 16;
 inline constexpr uint32_t kSumBytes = 4;
 
 constexpr ElementType sumTypeOf(ElementType input) {
-  return device::bitsOf(input) <= 8 ? ElementType::Int32 : ElementType::Float;
+  return catalog::infoOf(input).isInteger() ? ElementType::Int32 : ElementType::Float;
 }
 
 /// These two return why there is no such product, or nothing.
-std::string checkTypes(const catalog::Family& family, ElementType a, ElementType b, ElementType c);
-std::string checkBiasType(ElementType input, ElementType bias);
+std::string checkTypes(const catalog::Family& family, ElementType a, ElementType b, ElementType c,
+                       bool hasScales);
+std::string checkBiasType(const catalog::Family& family, ElementType input, ElementType bias);
+
+bool isInUb(const MatrixType& matrix);
 
 /// What a broken rule does on a device.
 enum class Harm : uint8_t { NoneKnown, WrongResult, Fault };
@@ -61,11 +64,13 @@ struct TilingUse {
 /// How many cores of the chip can each take a share of a product.
 int32_t coresOf(const catalog::Chip& chip);
 
-/// In these two, each text starts with a field's name.
+/// In these three, each text starts with a field's name.
 Complaints checkTiling(const TCubeTiling& tiling, const TilingUse& use);
 /// The rules that depend on which matrices are transposed.
 Complaints checkTransposedTiling(const TCubeTiling& tiling, ElementType input, bool transposesA,
                                  bool transposesB);
+/// The rules of a product with scales.
+Complaints checkScaledTiling(const TCubeTiling& tiling, bool loadsManyBlocks);
 
 /// With each field in its range, so that a kernel can go on.
 TCubeTiling clamped(TCubeTiling tiling);

@@ -131,6 +131,11 @@ void loadBias(const Call& call, const StoredMatrix& bias) {
        onChip(call, Space::L1, AccessKind::Read, type, bias.columns()));
 }
 
+/// A device loads the scales along with their matrix; here they come first, in one piece.
+void loadScales(const Call& call, const std::optional<StoredMatrix>& scales) {
+  if (scales && scales->space() != Space::L1) awaitLoad(call, loadToL1(call, *scales));
+}
+
 uint64_t padded(Range range) { return alignUp(range.count, kFractalRows); }
 
 void multiplyFractals(const Call& call, ElementType type, const Block& block, uint64_t depth,
@@ -179,6 +184,8 @@ void describeProduct(const Call& call, const Object& object, const Operands& ope
   if (block.rows.first == 0 && block.columns.first == 0 && block.depth.first == 0) {
     pipeline.a.loads.clear();
     pipeline.b.loads.clear();
+    loadScales(call, operands.scalesOfA);
+    loadScales(call, operands.scalesOfB);
   }
 
   // With unit flags, a product starts on each fractal as soon as the store has read it.

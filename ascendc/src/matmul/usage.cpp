@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "matmul/halves.h"
+
 namespace foothill::matmul {
 namespace {
 
@@ -58,6 +60,45 @@ void checkLocalWorkspace(const Call& call, const Object& object) {
             call.core().chip().name);
 }
 
+void checkScaledInit(const Call& call, const Object& object) {
+  const Description& type = *object.type;
+  const MatmulConfig& config = type.config;
+  if (!config.doNorm && !config.doMultiDataLoad) {
+    call.report(Kind::BadParameter, "takes scales only with the templates Norm and MDL");
+  }
+  if (config.enableMixDualMaster) {
+    call.report(Kind::BadParameter, "takes no scales with enableMixDualMaster");
+  }
+  for (const MatrixType& matrix : {type.a, type.b, type.c}) {
+    if (matrix.format != CubeFormat::COLUMN_MAJOR) continue;
+    call.report(Kind::BadParameter, "takes no matrix in the format COLUMN_MAJOR with scales");
+  }
+  complainOfTiling(call, checkScaledTiling(object.tiling, config.doMultiDataLoad));
+}
+
+void checkSplitInit(const Call& call, const Object& object) {
+  const Description& type = *object.type;
+  const TCubeTiling& tiling = object.tiling;
+  if (!call.family().matmulStoresIntoUb) {
+    call.report(Kind::UnsupportedOnSoc, "cannot split a result between vector cores on {}",
+                call.core().chip().name);
+  }
+  if (!isInUb(type.c) || !type.a.sharedInBlock || !type.b.sharedInBlock) {
+    call.fault(Kind::BadParameter,
+               "splits a result only if C is in UB, and A and B both have IBSHARE");
+  }
+  if (!Halving(call, type).isSplit()) {
+    call.fault(Kind::BadParameter,
+               "splits a result only in a mixed kernel with two vector cores for each cube core");
+  }
+  const bool isOneBlock = tiling.singleCoreM <= tiling.baseM &&
+                          tiling.singleCoreN <= tiling.baseN && tiling.singleCoreK <= tiling.baseK;
+  if (type.policy == Policy::SplitColumns && !isOneBlock) {
+    call.report(Kind::BadParameter,
+                "needs a core's share to be one base block for SplitNMatmulPolicy");
+  }
+}
+
 void checkTurn(const Call& call, const Object& object) {
   auto& protocol = call.core().state<Protocol>();
   if (!protocol.announcedWaits.contains(&object)) return;
@@ -97,6 +138,10 @@ void checkInit(const Call& call, const Object& object, bool hasBias) {
                           chip.capacity(Space::L0B), chip.capacity(Space::L0C)};
   complainOfTiling(call, checkTiling(tiling, {matrices, memories, chip.capacity(Space::BiasTable),
                                               coresOf(chip), type.config.doMultiDataLoad}));
+  if (type.policy == Policy::WithScales) checkScaledInit(call, object);
+  if (type.policy == Policy::SplitRows || type.policy == Policy::SplitColumns) {
+    checkSplitInit(call, object);
+  }
 }
 
 void checkProduct(const Call& call, const Object& object) {
@@ -133,6 +178,9 @@ void checkPartialSum(const Call& call, const Object& object) {
 void checkBatch(const Call& call, const Object& object) {
   const Description& type = *object.type;
   const MatmulConfig& config = type.config;
+  if (type.policy == Policy::WithScales || Halving(call, type).isSplit()) {
+    call.fault(Kind::BadParameter, "takes no scales, and splits no result between vector cores");
+  }
   if (type.a.layout == LayoutMode::NONE) {
     call.report(Kind::BadParameter, "needs a LayoutMode in the MatmulType of 'a' and 'b'");
   } else if (type.a.layout != type.b.layout) {

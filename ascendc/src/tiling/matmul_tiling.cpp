@@ -7,6 +7,7 @@
 #include <initializer_list>
 
 #include "foothill/ascendc/highlevel/matmul/buffer_plan.h"
+#include "foothill/catalog/calls.h"
 #include "foothill/device/claim.h"
 #include "foothill/device/settings.h"
 #include "matmul/planner.h"
@@ -47,6 +48,20 @@ int32_t setAxes(TilingRequest& request, int32_t TilingRequest::Axis::* field, in
   return 0;
 }
 
+int32_t setInput(TilingRequest::Matrix& input, TPosition pos, CubeFormat format, DataType type,
+                 bool isTrans) {
+  input = {pos, format, type, isTrans, input.hasScales, input.scalesAreOnChip};
+  return 0;
+}
+
+/// How the scales lie changes no tiling, but where they are does.
+int32_t setScales(TilingRequest::Matrix& input, TPosition pos, CubeFormat format) {
+  const bool isKnown = format == CubeFormat::ND || format == CubeFormat::VECTOR;
+  if (format != CubeFormat::NZ && (!isKnown || pos == TPosition::TSCM)) return kRefused;
+  input.scalesAreOnChip = pos != TPosition::GM;
+  return 0;
+}
+
 /// As any host call that the documents refuse, it fails with FOOTHILL_STRICT.
 void warnOrRefuse(const std::string& brokenRule) {
   namespace device = foothill::device;
@@ -83,13 +98,27 @@ MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) : request
 
 int32_t MatmulApiTilingBase::SetAType(TPosition pos, CubeFormat format, DataType type,
                                       bool isTrans) {
-  request_.a = {pos, format, type, isTrans};
-  return 0;
+  return setInput(request_.a, pos, format, type, isTrans);
 }
 
 int32_t MatmulApiTilingBase::SetBType(TPosition pos, CubeFormat format, DataType type,
                                       bool isTrans) {
-  request_.b = {pos, format, type, isTrans};
+  return setInput(request_.b, pos, format, type, isTrans);
+}
+
+int32_t MatmulApiTilingBase::SetScaleAType(TPosition pos, CubeFormat format, bool /*isTrans*/) {
+  return setScales(request_.a, pos, format);
+}
+
+int32_t MatmulApiTilingBase::SetScaleBType(TPosition pos, CubeFormat format, bool /*isTrans*/) {
+  return setScales(request_.b, pos, format);
+}
+
+int32_t MatmulApiTilingBase::SetMadType(MatrixMadType type) {
+  const bool hasScales = type == MatrixMadType::MXMODE;
+  const auto& family = foothill::matmul::familyOf(request_.platform.socVersion);
+  if (hasScales && foothill::catalog::forms::kMatmulWithScales.on(family).empty()) return kRefused;
+  request_.a.hasScales = request_.b.hasScales = hasScales;
   return 0;
 }
 

@@ -19,7 +19,7 @@ enum class DataType : int32_t {
   DT_BFLOAT16 = 33,
 };
 
-enum class CubeFormat : int32_t { ND, NZ, ND_ALIGN = 5, SCALAR, VECTOR };
+enum class CubeFormat : int32_t { ND, NZ, ND_ALIGN = 5, SCALAR, VECTOR, COLUMN_MAJOR };
 enum class MatrixTraverse : int32_t { NOSET, FIRSTM, FIRSTN };
 enum class MatrixMadType : int32_t { NORMAL, HF32, MXMODE };
 enum class DequantType : int32_t { SCALAR, TENSOR };
@@ -76,6 +76,9 @@ struct TilingRequest {
     matmul_tiling::CubeFormat format;
     matmul_tiling::DataType type;
     bool transposed;
+    // These fill what was padding, so that older programs keep their layout.
+    bool hasScales;
+    bool scalesAreOnChip;
   };
   struct Axis {
     int32_t length;
@@ -112,6 +115,10 @@ class MatmulApiTilingBase {
 
   int32_t SetAType(TPosition pos, CubeFormat format, DataType type, bool isTrans = false);
   int32_t SetBType(TPosition pos, CubeFormat format, DataType type, bool isTrans = false);
+  int32_t SetScaleAType(TPosition pos, CubeFormat format, bool isTrans = false);
+  int32_t SetScaleBType(TPosition pos, CubeFormat format, bool isTrans = true);
+  /// HF32 is documented as having no effect.
+  int32_t SetMadType(MatrixMadType type);
   int32_t SetCType(TPosition pos, CubeFormat format, DataType type);
   int32_t SetBiasType(TPosition pos, CubeFormat format, DataType type);
   int32_t EnableBias(bool isBias = false);
@@ -142,8 +149,7 @@ class MatmulApiTilingBase {
     SetMatmulConfigParams({configType, enableL1CacheUB, scheduleType, traverse, enVecND2NZ});
   }
 
-  // These two are documented as having no effect.
-  int32_t SetMadType(MatrixMadType type) { return type == MatrixMadType::MXMODE ? -1 : 0; }
+  /// It is documented as having no effect.
   int32_t SetDoubleBuffer(bool /*a*/, bool /*b*/, bool /*c*/, bool /*bias*/,
                           bool /*transND2NZ*/ = true, bool /*transNZ2ND*/ = true) {
     return 0;
@@ -154,7 +160,7 @@ class MatmulApiTilingBase {
   int32_t GetBaseM() const { return result_.baseM; }
   int32_t GetBaseN() const { return result_.baseN; }
   int32_t GetBaseK() const { return result_.baseK; }
-  /// Only the 950 has this optimisation.
+  /// No tiling here is planned for the 950's two banks of L1.
   bool EnableL1BankConflictOptimise() { return false; }
 
  protected:

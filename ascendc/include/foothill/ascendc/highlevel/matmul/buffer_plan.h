@@ -12,6 +12,17 @@ struct Memories {
   int64_t l1, l0a, l0b, l0c;
 };
 
+/// A product with scales goes along K in steps of this length, each with a pair of scales.
+inline constexpr int32_t kDepthPerScalePair = 64;
+/// The `mxTypePara` with which L1 holds just the scales of what it holds of A and B.
+inline constexpr int32_t kPlainScaleLoads = 0x01010101;
+
+/// What is left of `l1` for A and B, if their scales are there too.
+constexpr int64_t l1BesideScales(int64_t l1, uint32_t inputBits) {
+  const int64_t bytesPerPair = kDepthPerScalePair * inputBits / 8;
+  return l1 / (bytesPerPair + 2) * bytesPerPair;
+}
+
 /// The bytes of one base block of each matrix.
 struct BlockBytes {
   constexpr BlockBytes(const TCubeTiling& tiling, uint32_t inputBits)

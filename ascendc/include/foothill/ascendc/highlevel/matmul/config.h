@@ -5,7 +5,7 @@
 
 #include "kernel_tiling/cube_tiling.h"
 
-enum class CubeFormat : uint8_t { ND, NZ, ND_ALIGN = 5, SCALAR, VECTOR };
+enum class CubeFormat : uint8_t { ND, NZ, ND_ALIGN = 5, SCALAR, VECTOR, COLUMN_MAJOR };
 enum class LayoutMode : uint8_t { NONE, BSNGD, SBNGD, BNGS1S2, NORMAL };
 enum class BatchMode : uint8_t {
   NONE,

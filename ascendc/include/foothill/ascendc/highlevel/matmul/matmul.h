@@ -30,6 +30,7 @@ class MatmulObject {
   using SrcBT = typename B::T;
   using DstT = typename C::T;
   using BiasT = typename Bias::T;
+  using ScaleT = detail::fp8_e8m0_t;
 
   static constexpr mm::Description kDescription{served,
                                                 describeMatrix<A>(),
@@ -38,7 +39,7 @@ class MatmulObject {
                                                 describeMatrix<Bias>(),
                                                 configOf(config),
                                                 constantsOf(config),
-                                                Policy::kTriangle,
+                                                Policy::kPolicy,
                                                 Callbacks::DataCopyOut,
                                                 Callbacks::CopyA1,
                                                 Callbacks::CopyB1};
@@ -85,6 +86,18 @@ class MatmulObject {
   void SetTensorB(const GlobalTensor<SrcBT>& b, bool transpose = false) { setB(b, transpose); }
   void SetTensorB(const LocalTensor<SrcBT>& b, bool transpose = false) { setB(b, transpose); }
   void SetTensorB(SrcBT b) { setB(mm::Location::ofScalar(scalarBits(b)), false); }
+  void SetTensorScaleA(const GlobalTensor<ScaleT>& scales, bool transpose = false) {
+    object_.scalesOfA = scalesOf<A>(scales, transpose);
+  }
+  void SetTensorScaleA(const LocalTensor<ScaleT>& scales, bool transpose = false) {
+    object_.scalesOfA = scalesOf<A>(scales, transpose);
+  }
+  void SetTensorScaleB(const GlobalTensor<ScaleT>& scales, bool transpose = true) {
+    object_.scalesOfB = scalesOf<B>(scales, transpose);
+  }
+  void SetTensorScaleB(const LocalTensor<ScaleT>& scales, bool transpose = true) {
+    object_.scalesOfB = scalesOf<B>(scales, transpose);
+  }
   void SetSparseIndex(const GlobalTensor<uint8_t>& index) { object_.sparseIndex = index; }
 
   void SetBias(const GlobalTensor<BiasT>& bias) { object_.bias = bias; }
@@ -219,6 +232,13 @@ class MatmulObject {
   }
 
  private:
+  template <class Input>
+  static mm::InputScales scalesOf(const mm::Location& place, bool transpose) {
+    static_assert(kHasScales<Input> && Policy::kPolicy == mm::Policy::WithScales,
+                  "scales need a MatmulTypeWithScale, and the policy MatmulWithScalePolicy");
+    return {place, Input::scaleFormat, Input::isScaleTrans, transpose};
+  }
+
   void setA(const mm::Location& a, bool transpose) {
     object_.a = a;
     object_.transposeA = transpose;

@@ -39,8 +39,14 @@ struct MatrixType {
   bool sparse;
 };
 
-/// Which base blocks of C are computed.
-enum class Triangle : uint8_t { Both, Upper, Lower };
+enum class Policy : uint8_t {
+  Plain,
+  UpperTriangle,  ///< only those base blocks of C are computed
+  LowerTriangle,
+  WithScales,
+  SplitRows,  ///< each of two vector cores gets half of each base block
+  SplitColumns,
+};
 
 /// All that the template arguments say.
 struct Description {
@@ -49,7 +55,7 @@ struct Description {
   MatrixType a, b, c, bias;
   MatmulConfig config;
   const TCubeTiling* constants;  ///< may be null
-  Triangle triangle;
+  Policy policy;
   StoreCallback storeC;
   LoadCallback loadA, loadB;
 };
@@ -93,6 +99,14 @@ struct Batches {
   bool partialSum = false;
 };
 
+/// The scales of A, or of B.
+struct InputScales {
+  Location place;
+  CubeFormat format = CubeFormat::ND;
+  bool mayTranspose = false;
+  bool transposed = false;
+};
+
 struct Object {
   const Description* type = nullptr;
   bool hasTiling = false;
@@ -111,6 +125,8 @@ struct Object {
   uint64_t dataPtr = 0;
   /// The base block that Iterate computes next.
   uint32_t nextBlock = 0;
+  /// Read only with `Policy::WithScales`: the objects of older programs end before these.
+  InputScales scalesOfA, scalesOfB;
 };
 
 struct Output {

@@ -40,10 +40,39 @@ struct SparseMatmulType
   static constexpr bool isSparse = true;
 };
 
+/// An input of an MX product, in which each 32 elements along K share a scale.
+template <TPosition position, TPosition positionOfScales, CubeFormat cubeFormat, class Element,
+          bool mayTranspose = false, TPosition sourcePosition = TPosition::GM,
+          CubeFormat formatOfScales = cubeFormat, bool mayTransposeScales = mayTranspose,
+          TPosition sourceOfScales = sourcePosition>
+struct MatmulTypeWithScale : MatmulType<position, cubeFormat, Element, mayTranspose,
+                                        LayoutMode::NONE, false, sourcePosition> {
+  static constexpr TPosition scalePosition = positionOfScales;
+  static constexpr CubeFormat scaleFormat = formatOfScales;
+  static constexpr bool isScaleTrans = mayTransposeScales;
+  static constexpr TPosition srcScalePos = sourceOfScales;
+};
+
+namespace detail {
+
+template <class Type, class = void>
+inline constexpr bool kHasScales = false;
+template <class Type>
+inline constexpr bool kHasScales<Type, std::void_t<decltype(Type::scalePosition)>> = true;
+
+template <mm::Policy policy>
+struct PolicyOf {
+  static constexpr mm::Policy kPolicy = policy;
+};
+
+}  // namespace detail
+
 /// The type of the sums in L0C.
 template <class Input>
 struct GetMmDstType {
-  using Type = std::conditional_t<detail::kElementBits<Input> <= 8, int32_t, float>;
+  using Type =
+      std::conditional_t<foothill::catalog::infoOf(detail::kElementType<Input>).isInteger(),
+                         int32_t, float>;
 };
 
 template <detail::mm::StoreCallback copyOut = nullptr, detail::mm::LoadCallback copyA1 = nullptr,
@@ -62,17 +91,17 @@ constexpr int32_t L1_SIZE = TOTAL_L1_SIZE;
 namespace Detail {
 
 template <const auto& config, class...>
-struct MatmulPolicy {
-  static constexpr auto kTriangle = foothill::matmul::Triangle::Both;
-};
+struct MatmulPolicy : detail::PolicyOf<detail::mm::Policy::Plain> {};
 template <const auto& config, class...>
-struct TrianUpperMatmulPolicy {
-  static constexpr auto kTriangle = foothill::matmul::Triangle::Upper;
-};
+struct TrianUpperMatmulPolicy : detail::PolicyOf<detail::mm::Policy::UpperTriangle> {};
 template <const auto& config, class...>
-struct TrianLowerMatmulPolicy {
-  static constexpr auto kTriangle = foothill::matmul::Triangle::Lower;
-};
+struct TrianLowerMatmulPolicy : detail::PolicyOf<detail::mm::Policy::LowerTriangle> {};
+template <const auto& config, class...>
+struct MatmulWithScalePolicy : detail::PolicyOf<detail::mm::Policy::WithScales> {};
+template <const auto& config, class...>
+struct SplitMMatmulPolicy : detail::PolicyOf<detail::mm::Policy::SplitRows> {};
+template <const auto& config, class...>
+struct SplitNMatmulPolicy : detail::PolicyOf<detail::mm::Policy::SplitColumns> {};
 /// It keeps all of A in L1, which the tiling says too.
 template <const auto& config, class...>
 struct NBuffer33MatmulPolicy : MatmulPolicy<config> {};
@@ -95,9 +124,11 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config,
   constants.baseK = known(config.basicK);
   constants.isBias = config.enableSetBias ? 1 : 0;
   constants.iterateOrder = config.iterateOrder == IterateOrder::ORDER_N ? 1 : 0;
+  constexpr uint32_t bits = detail::kElementBits<typename A::T>;
+  if (detail::kHasScales<A>) constants.mxTypePara = detail::mm::kPlainScaleLoads;
   if (constants.baseM > 0 && constants.baseN > 0 && constants.baseK > 0) {
-    detail::mm::planBuffers(constants, detail::kElementBits<typename A::T>,
-                            {l1Size, TOTAL_L0A_SIZE, TOTAL_L0B_SIZE, TOTAL_L0C_SIZE});
+    const int64_t l1 = detail::kHasScales<A> ? detail::mm::l1BesideScales(l1Size, bits) : l1Size;
+    detail::mm::planBuffers(constants, bits, {l1, TOTAL_L0A_SIZE, TOTAL_L0B_SIZE, TOTAL_L0C_SIZE});
   }
   return constants;
 }
