@@ -2,10 +2,14 @@
 #include "foothill/ascendc/library/filter.h"
 #include "foothill/ascendc/library/math.h"
 #include "foothill/ascendc/library/normalization.h"
+#include "foothill/ascendc/library/pointwise.h"
 #include "foothill/ascendc/library/quantize.h"
+#include "foothill/ascendc/library/random.h"
 #include "foothill/ascendc/library/ranking.h"
 #include "foothill/ascendc/library/reshape.h"
+#include "foothill/ascendc/library/scaling.h"
 #include "foothill/ascendc/library/softmax.h"
+#include "foothill/ascendc/library/sorting.h"
 #include "instructions.h"
 
 namespace foothill::fuzz {
@@ -169,10 +173,56 @@ void antiQuant(Arguments& any) {
 
 void topK(Arguments& any) {
   const bool isSmall = any.flag();
-  runTopK({any.type(kReal), isSmall, any.flag(), !any.strays(), any.i32(1, 16), any.i32(1, 4),
-           any.i32(isSmall ? 32 : 64), any.i32(16, 32), any.tensor(), any.tensor(), any.tensor(),
-           any.optionalTensor(), isSmall ? nullptr : any.optionalTensor(), any.optionalTensor()},
-          any.at);
+  const bool byRadix = any.flag();
+  const TopKCall request{any.type(byRadix ? kAny8To64 : kReal),
+                         isSmall,
+                         any.flag(),
+                         !any.strays(),
+                         any.i32(1, 16),
+                         any.i32(1, 4),
+                         any.i32(isSmall ? 32 : 64),
+                         any.i32(16, 32),
+                         any.tensor(),
+                         any.tensor(),
+                         any.tensor(),
+                         any.optionalTensor(),
+                         isSmall ? nullptr : any.optionalTensor(),
+                         any.optionalTensor()};
+  if (byRadix) return runRadixTopK(request, any.flag(), any.at);
+  runTopK(request, any.at);
+}
+
+void pointwise(Arguments& any) {
+  const ElementType from = any.type(any.flag() ? kReal : kAny8To64);
+  const Pointwise function = any.upTo(Pointwise::Where);
+  const bool takesScalars = function == Pointwise::Clamp || function == Pointwise::Where;
+  runPointwise({function,
+                any.flag() ? from : ElementType::Bool,
+                from,
+                any.u32(1, 400),
+                any.optionalTensor(),
+                any.tensor(),
+                {{any.tensor()},
+                 {takesScalars ? any.optionalTensor() : any.tensor(), any.bits()},
+                 {any.tensor()}},
+                any.tensor()},
+               any.at);
+}
+
+void scaling(Arguments& any) {
+  const Scaling kind = any.upTo(Scaling::AntiQuantize);
+  const ElementType real = any.type(kReal | kBFloat16);
+  const ElementType other = any.type(kind == Scaling::Dequantize ? kInt32 : kInt8 | kNarrow);
+  const ScaleSharing sharing = any.mode(ScaleSharing::PER_GROUP);
+  const auto coefficient = [&] {
+    return Coefficient{sharing == ScaleSharing::PER_TENSOR ? nullptr : any.tensor(), any.real()};
+  };
+  runScaling({kind, any.oneIn(4),
+              kind == Scaling::Quantize ? converted(any, other, real) : converted(any, real, other),
+              any.type(only(real) | kFloat), coefficient(), coefficient(), any.flag(), sharing,
+              any.i32(0, 1), any.u32(32), any.u32(64), any.u32(64 * any.in(1, 8)),
+              any.upTo(RoundMode::CAST_HYBRID)},
+             any.at);
 }
 
 MovedTensors moved(Arguments& any, TypeSet types = kArithmetic) {
@@ -276,6 +326,30 @@ constexpr Generator kLibraryCalls[] = {
                      {any.u32(1, 2), any.u32(1, 2), any.u32(16), any.u32(8 * any.in(1, 4))}, any.at);
   }},
   {"trans_data", transData},
+  {"pointwise", pointwise},
+  {"scaling", scaling},
+  {"philox", [](Arguments& any) {
+    const uint32_t words[] = {any.u32(0), any.u32(0), any.u32(0), any.u32(0)};
+    runPhilox({any.type(kInteger32 | kFloat), any.u16(10), any.tensor(), words, words, true,
+               any.u32(16), any.u32(1, 8), any.u32(12)}, any.at);
+  }},
+  {"element_sort", [](Arguments& any) {
+    runElementSort({any.type(kAny8To64), any.type(kUInt32), any.oneIn(4), any.flag(), any.flag(), any.u32(64),
+                    any.tensor(), any.optionalTensor(), any.tensor(), any.optionalTensor(),
+                    any.optionalTensor()}, any.at);
+  }},
+  {"axes_broadcast", [](Arguments& any) {
+    std::array<uint32_t, 9> to, from;
+    for (size_t axis = 0; axis < to.size(); ++axis) {
+      to[axis] = any.u32(1, 3);
+      from[axis] = any.u32(any.flag() ? 1 : to[axis]);
+    }
+    runAxesBroadcast({moved(any, kAny8To64), any.u32(1, 5), -1, any.strays(), to.data(), from.data()}, any.at);
+  }},
+  {"axes_transpose", [](Arguments& any) {
+    runHeadTranspose(moved(any, kInt8 | kReal), any.u8(13, 16),
+                     {1, any.u32(1, 2), any.u32(16), any.u32(1, 8)}, any.at);
+  }},
 };
 // clang-format on
 

@@ -27,6 +27,7 @@ endforeach()
 # The high-level API by topic, under its older folder and its newer one.
 high_level(math acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum digamma erf erfc
            exp floor fmod frac lgamma log power round sign sin sinh tan tanh trunc xor)
+high_level(math fma hypot rint sincos where)
 high_level(activation geglu gelu logsoftmax reglu sigmoid silu simplesoftmax softmax softmaxflash
            softmaxflashv2 softmaxflashv3 softmaxgrad swiglu swish)
 high_level(filter dropout)
@@ -34,7 +35,7 @@ high_level(index arithprogression)
 high_level(normalization batchnorm deepnorm groupnorm layernorm layernormgrad layernormgradbeta
            normalize rmsnorm welfordfinalize)
 high_level(pad broadcast pad)
-high_level(quantization ascend_antiquant ascend_dequant ascend_quant)
+high_level(quantization ascend_antiquant ascend_dequant ascend_quant antiquantize dequantize quantize)
 high_level(reduce mean reduce reduce_xor_sum sum)
 high_level(select selectwithbytesmask)
 high_level(sort sort topk)
