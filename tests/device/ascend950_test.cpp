@@ -10,36 +10,10 @@ namespace {
 using namespace AscendC;
 
 constexpr Launching kOn950{.chip = "Ascend950PR_9599"};
-constexpr Launching kOnItsCube{.type = isa::KernelType::Cube, .chip = kOn950.chip};
 
 template <class T>
 LocalTensor<T> tile(uint32_t index, TPosition position = TPosition::VECCALC) {
   return {position, index * 1024, 1024 / sizeof(T)};
-}
-
-TEST(Ascend950, CubeInstructionsSayThatTheyAreNotModelled) {
-  const auto a = tile<half>(0, TPosition::A2);
-  const auto b = tile<half>(0, TPosition::B2);
-  const auto c = tile<float>(0, TPosition::CO1);
-  const auto staged = tile<half>(0, TPosition::A1);
-  const std::pair<std::string, std::function<void()>> calls[] = {
-      {"'Mmad'", [&] { Mmad(c, a, b, MmadParams(16, 16, 16, 0, false, true)); }},
-      {"'LoadData'", [&] { LoadData(a, staged, LoadData2DParams(0, 1, 1, 0, 0, false, 0)); }},
-      {"'DataCopy' from L1 to bias table",
-       [] {
-         DataCopy(tile<float>(0, TPosition::C2), tile<float>(0, TPosition::C1), {1, 1, 0, 0});
-       }},
-  };
-  for (const auto& [name, call] : calls) {
-    EXPECT_TRUE(found(tryKernel(call, kOnItsCube), "unsupported-on-soc",
-                      {name + " is not modelled by Foothill for Ascend950PR_9599"}));
-  }
-}
-
-TEST(Ascend950, DoesNotBorrowTheWaitOfThe910B) {
-  const Launching mixed{.type = isa::KernelType::MixVector, .chip = kOn950.chip};
-  EXPECT_TRUE(found(tryKernel([] { CrossCoreWaitFlag<0, PIPE_V>(1); }, mixed), "unsupported-on-soc",
-                    {"on a pipe other than PIPE_S is not modelled"}));
 }
 
 TEST(Ascend950, LacksCallsOfOlderChips) {

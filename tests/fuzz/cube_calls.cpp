@@ -1,5 +1,6 @@
 #include "foothill/isa/cube_copy.h"
 #include "foothill/isa/cube_modes.h"
+#include "foothill/isa/cube_tiles.h"
 #include "foothill/isa/fixpipe.h"
 #include "instructions.h"
 
@@ -138,6 +139,56 @@ void storeRegisters(Arguments& any) {
   setStoreOperand({*any.tensor(C1), any.type(kHalf)}, any.u16(32), any.at);
 }
 
+TileLoad tile(Arguments& any) {
+  return {any.u16(0, 3), any.u16(0, 3), any.u16(4), any.u16(2), any.near<int16_t>(4), any.u16(8)};
+}
+
+void tiles(Arguments& any) {
+  if (any.oneIn(3)) {
+    return loadTile({*any.tensor(A1), any.type(kHalf)}, {nullptr, any.global()}, tile(any), any.flag(), any.at);
+  }
+  loadTile({*any.tensor(any.flag() ? A2 : B2), any.type(kReal | kFp8 | kFp4)}, {any.tensor(A1)}, tile(any),
+           any.flag(), any.at);
+}
+
+void stridedWindows(Arguments& any) {
+  featureMap(any, false);
+  setWindowRepeat(any.u16(0, 2), any.u8(1, 3), any.u8(0, 1), any.u16(1, 8), any.at);
+  loadWindowsWithStride(operandOfCube(any), *any.tensor(A1),
+                        {slide(any), slide(any), any.u16(4 << any.in(0, 4)), any.u16(0, 16),
+                         any.u16(64 * any.in(0, 1)), any.u16(1, 48), any.u16(1, 64), any.flag()}, any.at);
+}
+
+void multiplyNarrow(Arguments& any) {
+  const ElementType input = any.type(kFp8 | kFp4);
+  CubeProduct shape = product(any);
+  shape.k = any.u16(64);
+  multiplyFractals({*any.tensor(CO1), ElementType::Float}, {*any.tensor(A2), input}, {*any.tensor(B2), input},
+                   shape, {!any.oneIn(4), any.flag()}, any.at);
+}
+
+void columnsToNz(Arguments& any) {
+  const ElementType type = any.type(kReal | kInt8);
+  copyToNz({{any.tensor(A1)}, {nullptr, any.global()}, type, std::max(bitsOf(type), 8U)},
+           {any.u16(1, 2), any.u16(1, 20), any.u16(1, any.flag() ? 4 : 40), any.near<int64_t>(800), any.near<int64_t>(40),
+            any.u16(20), any.u16(1), any.u16(2048)},
+           any.flag(), any.flag(), any.at);
+}
+
+void routedStore(Arguments& any) {
+  const Position place = any.among({GM, A1, VECIN});
+  const CopyEnd target = place == GM ? CopyEnd{nullptr, any.global()} : CopyEnd{any.tensor(place)};
+  const bool toBytes = any.flag();
+  const ElementType to = any.type(toBytes ? kFp8E4M3 : kFloat);
+  const TypedAddress sums{*any.tensor(CO1), ElementType::Float};
+  const SumStore shape{any.u16(16), any.u16(32), any.u16(32), any.u32(512), any.upTo(SumLayout::ColumnMajor),
+                       static_cast<QuantMode_t>(any.u8(toBytes ? VQF322FP8_PRE : NoQuant)), any.flag(),
+                       any.u8(any.among({0, 0, 2, 3}))};
+  const SumRoute route{place == VECIN, any.u8(0, 2), any.u8(0, 1), any.u16(1, 2)};
+  if (any.flag()) return copyRoutedSums(target, to, sums, shape, route, any.at);
+  storeRoutedSums(target, to, sums, shape, route, batch(any), any.bits(), any.tensor(C1), any.at);
+}
+
 // clang-format off
 constexpr Generator kCubeCalls[] = {
   {"load_fractals", fractals},
@@ -170,6 +221,24 @@ constexpr Generator kCubeCalls[] = {
   {"raw_store_mode", [](Arguments& any) { rawStoreMode(any.u8(0, 24), any.u8(0, 1), any.at); }},
   {"store_sums", [](Arguments& any) { store(any, false); }},
   {"copy_sums", [](Arguments& any) { store(any, true); }},
+  {"load_tile", tiles},
+  {"load_tile_scales", [](Arguments& any) {
+    loadTileScales(*any.tensor(any.flag() ? A2 : B2), *any.tensor(A1), tile(any), any.at);
+  }},
+  {"load_transposed_fractals", [](Arguments& any) {
+    loadTransposedFractals({*any.tensor(B2), any.type(kCubeInputs)}, *any.tensor(B1), fractalLoad(any),
+                           any.u16(0, 2), any.u16(0, 2), any.at);
+  }},
+  {"load_windows_with_stride", stridedWindows},
+  {"multiply_narrow", multiplyNarrow},
+  {"copy_to_nz", columnsToNz},
+  {"copy_to_vector_core", [](Arguments& any) {
+    const Transfer transfer{{any.tensor(VECIN)}, {any.tensor(A1)}, ElementType::Half, 16};
+    if (any.flag()) return copyToVectorCore(transfer, sumRows(any), any.u8(0, 1), any.at);
+    copyToVectorCore(transfer, any.u32(64), any.u8(0, 1), any.at);
+  }},
+  {"routed_sums", routedStore},
+  {"scalar_buffer", [](Arguments& any) { scalarBuffer(any.at); }},
 };
 // clang-format on
 

@@ -42,16 +42,19 @@ class WriteAudit::OfCore : public device::CoreObserver {
       local_[index] = {nameOf(space), {core.memory().base(space), core.chip().capacity(space)}};
       std::memcpy(local_[index].memory.data(), audit.noise_.data(), local_[index].memory.size());
     }
+    live().push_back(this);
   }
   /// Unlike `onKernelEnd`, this runs after a fault too.
   ~OfCore() override {
     for (Watched& watched : local_) audit_.compareAndRestore(watched);
+    std::erase(live(), this);
   }
 
   void onSync(const device::Sync& sync, Site /*at*/) override {
     if (const auto* taken = std::get_if<device::PointerTaken>(&sync)) {
       note(local_.at(static_cast<size_t>(taken->space)), taken->offset, taken->bytes, true);
     }
+    if (const auto* handed = std::get_if<device::HandedOver>(&sync)) noteInOwner(*handed);
   }
 
   void onInstruction(const device::Instruction& instruction) override {
@@ -79,6 +82,23 @@ class WriteAudit::OfCore : public device::CoreObserver {
   }
 
  private:
+  /// The cores of a block run on one thread.
+  static std::vector<OfCore*>& live() {
+    thread_local std::vector<OfCore*> all;
+    return all;
+  }
+
+  void noteInOwner(const device::HandedOver& handed) {
+    for (OfCore* core : live()) {
+      for (Watched& watched : core->local_) {
+        if (watched.memory.data() != handed.memory) continue;
+        handed.written->footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
+          note(watched, handed.written->address + offset, bytes, true);
+        });
+      }
+    }
+  }
+
   void note(Watched& watched, uint64_t offset, uint64_t bytes, bool isWrite) {
     if (offset <= watched.memory.size() && bytes <= watched.memory.size() - offset) {
       if (isWrite) noteWritten(watched.written, offset, bytes);

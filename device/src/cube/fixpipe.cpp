@@ -19,9 +19,10 @@ struct StoreRegisters : CoreState {
   uint32_t operandStride = 0;
 };
 
-/// With its source stride in rows of a fractal, where it was in units of `rows`.
-MatrixBatch inRows(MatrixBatch batch, uint64_t rows) {
-  batch.sourceStride = std::min<uint64_t>(batch.sourceStride * rows, UINT32_MAX);
+/// With its source stride in rows of a fractal, and not in the chip's own unit.
+MatrixBatch inRows(const Call& call, MatrixBatch batch) {
+  const uint64_t rows = uint64_t{batch.sourceStride} * call.family().storeBatchUnitRows;
+  batch.sourceStride = std::min<uint64_t>(rows, UINT32_MAX);
   return batch;
 }
 
@@ -46,7 +47,7 @@ Store fromRegisters(const Call& call, CopyEnd target, ElementType targetType, Ty
                     const SumStore& store, const SumRoute* route) {
   const auto& registers = call.core().state<StoreRegisters>();
   Store transfer(call, target, targetType, source, store,
-                 inRows(registers.batch, call.family().storeBatchUnitRows), registers.scale, route);
+                 inRows(call, registers.batch), registers.scale, route);
   if (!transfer.isEmpty() && scalesEachColumn(store.quantization)) {
     transfer.readScales(registers.scales, Space::FixpipeBuffer);
   }
@@ -62,7 +63,7 @@ void storeSums(CopyEnd target, ElementType targetType, TypedAddress source, cons
   if (store.layout == SumLayout::ColumnMajor) {
     call.fault(Kind::BadParameter, "stores COLUMN_MAJOR only with FixpipeParamsArch3510");
   }
-  Store transfer(call, target, targetType, source, store, inRows(batch, kFractalRows), scale, nullptr);
+  Store transfer(call, target, targetType, source, store, inRows(call, batch), scale, nullptr);
   runWithScales(call, transfer, store.quantization, scales);
 }
 

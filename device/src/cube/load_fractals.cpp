@@ -53,11 +53,10 @@ void loadFractals(TypedAddress target, CopyEnd source, const FractalLoad& load, 
     requireOperandSpace(call, target.address);
     if (fromGlobal) call.requireForm(forms::kLoadGmToL0, "from GM to L0A or L0B");
   }
-  uint64_t targetGap = load.targetGap;
+  const uint64_t targetGap = load.targetGap;
   if (!fromGlobal && targetGap != 0 && load.repeats > 1 && !call.family().loadsLeaveGapsInL0) {
     call.warnWithCure(Kind::BadParameter, "use LoadData2DParamsV2, which has dstStride",
-                      "got dstGap = {}, which {} ignores", targetGap, call.core().chip().name);
-    targetGap = 0;
+                      "got dstGap = {}, which the reference says has no effect on {}; the gaps are left here", targetGap, call.core().chip().name);
   }
   if (transposeEach && (fromGlobal || bitsOf(target.type) != 16)) {
     call.fault(Kind::BadParameter, "transposes only 16-bit elements that come from L1");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "foothill/ascendc/basic/cube_bit_modes.h"
+#include "foothill/ascendc/basic/cube_tile_intrinsics.h"
 #include "foothill/ascendc/basic/cube_tiles.h"
 #include "foothill/ascendc/basic/extended_copy.h"
 #include "foothill/ascendc/basic/extended_state.h"

@@ -32,6 +32,12 @@ using std::is_floating_point, std::is_floating_point_v, std::is_integral, std::i
 using std::is_same, std::is_same_v, std::is_void, std::is_void_v;
 using std::tuple_element, std::tuple_size, std::tuple_size_v;
 
+// The reference omits these two.
+template <class T, class... Others>
+inline constexpr bool is_one_of_v = (is_same_v<T, Others> || ...);
+template <class T, class U>
+using IsSame = is_same<T, U>;
+
 template <size_t value>
 using Int = integral_constant<size_t, value>;
 
