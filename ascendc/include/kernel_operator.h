@@ -71,6 +71,7 @@
 #include "foothill/ascendc/highlevel/sequences.h"
 #include "foothill/ascendc/highlevel/softmax.h"
 #include "foothill/ascendc/qualifiers.h"
+#include "foothill/ascendc/registers.h"
 #include "securec.h"
 
 #ifndef FOOTHILL_NO_NEWER_ELEMENTS

@@ -86,6 +86,8 @@ class Checker {
     bool isOpen = true;  ///< its check has called for that of the current function
     Stack stack;
     bool isCalled = false;
+    /// A call, here or in a callee, that is right only if a vector function surrounds this one.
+    const clang::Expr* needsVectorFunction = nullptr;
     // These two leave out the branches that a constant rules out.
     std::vector<Summary*> callees;
     std::vector<Violation> violationsInCode;
@@ -107,17 +109,26 @@ class Checker {
 
     const DeviceFunction function(compilation_, *definition, violations_);
     const llvm::SaveAndRestore<Summary*> outer(live_, &summary);
+    const llvm::SaveAndRestore<bool> outerScope(isInVectorFunction_,
+                                                isAnnotated(*definition, "simd_vf"));
+    checkVectorSignature(function);
     if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(definition)) {
       for (const clang::CXXCtorInitializer* member : constructor->inits())
         walk(function, *member->getInit(), nullptr);
     }
     summary.stack = walk(function, *body, nullptr);
     summary.isOpen = false;
-    if (isGlobal(*definition)) checkKernel(function, summary.stack);
+    if (isGlobal(*definition)) checkKernel(function, summary);
     return &summary;
   }
 
-  static void checkKernel(const DeviceFunction& kernel, const Stack& stack) {
+  static void checkKernel(const DeviceFunction& kernel, const Summary& summary) {
+    const Stack& stack = summary.stack;
+    if (summary.needsVectorFunction != nullptr) {
+      kernel.report(summary.needsVectorFunction->getExprLoc(),
+                    "a call on registers must be inside a vector function",
+                    "move it into a __simd_vf__ function, and start that with asc_vf_call");
+    }
     const std::string name = kernel.declaration.getNameAsString();
     if (kernel.declaration.isInlineSpecified()) {
       kernel.report(kernel.declaration.getLocation(),
@@ -162,6 +173,9 @@ class Checker {
       violations_.pop_back();
     }
     checkFeatures(function, node);
+    checkVectorCode(function, node);
+    const llvm::SaveAndRestore<bool> outerScope(isInVectorFunction_,
+                                                isInVectorFunction_ || opensVectorScope(node));
     checkAddressSpaces(function, node);
     if (const auto* statement = dyn_cast<clang::DeclStmt>(&node))
       return walkDeclarations(function, *statement);
@@ -211,6 +225,10 @@ class Checker {
     if (callee == nullptr) return {};
     const auto& call = llvm::cast<clang::Expr>(node);
     Summary* summary = checkCallee(function, call, *callee) ? check(*callee) : nullptr;
+    if (live_ != nullptr && !isInVectorFunction_ && live_->needsVectorFunction == nullptr) {
+      if (summary != nullptr) live_->needsVectorFunction = summary->needsVectorFunction;
+      if (isRegisterCall(*callee) && !callee->isConstexpr()) live_->needsVectorFunction = &call;
+    }
     if (summary == nullptr) return {};
     summary->isCalled = summary->isCalled || !summary->isOpen;
     if (live_ != nullptr) live_->callees.push_back(summary);
@@ -248,6 +266,7 @@ class Checker {
   std::map<const clang::FunctionDecl*, Summary> summaries_;
   std::vector<Violation> violations_;
   Summary* live_ = nullptr;  ///< the current function's; null in a branch that is ruled out
+  bool isInVectorFunction_ = false;
 };
 
 }  // namespace

@@ -55,6 +55,14 @@ void checkAddressSpaces(const DeviceFunction& function, const clang::Stmt& node)
 /// Whether a pointer's type is sure to name no address space.
 bool hasNoSpace(const DeviceFunction& function, clang::QualType pointer);
 
+/// The parameters and the result of a `__simd_vf__` function.
+void checkVectorSignature(const DeviceFunction& function);
+/// The statements and the calls of such a function, and of a `__simd_callee__` one.
+void checkVectorCode(const DeviceFunction& function, const clang::Stmt& node);
+bool isRegisterCall(const clang::FunctionDecl& callee);
+/// Whether this is a `__VEC_SCOPE__`.
+bool opensVectorScope(const clang::Stmt& node);
+
 /// Calls of the device API with types that the chip, or the call's signature, does not take.
 void checkApiCall(const DeviceFunction& function, const clang::CallExpr& call);
 

@@ -21,6 +21,11 @@ inline bool runsOnDevice(const clang::FunctionDecl& function) {
   return isGlobal(function) || isAnnotated(function, "aicore");
 }
 
+/// It runs on the vector unit's registers.
+inline bool isVectorCode(const clang::FunctionDecl& function) {
+  return isAnnotated(function, "simd_vf") || isAnnotated(function, "simd_callee");
+}
+
 inline bool runsOnlyOnDevice(const clang::FunctionDecl& function) {
   return runsOnDevice(function) && !isAnnotated(function, "host");
 }

@@ -125,6 +125,13 @@ void placeVariables(const Unit& unit, TokenIndex qualifier, const Memory& memory
   }
 }
 
+/// A kernel may call a vector function directly, so the function itself says where it begins.
+void openVectorFunction(const Unit& unit, TokenIndex qualifier, Edits& edits) {
+  const auto body = findAtSameDepth(unit, qualifier, {"{", ";"});
+  if (!body || textAt(unit, *body) != "{") return;
+  edits.insertAfter(*body, " const ::foothill::VectorFunctionScope foothillFunction; ");
+}
+
 }  // namespace
 
 void rewriteDeviceCode(const Unit& unit, Rewrite& rewrite) {
@@ -134,6 +141,7 @@ void rewriteDeviceCode(const Unit& unit, Rewrite& rewrite) {
   for (const Mark& mark : unit.marks) {
     const Memory* memory = std::ranges::find(kMemories, mark.name, &Memory::qualifier);
     if (memory != std::end(kMemories)) placeVariables(unit, mark.at, *memory, rewrite);
+    if (mark.name == "simd_vf") openVectorFunction(unit, mark.at, rewrite.edits);
   }
   rewriteAddressRegisters(unit, rewrite);
 }

@@ -14,6 +14,9 @@ const std::string_view kParsePrelude = R"(
 #define __host__ FOOTHILL_MARK(host, )
 #define __host_aicore__ FOOTHILL_MARK(host, ) FOOTHILL_MARK(aicore, annotate("aicore"))
 #define __HOSTAI__ FOOTHILL_MARK(host, ) FOOTHILL_MARK(aicore, annotate("aicore"))
+#ifndef FOOTHILL_NO_VECTOR_REGISTERS
+#define __simd_vf__ __aicore__ FOOTHILL_MARK(simd_vf, )
+#endif
 #define __vector__ FOOTHILL_MARK(vector, )
 #define __cube__ FOOTHILL_MARK(cube, )
 #define __mix__(cubes, vectors) FOOTHILL_MARK(mix, , cubes, vectors)
@@ -33,7 +36,7 @@ int cudaConfigureCall(...);
 
 /// The qualifiers that the compiler reads too.
 constexpr std::string_view kKeptMarks[] = {"global", "aicore", "host", "gm", "ubuf",
-                                           "cbuf",   "ca",     "cb",   "cc"};
+                                           "cbuf",   "ca",     "cb",   "cc", "simd_vf"};
 
 namespace {
 

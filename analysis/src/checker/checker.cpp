@@ -17,6 +17,7 @@
 #include "foothill/device/block_cores.h"
 #include "foothill/device/claim.h"
 #include "foothill/device/settings.h"
+#include "foothill/device/undefined_bytes.h"
 
 namespace foothill::checker {
 namespace {
@@ -53,6 +54,13 @@ class CoreChecker final : public device::CoreObserver {
         definedness_(isDirect_ ? std::nullopt
                                : std::make_optional<Definedness>(reports_, shared.unwritten)) {
     if (shared.traces.size() > 1) recorder_.emplace(core, clocks_, shared.time);
+    if (definedness_ && core.chip().family.vectorRegisterBytes != 0) {
+      core.state<device::UndefinedBytes>().forEachIn = [this](device::Run range,
+                                                              const auto& visit) {
+        if (deferred_) checkDeferred();
+        definedness_->forEachUndefinedInUb(range, visit);
+      };
+    }
   }
 
   const PipeClocks& clocks() const { return clocks_; }
@@ -248,7 +256,8 @@ class CoreChecker final : public device::CoreObserver {
   }
 
   void stamp(Touch& touch) const {
-    if (recorder_) touch.phase = touch.fetched = waits_.phaseOf(touch.origin->pipe, recorder_->phase());
+    if (recorder_)
+      touch.phase = touch.fetched = waits_.phaseOf(touch.origin->pipe, recorder_->phase());
   }
 
   /// Nothing tells where one direct call ends, so no line could ever leave the cache.
@@ -340,7 +349,8 @@ class LaunchChecker final : public device::LaunchObserver {
     Reports& reports = checker->reports();
     Definedness* definedness = checker->definedness();
     std::unique_ptr<Check> sharing;
-    if (device::sharesMemories(core.info())) sharing = shared_.blockMemories.checkFor(checker->parts());
+    if (device::sharesMemories(core.info()))
+      sharing = shared_.blockMemories.checkFor(checker->parts());
     auto checks = CheckRegistration::addTo(std::move(checker), clocks, reports);
     if (sharing) checks = putInFront(std::move(sharing), std::move(checks));
     if (!device::settings().checkFinite) return checks;

@@ -45,6 +45,12 @@ void Definedness::adopt(Space space, Range range, Definedness& writer, Space fro
   });
 }
 
+void Definedness::forEachUndefinedInUb(device::Run range,
+                                       const std::function<void(device::Run)>& visit) {
+  undefinedIn(Space::Ub).forEach({range.offset, range.offset + range.bytes},
+                                 [&](Range part, Cause) { visit({part.begin, part.size()}); });
+}
+
 void Definedness::expose(Space space, Range range) {
   define(space, range);
   exposed_[static_cast<size_t>(space)].assign(range);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -41,6 +42,7 @@ class Definedness {
 
   UnwrittenGlobal& global() { return global_; }
   bool isDefined(device::Space space, Range range) { return !undefinedIn(space).firstIn(range); }
+  void forEachUndefinedInUb(device::Run range, const std::function<void(device::Run)>& visit);
 
   void define(device::Space space, Range range);
   /// Another core has copied these bytes here, from the same addresses of its memory `from`.

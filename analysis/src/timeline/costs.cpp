@@ -87,10 +87,22 @@ double cyclesOfRepeat(std::span<const Access> accesses, uint64_t repeat, uint64_
                            static_cast<double>(writes.cycles())});
 }
 
+/// Loads and stores take a cycle each, beside the arithmetic.
+Cycles functionCycles(const uint32_t* steps) {
+  double arithmetic = 0;
+  for (size_t cost = 0; cost <= static_cast<size_t>(catalog::Cost::Library); ++cost) {
+    arithmetic += steps[cost] * vectorTimingOf(static_cast<catalog::Cost>(cost)).wideRepeat;
+  }
+  const uint32_t transfers = steps[static_cast<size_t>(catalog::Cost::None)];
+  return kCoreTiming.vectorStart +
+         std::max<Cycles>(static_cast<Cycles>(std::ceil(arithmetic)), transfers);
+}
+
 }  // namespace
 
 Cost vectorCost(const device::Instruction& instruction, const VectorTiming& timing,
                 const catalog::Family& family) {
+  if (instruction.registerSteps != nullptr) return {functionCycles(instruction.registerSteps)};
   uint64_t repeats = 0;
   bool isWide = false;
   bool isContiguous = true;

@@ -139,6 +139,13 @@ void dumpPointer(const void* pointer, Dump dump, Site at) {
   dumpTensor(dump, at);
 }
 
+void dumpRegister(const void* lanes, const Dump& dump, Site at) {
+  Call(calls::kDumpTensor, at).requireSupport(dump.type);
+  printPlain(fmt::format(
+      "DumpTensor: desc={}, addr=0, data_type={}, position=REG, dump_size={}\n{}", dump.label,
+      formatOf(dump.type).name, dump.count, listed(static_cast<const std::byte*>(lanes), dump)));
+}
+
 void printTensor(const LocalAddress& tensor, ElementType type, uint32_t count, Site at) {
   const Call call(calls::kPrint, at);
   call.requireSupport(type);

@@ -7,6 +7,7 @@
 #include "memory/global_access.h"
 #include "memory/local_access.h"
 #include "memory/raw_pointers.h"
+#include "reg/scalar_access.h"
 
 namespace foothill::isa {
 namespace {
@@ -81,6 +82,11 @@ void refuseSpaceless(Core& core, const Request& request) {
 
 [[gnu::noinline]] const void* checkInFull(Core& core, RawPointers& pointers, Request request) {
   if (request.bytes == 0) return request.address;
+  if (core.memory().spaceAt(request.address) == Space::Ub &&
+      device::reg::takeScalarAccess(core, request.address, request.bytes, writes(request.kind),
+                                    request.at)) {
+    return request.address;
+  }
   if (const Access* element = pointers.findReference(request.address, request.bytes)) {
     const ptrdiff_t offset = static_cast<const std::byte*>(request.address) - element->data;
     if (element->space == Space::Global && writes(request.kind)) ++core.globalWrites;

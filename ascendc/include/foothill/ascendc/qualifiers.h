@@ -36,6 +36,15 @@
 #define __AI__ FOOTHILL_SIDE("aicore")
 #define __HOSTAI__ FOOTHILL_SIDE("host") FOOTHILL_SIDE("aicore")
 #endif
+#ifndef FOOTHILL_NO_VECTOR_REGISTERS
+#ifndef __simd_vf__
+#define __simd_vf__ FOOTHILL_SIDE("aicore") FOOTHILL_SIDE("simd_vf")
+#endif
+#define __simd_callee__ __aicore__ FOOTHILL_SIDE("simd_callee")
+#define __callee__ __aicore__ FOOTHILL_SIDE("callee")
+#define __no_simd_vf_fusion__
+#define __local_mem__ __ubuf__
+#endif
 #ifndef __vector__
 #define __vector__
 #endif

@@ -100,6 +100,8 @@ struct Instruction {
   const Reach* reach = nullptr;
   /// Null if there is none, and in an instruction that has a serial.
   const Scalar* scalar = nullptr;
+  /// For a whole vector function: how many of its instructions have each `catalog::Cost`.
+  const uint32_t* registerSteps = nullptr;
 };
 
 /// Flag ids from here up belong to queues and library calls, so they never alias a kernel's own.
@@ -169,7 +171,8 @@ struct ExcessSignal {
   uint32_t limit;
 };
 
-/// Holds up `pipe`; the scalar unit holds up all. After `waiters` of these, nobody uses the token again.
+/// Holds up `pipe`; the scalar unit holds up all. After `waiters` of these, nobody uses the token
+/// again.
 struct SignalAwaited {
   uint64_t token;
   uint32_t waiters;

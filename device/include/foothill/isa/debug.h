@@ -46,6 +46,7 @@ struct Dump {
 void dumpTensor(const Dump& dump, Site at);
 /// For a raw pointer into any memory, in place of `dump.tensor`.
 void dumpPointer(const void* pointer, Dump dump, Site at);
+void dumpRegister(const void* lanes, const Dump& dump, Site at);
 void printTimeStamp(uint32_t label, Site at);
 
 /// Stops the kernel when it touches a range of UB. The fields have the names that kernels use.
