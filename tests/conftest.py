@@ -1,7 +1,9 @@
 """Fixtures for the tests that use an installed Foothill as a user would."""
 
+import importlib
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -27,6 +29,13 @@ def repository():
 def prefix():
     """The install under test. CTest names it; by hand, build the target `prefix` first."""
     return Path(os.environ.get("FOOTHILL_TEST_PREFIX", REPOSITORY / "build/prefix")).resolve()
+
+
+@pytest.fixture(scope="session")
+def foothill(prefix):
+    """The Python package of the install under test."""
+    sys.path.insert(0, str(prefix / "python/site-packages"))
+    return importlib.import_module("foothill")
 
 
 @pytest.fixture(scope="session")

@@ -42,6 +42,12 @@ ROWS = [
         for threads in (1, 2)
     ),
     Row("`SoftMax` of 4096 x 4096 floats", "numpy", 1, against_numpy.softmax),
+    Row(
+        "A softmax in the 950's registers, built at `-O0`",
+        "Our `SoftMax`",
+        5,
+        processes.registers_against_library,
+    ),
     Row("`LayerNorm` of 4096 x 4096 floats", "numpy", 1, against_numpy.layer_norm),
     Row("`aclnnAddcdiv` of 16M floats", "numpy", 1, against_numpy.addcdiv),
     Row(

@@ -80,7 +80,7 @@ def edit_and_run(build: Path) -> Timing:
 
 
 def compare_loops(subject: Callable[[], str], baseline: Callable[[], str]) -> Timing:
-    """Each run of programs/loops.asc prints its own time."""
+    """Each run of these programs prints its own time."""
     turns = [(float(subject()), float(baseline())) for _ in range(LOOP_TURNS)]
     return Timing(min(turn[0] for turn in turns), min(turn[1] for turn in turns))
 
@@ -100,6 +100,15 @@ def clang_against_gcc(build: Path) -> Timing:
         bisheng(build, ours, "loops.asc")()
         bisheng(build, theirs, "loops.asc", f"--foothill-cxx={GXX[0]}")()
         return compare_loops(command(build, ours, "tiles"), command(build, theirs, "tiles"))
+
+
+def registers_against_library(build: Path) -> Timing:
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "softmax")
+        bisheng(build, program, "softmax.asc", "--npu-arch=dav-3510")()
+        return compare_loops(
+            command(build, program, "registers"), command(build, program, "library")
+        )
 
 
 def against_oclgrind(build: Path) -> Timing:

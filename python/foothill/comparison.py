@@ -42,10 +42,10 @@ def compare(actual: object, expected: object, *, rtol: float = 0, atol: float = 
     if got.shape != wanted.shape:
         return Comparison(False, (), f"the shape is {got.shape}, but {wanted.shape} is expected")
     element = type_of(got.dtype)
-    if element is None or element.category in ("complex", "opaque"):
+    if element is None or element.category == "opaque" or element.bits > 64:
         raise TypeError(f"arrays of {got.dtype} cannot be compared; view them as another type")
     golden = wanted.astype(got.dtype)
-    if element.category != "real" and not np.array_equal(golden, wanted):
+    if element.category in ("signed", "unsigned", "bool") and not np.array_equal(golden, wanted):
         return Comparison(False, (), f"some expected values do not fit {got.dtype}")
     if got.size == 0:
         return Comparison(True, (), "there are no values")

@@ -10,11 +10,14 @@ from .catalog import TYPES, ElementType
 
 BY_NUMBER = {each.number: each for each in TYPES}
 _BY_NAME = {each.name: each for each in TYPES}
+# The packages' own name for the type.
+_BY_NAME["float8_e8m0fnu"] = _BY_NAME["float8_e8m0"]
 
 
 @functools.cache
 def dtype_named(name: str) -> np.dtype[Any]:
-    scalar: type = getattr(np, name, None) or getattr(importlib.import_module("ml_dtypes"), name)
+    package = "en_dtypes" if name in ("hifloat8", "float8_e8m0") else "ml_dtypes"
+    scalar: type = getattr(np, name, None) or getattr(importlib.import_module(package), name)
     return np.dtype(scalar)
 
 
@@ -33,8 +36,8 @@ def are_stored_alike(given: ElementType, wanted: ElementType) -> bool:
         return True
     if given.category == "complex":
         return wanted.category == "real" and given.bits == 2 * wanted.bits
-    # numpy lacks these two, so scripts keep their bits in integers.
-    if wanted.name == "int4":
+    # numpy lacks these, so scripts keep their bits in integers.
+    if wanted.bits == 4:
         return given.category in integers
-    is_integer = wanted.category in integers or wanted.name == "bfloat16"
+    is_integer = wanted.category in (*integers, "narrow") or wanted.name == "bfloat16"
     return is_integer and given.category in integers and given.bits == wanted.bits

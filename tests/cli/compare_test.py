@@ -1,6 +1,7 @@
 import io
 import sys
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -122,6 +123,32 @@ def test_patterns(compare, output, expected):
 def test_scattered_errors_have_no_pattern(compare, share):
     where = np.random.default_rng(1).random(GOLDEN.size) < share
     assert "pattern" not in compare(changed(where, np.sqrt), GOLDEN, "--dtype=float16")
+
+
+@pytest.mark.parametrize(
+    ("dtype", "codes", "report"),
+    [
+        ("float8_e4m3fn", (0x7E, 0x7C), "ULP error 2, at index 0: expected 384, got 448"),
+        ("hifloat8", (0x18, 0x09), "ULP error 9, at index 0: expected 1.125, got 0.5"),
+        ("fp4x2_e2m1_t", (0x70, 0xF0), "index 1: expected -6, got 6"),
+        ("int4", (0x08, 0x07), "absolute error 15, at index 0: expected 7, got -8"),
+    ],
+)
+def test_narrow_types_are_shown_by_their_values(compare, dtype, codes, report):
+    output, golden = np.uint8(codes).reshape(2, 1)
+    assert report in compare(output, golden, f"--dtype={dtype}")
+
+
+def test_a_npy_file_has_a_byte_for_each_narrow_value(compare):
+    golden = npy(np.array([1, -6], ml_dtypes.float4_e2m1fn))
+    assert "test pass" in compare(np.uint8([0xF2]), golden, "--dtype=float4_e2m1fn")
+
+
+def test_a_complex_number_is_compared_by_its_parts(compare):
+    golden = np.asfortranarray(np.complex64([[1, 2j], [3, 4 + 5j]]))
+    assert "index 7 [1, 1, 1]: expected 5, got 0" in compare(
+        np.where(golden == 4 + 5j, np.complex64(4), golden).copy("C"), npy(golden)
+    )
 
 
 CUBE = np.arange(24, dtype=np.float32).reshape(2, 3, 4)

@@ -48,6 +48,15 @@ def test_stop_in_one_block_and_print_values(debug):
     assert tripled.endswith("{6, 6.75, 7.5...}")
 
 
+def test_narrow_numbers_are_shown_by_their_values(run, tmp_path):
+    source = "fp8_e4m3fn_t a = -448; hifloat8_t b = 0.75; complex32 c(1, 2); int main() {}"
+    (tmp_path / "n.asc").write_text(source)
+    run("bisheng", "-g", "--npu-arch=dav-3510", "n.asc", "-o", "n")
+    commands = [word for name in "abc" for word in ("-ex", f"print {name}")]
+    output = run("foothill", "gdb", "-nx", "-batch", *commands, "n").stdout
+    assert printed(output) == ["-448", "0.75", "{real = 1, imag = 2}"]
+
+
 def test_get_value_serves_in_prints_and_conditions(debug):
     commands = [f"break scale.asc:{MULS} if tile.GetValue(1) > 3", "run", "print $block()"]
     assert printed(debug([*commands, "print all.GetValue(14)"])) == ["3", "6.5"]

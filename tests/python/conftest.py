@@ -1,6 +1,5 @@
-"""Imports the package from the install under test."""
+"""The kernels that these tests share."""
 
-import importlib
 import sys
 from pathlib import Path
 
@@ -10,12 +9,6 @@ import pytest
 @pytest.fixture(scope="session")
 def source():
     return Path(__file__).with_name("kernels.asc")
-
-
-@pytest.fixture(scope="session")
-def foothill(prefix):
-    sys.path.insert(0, str(prefix / "python/site-packages"))
-    return importlib.import_module("foothill")
 
 
 @pytest.fixture(scope="session")

@@ -50,15 +50,20 @@ std::string_view fieldOf(const Array& array, std::string_view header, std::strin
 }
 
 const Dtype& typeOfNpy(const Array& array, std::string_view code, const Dtype* given) {
+  // ml_dtypes saves float8_e5m2 so.
+  if (code == "f1") code = "V1";
   const auto stored = std::ranges::find(allDtypes(), code, &Dtype::npyCode);
   if (stored == allDtypes().end()) {
     reject(array, fmt::format("holds numpy's type '{}', which is none of {}", code, dtypeNames()));
   }
-  const Dtype& bfloat16 = dtypeNamed("bfloat16");
-  // Scripts keep its bits in 16-bit integers.
-  if (given == &bfloat16 && stored->bytes == 2 && stored->kind != Dtype::Kind::Float) return *given;
-  if (given == nullptr && &*stored == &bfloat16) {
-    reject(array, "holds 2-byte values of no known type; if they are, add --dtype bfloat16");
+  // Scripts also keep the bits of such a type in integers.
+  if (given != nullptr && given->isForeign() && code.substr(1) == given->npyCode.substr(1) &&
+      (stored->isForeign() || stored->kind != Dtype::Kind::Float)) {
+    return *given;
+  }
+  if (stored->isForeign()) {
+    reject(array, fmt::format("holds {}-byte values of no known type; if they are, add --dtype {}",
+                              code.substr(1), stored->name));
   }
   if (given != nullptr && given != &*stored) {
     reject(array, fmt::format("holds {}, but --dtype says {}", stored->name, given->name));
@@ -74,10 +79,11 @@ void swapBytes(Array& array) {
 }
 
 void leaveFortranOrder(Array& array) {
-  const Shape& shape = *array.shape;
-  const size_t bytes = array.type->bytes;
+  const bool isComplex = array.type->isComplex;
+  const std::span shape(array.shape->data(), array.shape->size() - (isComplex ? 1 : 0));
+  const size_t bytes = array.type->bytes * (isComplex ? 2 : 1);
   std::string ordered(array.data.size(), '\0');
-  for (size_t from = 0; from < array.size(); ++from) {
+  for (size_t from = 0; from < array.data.size() / bytes; ++from) {
     size_t to = 0;
     size_t rest = from;
     for (const size_t length : shape) {
@@ -99,12 +105,22 @@ void decodeNpy(Array& array, const Dtype* given) {
 
   array.shape = parseShape(fieldOf(array, header, "shape", ")"));
   if (!array.shape) reject(array, "has a damaged shape in its header");
+  if (array.type->isComplex) array.shape->push_back(2);
   if (array.size() != elementsOf(*array.shape) || array.data.size() % array.type->bytes != 0) {
     reject(array, fmt::format("has {} bytes of data, but its header promises {} {} values",
                               array.data.size(), elementsOf(*array.shape), array.type->name));
   }
   if (isBigEndian) swapBytes(array);
   if (fieldOf(array, header, "fortran_order", ",}") == "True") leaveFortranOrder(array);
+}
+
+void unpackPairs(Array& array) {
+  std::string elements;
+  for (const char pair : array.data) {
+    elements += static_cast<char>(pair & 0xF);
+    elements += static_cast<char>((pair >> 4) & 0xF);
+  }
+  array.data = std::move(elements);
 }
 
 /// Any bytes are valid raw values, so only the name can tell that a file holds something else.
@@ -135,6 +151,7 @@ Array loadArray(const std::string& path, const Dtype* given) {
     decodeNpy(array, given);
   } else {
     rejectOtherFormats(array);
+    if (given != nullptr && given->isPacked) unpackPairs(array);
   }
   if (array.data.empty()) reject(array, "holds no values");
   return array;

@@ -48,8 +48,9 @@ void agreeOnSize(const Array& output, const Array& golden) {
 
 Shape agreeOnShape(const Array& output, const Array& golden, const std::string& given) {
   if (!given.empty()) {
-    const std::optional<Shape> shape = parseShape(given);
+    std::optional<Shape> shape = parseShape(given);
     if (!shape) fail("'{}' is no shape; write it as 8,2048", given);
+    if (golden.type->isComplex) shape->push_back(2);
     if (elementsOf(*shape) != output.size()) {
       fail("--shape {} has {} elements, but the files have {}", given, elementsOf(*shape),
            output.size());

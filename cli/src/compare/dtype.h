@@ -18,6 +18,11 @@ struct Dtype {
   Kind kind;
   size_t bytes;
   double (*realValue)(uint64_t bits);  ///< for `Kind::Float`
+  bool isPacked = false;   ///< a raw file has two in each byte, the first in the low half
+  bool isComplex = false;  ///< the rest describes one part, and each number is two elements
+
+  /// numpy has no such type, so a .npy file does not say which it holds.
+  bool isForeign() const { return npyCode.front() == 'V'; }
 
   double value(uint64_t bits) const;
   std::string text(uint64_t bits) const;
