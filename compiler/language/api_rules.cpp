@@ -134,8 +134,7 @@ void checkScalarOperand(const DeviceFunction& function, const clang::CallExpr& c
 
 void checkApiCall(const DeviceFunction& function, const clang::CallExpr& call) {
   const clang::FunctionDecl* callee = call.getDirectCallee();
-  if (callee == nullptr || !function.family().isFullyModelled || !function.isToolkit(*callee))
-    return;
+  if (callee == nullptr || !function.isToolkit(*callee)) return;
   const auto* scope = dyn_cast<clang::NamespaceDecl>(callee->getDeclContext());
   if (scope == nullptr || scope->getName() != "AscendC") return;
   checkSupport(function, call, *callee);

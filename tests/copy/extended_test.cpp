@@ -144,6 +144,33 @@ TEST(PaddedCopy, ANegativeGapReadsARowAgain) {
   EXPECT_TRUE(found(tryKernel([&] { load(-36); }, kOn950), "bad-parameter", {"srcStride = -36"}));
 }
 
+TEST(PaddedCopy, ByPitchFillsWithItsValueOrTheFirstElement) {
+  Words source = counting(8);
+  runKernel(
+      [&] {
+        const isa::Transfer transfer = detail::transferOf(tile(), globalOf(source));
+        isa::copyPitchedRows(transfer, {2, 12, 4, 32}, {false, 1, 0, 9}, {});
+        EXPECT_EQ(firstOfTile(13), (Words{1, 1, 2, 3, 1, 1, 1, 1, 2, 2, 3, 4, 2}));
+        PipeBarrier<PIPE_ALL>();
+        isa::copyPitchedRows(transfer, {2, 12, 0, 12}, {true, 0, 0, 9}, {});
+        EXPECT_EQ(firstOfTile(8), (Words{1, 2, 3, 1, 2, 3, 9, 9}));
+      },
+      kOn950);
+}
+
+TEST(ScalarAtomics, CountersWrapAtTheirLimit) {
+  using enum isa::ScalarAtomic;
+  const std::tuple<isa::ScalarAtomic, uint32_t, uint32_t> cases[] = {
+      {Increment, 5, 6}, {Increment, 6, 0}, {Decrement, 0, 6}, {Decrement, 7, 6},
+      {Decrement, 6, 5}, {And, 3, 2},       {Or, 3, 7},        {Xor, 3, 5}};
+  for (const auto& [kind, before, after] : cases) {
+    uint32_t word = before;
+    const isa::AtomicUpdate update{kind, isa::ElementType::UInt32, &word, 6, 0};
+    runKernel([&] { isa::updateAtomically(update, {}); }, kOn950);
+    EXPECT_EQ(word, after) << before;
+  }
+}
+
 TEST(ScalarAtomics, CoresShareOneElement) {
   std::vector<uint64_t> words(4);
   std::vector<float> least{0};

@@ -342,6 +342,7 @@ const Misuse kMisuses[] = {
     {"unsupported-on-soc", "'DataCopyPad' does not exist", [](auto ub, auto gm) { DataCopyPad(ub, gm, {1, 4, 0, 0}, {}); }, "Ascend310P3"},
     {"unsupported-on-soc", "from GM to UB", [](auto ub, auto gm) { DataCopy(ub, gm, kOneBlock, kOneBlock); }, "Ascend310B1"},
     {"unsupported-on-soc", "does not take int8_t", [](auto ub, auto gm) {
+       DataCopy(ub, gm, 8), PipeBarrier<PIPE_ALL>();
        DataCopy(gm.template ReinterpretCast<int8_t>(), ub.template ReinterpretCast<int8_t>(), {1, 1, 16, 1, 1, 16, 1}); }},
 };
 // clang-format on

@@ -339,7 +339,8 @@ TEST(Extended, ComparesSelectsAndSpreadsWideTypes) {
       },
       kOn950);
   const auto farAway = [] {
-    Gather(tile<int8_t>(0), tile<int8_t>(1), tile<uint32_t>(2, {65536}), 0, 1);
+    Gather(tile<int8_t>(0), LocalTensor<int8_t>(TPosition::VECCALC, 4096, 1 << 17),
+           tile<uint32_t>(2, {65536}), 0, 1);
   };
   EXPECT_TRUE(wentOn(tryKernel(farAway, kOn950), "bad-parameter", {"srcOffset = 65536"}));
 }

@@ -288,7 +288,7 @@ TEST(ReduceMax, IndexesOnly65536Halves) {
       ReduceMax(all, all, all, count, index);
     };
   };
-  expectWarning(reduce(65537, true), "bad-parameter", "spans 65537 halves");
+  expectWarning(reduce(65537, true), "bad-parameter", "spans 65537 elements");
   runKernel(reduce(65536, true), kStrict);
   runKernel(reduce(65537, false), kStrict);
 }

@@ -99,7 +99,7 @@ void load(const Call& call, const Path& path, const Transfer& transfer, const Fo
   for (uint64_t round = 0; round < (filler.empty() ? 0 : loops.rounds()); ++round) {
     std::byte* row = target.data + loops.targetOffset(round);
     for (uint64_t index = 0; index < rows.count; ++index, row += rows.stride) {
-      if (repeatsFirst) std::memcpy(&element, row, sizeof(element));
+      if (repeatsFirst) std::memcpy(&element, row + rows.data.offset, period);
       const auto words = repeated(element, period);
       for (const Run& run : filler) std::memcpy(row + run.offset, words.data(), run.bytes);
     }
@@ -109,7 +109,8 @@ void load(const Call& call, const Path& path, const Transfer& transfer, const Fo
   if (!filler.empty()) handOver(call, path.pipe, accesses[2]);
 }
 
-/// With a `pitch` on the chip, that counts in place of the gap.
+/// With a `pitch` on the chip, that counts in place of the gap, and `padding.hasValue` alone
+/// chooses the filler.
 void loadRows(const Call& call, const Transfer& transfer, const CopyRows& rows,
               const RowPadding& padding, std::optional<uint64_t> pitch) {
   const Path* path = startCopy(call, transfer, rows);
@@ -118,7 +119,7 @@ void loadRows(const Call& call, const Transfer& transfer, const CopyRows& rows,
   const uint32_t size = elementBytesOf(transfer);
   call.requireRange("leftPadding", padding.left, 0, kBlockBytes / size);
   call.requireRange("rightPadding", padding.right, 0, kBlockBytes / size);
-  const bool repeatsFirst = padding.left == 0 && padding.right == 0;
+  const bool repeatsFirst = pitch ? !padding.hasValue : padding.left == 0 && padding.right == 0;
   const bool valueChosen = loadPadRegister(call, size, padding, !repeatsFirst);
 
   const Run data{uint64_t{padding.left} * size, static_cast<uint64_t>(rows.length)};
@@ -127,6 +128,20 @@ void loadRows(const Call& call, const Transfer& transfer, const CopyRows& rows,
        {static_cast<uint64_t>(rows.count), data, rowBytes,
         pitch.value_or(rowBytes + (static_cast<uint64_t>(rows.targetGap) * kBlockBytes))},
        repeatsFirst, repeatsFirst || valueChosen ? AccessKind::Write : AccessKind::Clobber);
+}
+
+/// If `heedsRegister`, a value that SetPadValue chose is as good as one in `padding`.
+void loadAsOneRow(const Call& call, const Transfer& transfer, const CopyRows& rows,
+                  const RowPadding& padding, bool heedsRegister) {
+  call.requireForm(forms::kCopyCompactly, "with PaddingMode::Compact");
+  const Path* path = startCopy(call, transfer, rows);
+  if (path == nullptr) return;
+  const Footprint read = spacedRows(rows.count, rows.length, rows.sourceGap);
+  const uint64_t bytes = alignUp(read.bytes(), kBlockBytes);
+  const bool valueChosen =
+      loadPadRegister(call, elementBytesOf(transfer), padding, bytes != read.bytes());
+  load(call, *path, transfer, read, {1, {0, read.bytes()}, bytes, bytes},
+       !(heedsRegister ? valueChosen : padding.hasValue), AccessKind::Write);
 }
 
 }  // namespace
@@ -138,16 +153,7 @@ void loadPadded(const Transfer& transfer, const CopyRows& rows, const RowPadding
 
 void loadCompactly(const Transfer& transfer, const CopyRows& rows, const RowPadding& padding,
                    Site at) {
-  const Call call(calls::kDataCopyPad, at);
-  call.requireForm(forms::kCopyCompactly, "with PaddingMode::Compact");
-  const Path* path = startCopy(call, transfer, rows);
-  if (path == nullptr) return;
-  const Footprint read = spacedRows(rows.count, rows.length, rows.sourceGap);
-  const uint64_t bytes = alignUp(read.bytes(), kBlockBytes);
-  const bool valueChosen =
-      loadPadRegister(call, elementBytesOf(transfer), padding, bytes != read.bytes());
-  load(call, *path, transfer, read, {1, {0, read.bytes()}, bytes, bytes}, !valueChosen,
-       AccessKind::Write);
+  loadAsOneRow({calls::kDataCopyPad, at}, transfer, rows, padding, true);
 }
 
 void storeUnaligned(const Transfer& transfer, const CopyRows& rows, Site at) {
@@ -176,7 +182,8 @@ void copyPitchedRows(const Transfer& transfer, const PitchedRows& pitched,
   const CopyRows rows{count, length, loads ? sourcePitch - length : 0,
                       loads ? 0 : targetPitch - length};
   if (onChip == length && (!loads || padding.left + padding.right == 0)) {
-    return loads ? loadCompactly(transfer, rows, padding, at) : storeCompactly(transfer, rows, at);
+    return loads ? loadAsOneRow({calls::kDataCopyPad, at}, transfer, rows, padding, false)
+                 : storeCompactly(transfer, rows, at);
   }
   const Call call(calls::kDataCopyPad, at);
   if (count > 1) {

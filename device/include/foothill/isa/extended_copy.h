@@ -35,7 +35,8 @@ struct PitchedRows {
 };
 
 /// A DataCopyPad in either direction; a store ignores `padding`. On the chip, the pitch is a
-/// multiple of 32, or else the length, which makes the copy compact.
+/// multiple of 32, or else the length, which makes the copy compact. With no value, the
+/// filler is the row's first element.
 void copyPitchedRows(const Transfer& transfer, const PitchedRows& rows, const RowPadding& padding,
                      Site at);
 
