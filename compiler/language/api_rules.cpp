@@ -138,7 +138,10 @@ void checkApiCall(const DeviceFunction& function, const clang::CallExpr& call) {
   const auto* scope = dyn_cast<clang::NamespaceDecl>(callee->getDeclContext());
   if (scope == nullptr || scope->getName() != "AscendC") return;
   checkSupport(function, call, *callee);
-  checkScalarOperand(function, call, *callee);
+  // A chip that takes a scalar in any place also takes one of any type.
+  if (catalog::forms::kScalarInAnyPlace.on(function.family()).empty()) {
+    checkScalarOperand(function, call, *callee);
+  }
 }
 
 }  // namespace foothill::compiler

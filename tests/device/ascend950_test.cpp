@@ -1,4 +1,4 @@
-// The 950 has a column of its own: it follows its documents, or says that it is not modelled.
+// The 950 has a column of its own, which follows its documents.
 #include <cmath>
 
 #include "kernel_operator.h"
@@ -22,10 +22,10 @@ TEST(Ascend950, LacksCallsOfOlderChips) {
                     {"'RpSort16' does not exist on"}));
 }
 
-TEST(Ascend950, SaysThatARefusedTypeMayExist) {
+TEST(Ascend950, NamesTheTypesThatACallTakes) {
   const auto x = tile<int8_t>(0);
-  EXPECT_TRUE(found(tryKernel([&] { Add(x, x, x, 32); }, kOn950), "unsupported-on-soc",
-                    {"does not take int8_t", "models only part of this chip"}));
+  EXPECT_TRUE(found(tryKernel([&] { Mul(x, x, x, 32); }, kOn950), "unsupported-on-soc",
+                    {"does not take int8_t", "it takes int16_t"}));
 }
 
 TEST(Ascend950, CompareObeysItsMask) {

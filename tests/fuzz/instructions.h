@@ -72,5 +72,6 @@ std::span<const Generator> copyCalls();
 std::span<const Generator> cubeCalls();
 std::span<const Generator> libraryCalls();
 std::span<const Generator> scalarCalls();
+std::span<const Generator> extendedCalls();
 
 }  // namespace foothill::fuzz

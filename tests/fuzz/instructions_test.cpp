@@ -14,8 +14,8 @@
 namespace foothill::fuzz {
 namespace {
 
-const std::array kFamiliesOfCalls = {vectorCalls(), copyCalls(), cubeCalls(), libraryCalls(),
-                                     scalarCalls()};
+const std::array kFamiliesOfCalls = {vectorCalls(),  copyCalls(),   cubeCalls(),
+                                     libraryCalls(), scalarCalls(), extendedCalls()};
 
 std::vector<const Generator*> allGenerators() {
   std::vector<const Generator*> all;

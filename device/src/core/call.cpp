@@ -53,7 +53,6 @@ void Call::reportSupport(const Support& form, std::string_view what,
       problem.notes.push_back({{}, "`foothill api` lists the calls of each chip"});
     } else {
       problem.notes.push_back({{}, "it takes " + namesOf(documented)});
-      if (!family().isFullyModelled) problem.notes.push_back({{}, kPartlyModelled});
     }
     return problem;
   };

@@ -37,7 +37,6 @@ Finding describePair(const Call& call, const CastCall& request, RoundMode mode, 
                                  nameOf(request.from), nameOf(request.to),
                                  kModeNames[static_cast<size_t>(mode)], call.core().chip().name);
   problem.notes.push_back({{}, std::move(choices)});
-  if (!call.family().isFullyModelled) problem.notes.push_back({{}, kPartlyModelled});
   return problem;
 }
 
