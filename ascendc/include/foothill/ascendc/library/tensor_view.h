@@ -5,9 +5,10 @@
 
 #include "foothill/isa/element_type.h"
 
-#define FOOTHILL_LAYOUT_PATTERNS(X)                                                               \
-  X(ND)                                                                                           \
-  X(DN) X(NDExt) X(DNExt) X(NZ) X(ZN) X(ZZ) X(NN) X(ScaleAND) X(ScaleADN) X(ScaleBND) X(ScaleBDN) \
+#define FOOTHILL_LAYOUT_PATTERNS(X)                                                         \
+  X(ND)                                                                                     \
+  X(DN)                                                                                     \
+  X(NDExt) X(DNExt) X(NZ) X(ZN) X(ZZ) X(NN) X(ScaleAND) X(ScaleADN) X(ScaleBND) X(ScaleBDN) \
       X(NCHW) X(NHWC) X(NC1HWC0)
 
 #define FOOTHILL_TENSOR_MEMORIES(X) \
