@@ -196,7 +196,7 @@ BAD_INPUTS = {
     "ends inside its header": (CUBE, npy(CUBE)[:40]),
     "lacks the header": (CUBE, CUBE.tobytes()),
     "version 9": (CUBE, npy(CUBE).replace(b"NUMPY\1", b"NUMPY\11")),
-    "numpy's type 'c8'": (CUBE, npy(CUBE.astype("c8"))),
+    "numpy's type 'c16'": (CUBE, npy(CUBE.astype("c16"))),
     "holds records": (CUBE, npy(np.zeros(3, [("a", "f4")]))),
     "add --dtype bfloat16": (CUBE, npy(np.zeros(3, "V2"))),
 }

@@ -110,6 +110,18 @@ TEST(RegisterChecks, AStoreStaysInItsBufferEvenWhereTheNextBegins) {
       wentOn(fill(3), "local-out-of-bounds", {"'Reg::Store' writes", "160 bytes past the end"}));
 }
 
+TEST(RegisterChecks, RunningOnIntoUnusedMemoryIsOnlyAWarning) {
+  const auto overrun = [](bool isUsed) {
+    return tryOn950([=](Buffers& ub) {
+      if (isUsed) Duplicate(LocalTensor<float>(TPosition::VECCALC, 3 * kCount * 4, 8), 1.0F, 8);
+      for (int round = 0; round < 2; ++round) doubleAll(ub.z, ub.x, 128);
+      ub.copyOut(2);
+    });
+  };
+  EXPECT_TRUE(warned(overrun(false), "local-out-of-bounds", {"192 bytes past the end", "unused"}));
+  EXPECT_TRUE(wentOn(overrun(true), "local-out-of-bounds", {"'Reg::StoreAlign' writes"}));
+}
+
 TEST(RegisterChecks, AnAlignedAccessMustBeAligned) {
   EXPECT_TRUE(found(tryOn950([](Buffers& ub) { doubleAll(ub.z, ub.x + 4, 8, 1); }), "misaligned"));
 }

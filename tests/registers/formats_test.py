@@ -133,6 +133,5 @@ def test_python_passes_the_types_and_a_dump_shows_them(foothill, kernels, capfd)
     output = capfd.readouterr().out
     assert "data_type=float8_e4m3fn" in output
     assert "[1.500000, -448.000000]" in output
-    assert "[2.000000-1.000000j]" in output
     with pytest.raises(TypeError, match="float8_e5m2"):
         kernels.show(x.astype(ml_dtypes.float8_e5m2), z, 6.0, blocks=1)

@@ -41,7 +41,7 @@ __global__ __vector__ void k() {
   __ubuf__ float x[128];
   twice(x);
 }
-int main() { k<<<1>>>(); return aclrtSynchronizeDevice(); }
+int main() { aclrtSetDevice(0); k<<<1>>>(); return aclrtSynchronizeDevice(); }
 """
 
 

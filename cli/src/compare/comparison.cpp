@@ -28,8 +28,9 @@ void agreeOnType(Array& output, Array& golden) {
 }
 
 void agreeOnSize(const Array& output, const Array& golden) {
+  const size_t parts = golden.type->isComplex ? 2 : 1;
   for (const Array* array : {&output, &golden}) {
-    if (array->data.size() % array->type->bytes == 0) continue;
+    if (array->data.size() % (array->type->bytes * parts) == 0) continue;
     fail("{} has {} bytes, which is no whole number of {} values", array->path, array->data.size(),
          array->type->name);
   }
@@ -42,8 +43,8 @@ void agreeOnSize(const Array& output, const Array& golden) {
   } else if (most == 2 * least || most == 4 * least) {
     hint = "; was one of them written with another type?";
   }
-  fail("the sizes differ: {} has {} {} values, but {} has {}{}", output.path, output.size(),
-       output.type->name, golden.path, golden.size(), hint);
+  fail("the sizes differ: {} has {} {} values, but {} has {}{}", output.path, output.size() / parts,
+       output.type->name, golden.path, golden.size() / parts, hint);
 }
 
 Shape agreeOnShape(const Array& output, const Array& golden, const std::string& given) {

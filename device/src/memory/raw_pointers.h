@@ -1,6 +1,7 @@
 // What a core knows of the pointers and references that its kernel has taken from tensors.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -19,6 +20,12 @@ class RawPointers : public CoreState {
   /// `pointer` is the offset that the kernel started from.
   LocalAddress tensorAt(const Core& core, const Site& at, Space space, int64_t pointer,
                         int64_t offset, uint64_t bytes);
+
+  bool overlapsBuffer(Space space, int64_t offset, int64_t bytes) const {
+    return std::ranges::any_of(buffers_, [=](const Taken& taken) {
+      return taken.space == space && taken.begin < offset + bytes && offset < taken.end;
+    });
+  }
 
   /// A quick way to the same buffer, if the access is right and its place in the code meant that
   /// buffer last time too. Otherwise null.

@@ -9,12 +9,6 @@ namespace {
 
 using State = History::State;
 
-constexpr auto kAllUndefined = [] {
-  std::array<uint8_t, kBytes> doubts{};
-  doubts.fill(kUndefined);
-  return doubts;
-}();
-
 /// Of one register.
 uint8_t allDoubtsIn(const uint8_t* doubts) {
   uint8_t all = 0;

@@ -13,6 +13,11 @@ inline constexpr uint8_t kUndefined = 1;
 inline constexpr uint8_t kFaulty = 2;
 
 alignas(64) inline constexpr uint8_t kZeros[2 * kBytes] = {};
+inline constexpr auto kAllUndefined = [] {
+  std::array<uint8_t, 2 * size_t{kBytes}> doubts{};
+  doubts.fill(kUndefined);
+  return doubts;
+}();
 
 constexpr uint32_t sizeOf(Shape shape) { return shape.parts * kBytes; }
 constexpr uint32_t lanesOf(Shape shape) { return sizeOf(shape) / shape.laneBytes; }

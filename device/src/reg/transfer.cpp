@@ -251,15 +251,45 @@ void Transfer::checkOverwrite(uint32_t offset, uint32_t bytes) {
   });
 }
 
+/// A kernel that places its tensors itself owns the gaps between them. With a TPipe it does not.
+bool Transfer::isUnused(int64_t offset, uint32_t bytes) {
+  Core& core = step_.core();
+  if (!function_.isChecked || !stream_.tensor.isOutsidePipe() ||
+      offset + bytes > step_.family().ubBytes ||
+      core.state<RawPointers>().overlapsBuffer(Space::Ub, offset, bytes)) {
+    return false;
+  }
+  bool holdsNothing = true;
+  function_.shadow.forEach(offset, bytes, [&](const auto& block, uint32_t wanted, uint32_t) {
+    holdsNothing &= (block.undefined & wanted) == wanted;
+  });
+  return holdsNothing;
+}
+
 void Transfer::write(int64_t offset, uint32_t bytes, View source) {
   if (bytes == 0) return;
   if (offset < stream_.begin || offset + bytes > stream_.end) [[unlikely]] {
+    const auto inside = static_cast<uint32_t>(std::max<int64_t>(stream_.end - offset, 0));
+    if (offset >= stream_.begin && !stream_.isScalar() &&
+        isUnused(offset + inside, bytes - inside)) {
+      step_.warnWithCure(Kind::LocalOutOfBounds,
+                         "nothing is kept there now, so no harm is known; mask those lanes",
+                         "writes {} bytes past the end of its tensor, into unused UB",
+                         offset + bytes - stream_.end);
+      if (inside != 0) copyOut(offset, inside, source);
+      return copyOut(offset + inside, bytes - inside,
+                     {source.bytes + inside, kAllUndefined.data()});
+    }
     // This reports it, and stops the kernel if the bytes are outside UB too.
     LocalAddress tensor = stream_.tensor;
     tensor.bufferAddr = 0;
     tensor.advance(offset);
     step_.local(tensor, {stream_.role(), AccessKind::Write, 0, 1}, Footprint::contiguous(bytes));
   }
+  copyOut(offset, bytes, source);
+}
+
+void Transfer::copyOut(uint32_t offset, uint32_t bytes, View source) {
   if (source.bytes != nullptr) std::memcpy(ub_ + offset, source.bytes, bytes);
   stream_.add(offset, bytes);
   if (!function_.isChecked) return;

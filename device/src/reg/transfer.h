@@ -30,6 +30,8 @@ class Transfer {
   void noteFault(const Stream::Fault& fault);
   void markDoubts(uint32_t offset, uint32_t bytes, Lanes& target, uint32_t at);
   bool isOrderedAfter(const UbShadow::Block& block) const;
+  bool isUnused(int64_t offset, uint32_t bytes);
+  void copyOut(uint32_t offset, uint32_t bytes, View source);
   void checkOverwrite(uint32_t offset, uint32_t bytes);
   void checkEarlierLoads();
   bool dependsOnLoadHere() const;

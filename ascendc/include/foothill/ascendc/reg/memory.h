@@ -68,3 +68,12 @@ FOOTHILL_INLINE void Store(__ubuf__ T* dstAddr, const U& srcReg,
 
 }  // namespace Reg
 }  // namespace AscendC
+
+/// The compiler's own spelling of StoreUnAlignPost.
+inline constexpr auto POST_UPDATE = AscendC::Reg::PostLiteral::POST_MODE_UPDATE;
+
+template <class T>
+FOOTHILL_INLINE void vstas(AscendC::Reg::UnalignReg& ureg, __ubuf__ T*& dstAddr, int32_t stride,
+                           AscendC::Reg::PostLiteral /*POST_UPDATE*/, FOOTHILL_AT) {
+  AscendC::Reg::StoreUnAlignPost(dstAddr, ureg, stride, at);
+}

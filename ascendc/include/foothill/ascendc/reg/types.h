@@ -45,6 +45,11 @@ struct RegTensor {
 
   // NOLINTNEXTLINE(modernize-use-equals-default): so that it is inlined at -O0
   FOOTHILL_INLINE RegTensor() {}
+  /// The same bits, as another type.
+  template <class U>
+  explicit RegTensor(const RegTensor<U, regTrait>& other) {
+    for (int part = 0; part < REG_NUM; ++part) reg[part] = other.reg[part];
+  }
 };
 
 /// A class of this namespace, so that a call with masks alone is found by its arguments.
