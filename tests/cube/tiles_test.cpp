@@ -315,6 +315,29 @@ TEST(Tiles, TheBiasTableAndTheFixpipeBufferCountInSmallerUnits) {
       kOn950);
 }
 
+TEST(Tiles, DumpsNameTheCubeBuffersAndShowOnlyStoredBits) {
+  testing::internal::CaptureStdout();
+  runKernel(
+      [] {
+        std::ranges::fill(onChip(Space::FixpipeBuffer).first(8), std::byte{0xFF});
+        DumpTensor(tensorAt<uint64_t>(Position::C2PIPE2GM), 1, 1);
+        DumpTensor(tensorAt<float>(Position::C2), 2, 1);
+      },
+      kOn950);
+  const std::string printed = testing::internal::GetCapturedStdout();
+  EXPECT_TRUE(printed.find("FIXBUF, dump_size=1\n[" + std::to_string(0x7FE0FFFFE0FF)) != std::string::npos) << printed;
+  EXPECT_TRUE(printed.find("position=BIAS,") != std::string::npos) << printed;
+}
+
+TEST(Tiles, TheSizeOfAnFp4TensorMayCountPairs) {
+  const auto load = [](uint32_t size) {
+    const LocalTensor<fp4x2_e2m1_t> source(TPosition::A1, 0, size);
+    LoadData(tensorAt<fp4x2_e2m1_t>(Position::A2), source, LoadData2DParamsV2(0, 0, 1, 1, 1, 1));
+  };
+  runKernel([&] { load(512); }, kOn950);
+  EXPECT_TRUE(found(tryKernel([&] { load(480); }, kOn950), "local-out-of-bounds", {"32 bytes past"}));
+}
+
 TEST(Tiles, FixpipeStoresColumnsRowsAndFractalsWithStridesInElements) {
   std::vector<float> out(6000, -1);
   runKernel(

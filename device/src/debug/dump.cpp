@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <vector>
 
 #include "debug/output.h"
 #include "foothill/device/call.h"
@@ -101,6 +102,21 @@ std::string contentsOf(const Call& call, const std::byte* elements, const Dump& 
   return arranged(elements, dump, extents, size);
 }
 
+std::string_view positionOf(Space space) {
+  if (space == Space::BiasTable) return "BIAS";
+  return space == Space::FixpipeBuffer ? "FIXBUF" : nameOf(space);
+}
+
+/// A fixpipe buffer whose scales have no shift stores only these bits of each.
+std::vector<std::byte> storedBitsOf(const Access& scales) {
+  constexpr uint64_t kStored = 0x00007FE0FFFFE0FF;
+  std::vector<std::byte> bytes(scales.data, scales.data + scales.footprint.bytes());
+  for (size_t index = 0; index < bytes.size(); ++index) {
+    bytes[index] &= static_cast<std::byte>(kStored >> (8 * (index % 8)));
+  }
+  return bytes;
+}
+
 }  // namespace
 
 void dumpTensor(const Dump& dump, Site at) {
@@ -118,10 +134,11 @@ void dumpTensor(const Dump& dump, Site at) {
       dump.tensor.local == nullptr
           ? call.global(dump.tensor.global, role, footprint)
           : call.local(*dump.tensor.local, {role.name, role.kind, 0, kBlockBytes}, footprint);
-  const std::string contents = contentsOf(call, access.data, dump);
+  const bool dropsBits = access.space == Space::FixpipeBuffer && !call.family().scalesCanShiftSums;
+  const std::string contents = contentsOf(call, dropsBits ? storedBitsOf(access).data() : access.data, dump);
   printPlain(fmt::format(
       "DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}", dump.label,
-      access.address, formatOf(dump.type).name, nameOf(access.space), dump.count, contents));
+      access.address, formatOf(dump.type).name, positionOf(access.space), dump.count, contents));
 }
 
 void dumpPointer(const void* pointer, Dump dump, Site at) {

@@ -55,7 +55,9 @@ class LocalTensor {
   /// A tensor at a fixed byte address, outside any TPipe.
   FOOTHILL_INLINE LocalTensor(TPosition position, uint32_t address, uint32_t elements)
       : address_(position, address, bytesOf(elements)) {
-    address_.boundAsOwnBuffer((address_.dataLen + 31) & ~31U);
+    // Kernels count fp4 in values or in pairs here, so the bound allows for the larger.
+    constexpr bool kMayCountPairs = kPacked && !std::is_same_v<PrimType, int4b_t>;
+    address_.boundAsOwnBuffer(((kMayCountPairs ? elements : address_.dataLen) + 31) & ~31U);
   }
   /// The same for a TensorTrait, which has a position and a size of its own.
   explicit LocalTensor(uint32_t address)
