@@ -16,8 +16,9 @@
 #include "foothill/ascendc/c_api/vector_910b.h"
 #else
 #include "foothill/ascendc/c_api/copy_950.h"
-#include "foothill/ascendc/c_api/system_950.h"
-#if __has_include("foothill/ascendc/c_api/cube_950.h")
 #include "foothill/ascendc/c_api/cube_950.h"
-#endif
+#include "foothill/ascendc/c_api/register_calls.h"
+#include "foothill/ascendc/c_api/register_casts.h"
+#include "foothill/ascendc/c_api/register_memory.h"
+#include "foothill/ascendc/c_api/system_950.h"
 #endif
