@@ -31,8 +31,8 @@ struct Lanes {
     return registers;
   }
   void take(const std::array<isa::reg::Register, 2>& registers) {
-    isa::reg::store({Opcode::StoreAlign, shape, shape}, inUb<void>(), registers.data(), nullptr,
-                    nullptr, {});
+    isa::reg::store({}, {Opcode::StoreAlign, shape, shape}, inUb<void>(), registers.data(), nullptr,
+                    nullptr);
     std::copy_n(inUb<std::byte>(), bytes.size(), bytes.begin());
   }
 };
@@ -142,9 +142,9 @@ void check(const Case& row, ElementType type, std::mt19937_64& random) {
   if (takesScalar) {
     uint64_t scalar = 0;
     std::memcpy(&scalar, b.bytes.data(), sizeOf(type));
-    isa::reg::computeWithScalar(form, target.data(), a.load().data(), scalar, &mask, {});
+    isa::reg::computeWithScalar({}, form, target.data(), a.load().data(), scalar, &mask);
   } else {
-    isa::reg::compute(form, target.data(), a.load().data(), b.load().data(), &mask, {});
+    isa::reg::compute({}, form, target.data(), a.load().data(), b.load().data(), &mask);
   }
   Lanes result{a.shape};
   result.take(target);
@@ -173,8 +173,8 @@ TEST(RegisterLanes, ComparisonsSetTheFirstBitOfEachEnabledLane) {
       // In the order of CMPMODE.
       for (uint8_t mode = 0; mode < 6; ++mode) {
         MaskReg result;
-        isa::reg::compare({Opcode::Compare, a.shape, a.shape, mode}, result, a.load().data(),
-                          b.load().data(), 0, maskOf(flags), {});
+        isa::reg::compare({}, {Opcode::Compare, a.shape, a.shape, mode}, result, a.load().data(),
+                          b.load().data(), 0, maskOf(flags));
         Flags expected(256);
         for (size_t lane = 0; lane < a.size(); ++lane) {
           const Number x = a[lane], y = b[lane];

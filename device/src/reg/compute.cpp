@@ -49,6 +49,11 @@ void writeModuli(Step& step, const Form& form, Register* target, View wide) {
   }
   const bool readsTarget = row.lane == Lane::ProductPlusOld || row.lane == Lane::OldTimesAndPlus;
   const View old = readsTarget ? step.read(target, form.target, Use::InPlace) : View();
+  if (step.isPlain(form.source) && first.doubts == nullptr && second.doubts == nullptr &&
+      old.doubts == nullptr && form.target.laneBytes == form.source.laneBytes) {
+    step.apply(row.lane, form, target->bytes, first.bytes, second.bytes, old.bytes);
+    return step.stamp(*target);
+  }
   Lanes result;
   step.apply(row.lane, form, result.bytes, first.bytes, second.bytes, old.bytes);
   for (const View source : {first, second, old}) {
@@ -130,8 +135,8 @@ void writeOutcomes(Step& step, Mask& target, View outcomes, uint32_t maskStep, b
 
 }  // namespace
 
-void compute(const Form& form, Register* target, const Register* first, const Register* second,
-             const Mask* mask, Site at) {
+void compute(Site at, const Form& form, Register* target, const Register* first,
+             const Register* second, const Mask* mask) {
   Step step(form.opcode, at);
   if (!step.begin(form.source.type)) return;
   step.obey(mask, maskStepOf(form.source));
@@ -148,8 +153,8 @@ void compute(const Form& form, Register* target, const Register* first, const Re
              second != nullptr ? step.read(second, form.source, use) : View());
 }
 
-void computeWithScalar(const Form& form, Register* target, const Register* first, uint64_t scalar,
-                       const Mask* mask, Site at) {
+void computeWithScalar(Site at, const Form& form, Register* target, const Register* first,
+                       uint64_t scalar, const Mask* mask) {
   Step step(form.opcode, at);
   if (!step.begin(form.source.type)) return;
   step.obey(mask, maskStepOf(form.source));
@@ -203,8 +208,8 @@ void multiplyLong(const Form& form, Register& low, Register& high, const Registe
   step.write(&high, form.target, halves[1]);
 }
 
-void compare(const Form& form, Mask& target, const Register* first, const Register* second,
-             uint64_t scalar, const Mask& mask, Site at) {
+void compare(Site at, const Form& form, Mask& target, const Register* first, const Register* second,
+             uint64_t scalar, const Mask& mask) {
   Step step(form.opcode, at);
   if (!step.begin(form.source.type)) return;
   const Shape shape = form.source;

@@ -187,23 +187,31 @@ void convert(const Form& form, Register* target, const Register* source, const M
   writeConverted(step, form, how, target, step.read(source, form.source, Use::InPlace), lineup);
 }
 
-void exponentiateDifference(const Form& form, Register& target, const Register& first,
-                            const Register& second, const Mask& mask, Site at) {
+void exponentiateDifference(Site at, const Form& form, Register& target, const Register& first,
+                            const Register& second, const Mask& mask) {
   Step step(form.opcode, at);
   if (!step.begin(form.source.type)) return;
-  const Lineup lineup(step, form);
-  lineup.obey(step, mask);
   Lanes result;
-  alignas(64) uint8_t values[3][kBytes];
+  alignas(64) uint8_t widened[3][kBytes];
+  const uint8_t* values[2];
+  const bool isHalf = form.source.type == ElementType::Half;
+  step.obey(&mask, sizeof(float), isHalf ? 2 * (form.slot % 2) : 0);
   for (size_t index = 0; index < 2; ++index) {
     const View source = step.read(index == 0 ? &first : &second, form.source, Use::InPlace);
-    lineup.pickSource(values[2], source.bytes);
-    device::convert({ElementType::Float, form.source.type}, values[index], values[2], lineup.count);
+    values[index] = isHalf ? widened[index] : source.bytes;
+    if (!isHalf) {
+      result.inheritDoubts(source, kBytes, sizeof(float));
+      continue;
+    }
+    const Lineup lineup(step, form);
+    lineup.pickSource(widened[2], source.bytes);
+    device::convert({ElementType::Float, ElementType::Half}, widened[index], widened[2],
+                    lineup.count);
     lineup.passDoubts(result, source);
   }
-  const Form onFloats{form.opcode, kFloats, kFloats};
-  step.apply(Lane::Difference, onFloats, values[2], values[0], values[1]);
-  step.apply(Lane::Exp, onFloats, result.bytes, values[2], kZeros);
+  static constexpr Form kOnFloats{Opcode::ExpSub, kFloats, kFloats};
+  step.apply(Lane::Difference, kOnFloats, result.bytes, values[0], values[1]);
+  step.apply(Lane::Exp, kOnFloats, result.bytes, result.bytes, kZeros);
   step.write(&target, form.target, result, form.merges);
 }
 

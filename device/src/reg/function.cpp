@@ -90,8 +90,9 @@ void Function::close(Core& core) {
     for (Stream& stream : streams) issue(core, stream);
   });
   streams.clear();
-  steps = {};
+  for (Counter& counter : counters) counter.calls = 0;
   barriers_ = {};
+  hasScalarStores_ = false;
   phase = 0;
   if (auto* pointers = core.stateOrNull<RawPointers>()) {
     pointers->allowsShortcuts = settings().fastPaths;
@@ -117,6 +118,10 @@ void Function::issue(Core& core, Stream& stream) {
 }
 
 void Function::issueAsOne(Core& core) {
+  std::array<uint32_t, static_cast<size_t>(Cost::Library) + 1> steps{};
+  for (size_t opcode = 0; opcode < counters.size(); ++opcode) {
+    steps[static_cast<size_t>(register_calls::kAll[opcode].cost)] += counters[opcode].calls;
+  }
   if (steps == decltype(steps){}) return;
   std::vector<Access> accesses;
   for (const Stream& stream : streams) {
@@ -138,24 +143,19 @@ uint32_t Function::findStream(const Operation& operation, Site at, uint8_t kind)
       streams, [&](const Stream& stream) { return isAt(stream, operation, at, kind); });
   const auto index = static_cast<uint32_t>(found - streams.begin());
   if (found == streams.end()) streams.push_back({&operation, at, kind});
+  hasScalarStores_ |= kind == kScalarStores;
   return index;
 }
 
 void Function::passBarrier(uint8_t earlier, uint8_t later) {
   ++phase;
+  // A store may follow an earlier one by way of a load, whichever kind the barrier names.
+  later |= kVectorStores | kScalarStores;
   for (size_t from = 0; from < barriers_.size(); ++from) {
     for (size_t to = 0; to < barriers_.size(); ++to) {
       if (((earlier >> from) & (later >> to) & 1) != 0) barriers_[from][to] = phase;
     }
   }
-}
-
-bool Function::orders(uint8_t kind, uint32_t when, uint8_t laterKinds) const {
-  const auto& after = barriers_[std::countr_zero(kind)];
-  for (size_t to = 0; to < after.size(); ++to) {
-    if (((laterKinds >> to) & 1) != 0 && after[to] > when) return true;
-  }
-  return false;
 }
 
 }  // namespace foothill::device::reg

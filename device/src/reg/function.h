@@ -91,9 +91,26 @@ class Function : public CoreState {
     streams[load.stream].add(load.offset, std::min<uint32_t>(used, load.inside));
   }
 
+  /// False, and nothing is counted, unless such a call has been checked before.
+  [[gnu::always_inline]] bool count(Opcode opcode, ElementType type) {
+    static_assert(catalog::kElementCount < 32);
+    Counter& counter = counters[static_cast<size_t>(opcode)];
+    if (((counter.types >> static_cast<uint32_t>(type)) & 1) == 0) [[unlikely]]
+      return false;
+    ++counter.calls;
+    return true;
+  }
+
   void passBarrier(uint8_t earlier, uint8_t later);
-  /// Whether a barrier lies between an access of `kind` in `when`, and one of `laterKinds` now.
-  bool orders(uint8_t kind, uint32_t when, uint8_t laterKinds) const;
+  /// An access of `kind` now follows the stores of `storeKind` in the phases before this one.
+  uint32_t firstUnorderedPhase(uint8_t storeKind, uint8_t kind) const {
+    return barriers_[std::countr_zero(storeKind)][std::countr_zero(kind)];
+  }
+  /// The same for all the stores that the function has made.
+  uint32_t firstUnorderedPhase(uint8_t kind) const {
+    return std::min(firstUnorderedPhase(kVectorStores, kind),
+                    hasScalarStores_ ? firstUnorderedPhase(kScalarStores, kind) : UINT32_MAX);
+  }
 
   uint32_t serial = 0;
   uint32_t phase = 0;
@@ -103,8 +120,12 @@ class Function : public CoreState {
   std::vector<Stream> streams;
   UbShadow shadow;
   std::vector<OpenStores> openStores;
-  /// By `catalog::Cost`.
-  std::array<uint32_t, static_cast<size_t>(catalog::Cost::Library) + 1> steps{};
+  struct Counter {
+    uint32_t types;  ///< a bit for each that this core is known to run the call for
+    uint32_t calls;  ///< in this function
+  };
+  /// By opcode.
+  std::array<Counter, std::size(catalog::register_calls::kAll)> counters{};
 
   /// The AR register, and the last Squeeze whose bytes have not been stored.
   int64_t squeezedBytes = 0;
@@ -121,6 +142,7 @@ class Function : public CoreState {
 
   uint32_t depth_ = 0;
   Site site_;
+  bool hasScalarStores_ = false;
   std::array<uint32_t, 64> streamByLine_{};
   /// By the earlier and the later kind of access: the phase that their last barrier began.
   std::array<std::array<uint32_t, 4>, 4> barriers_{};

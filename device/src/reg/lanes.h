@@ -41,7 +41,7 @@ enum class Lane : uint8_t {
 
 inline constexpr size_t kLaneCount = static_cast<size_t>(Lane::OneBit) + 1;
 
-/// The target lies apart from the sources. Those that a lane ignores must still be readable.
+/// The target may be one of the sources. Those that a lane ignores must still be readable.
 using Loop = void (*)(uint8_t* target, const uint8_t* first, const uint8_t* second,
                       const uint8_t* old);
 

@@ -8,7 +8,7 @@ using namespace device;
 using namespace device::reg;
 using device::reg::Lanes;
 
-uint32_t bytesLoaded(const Form& form) {
+[[gnu::always_inline]] inline uint32_t bytesLoaded(const Form& form) {
   const uint32_t element = form.source.laneBytes;
   switch (static_cast<Spread>(form.mode)) {
     case Spread::Whole: return sizeOf(form.target);
@@ -39,14 +39,22 @@ void distribute(Spread spread, uint32_t element, uint32_t side, uint8_t* to, con
   }
 }
 
-/// For bytes that fill the register in proportion. They count as read when their lanes are used.
-void readForLater(Step& step, Transfer& transfer, uint32_t bytes, Lanes& target) {
-  if (step.function.isOneInstruction)
-    return transfer.readAndUse(transfer.offset(), bytes, target, 0);
-  const uint32_t inside = transfer.read(transfer.offset(), bytes, target, 0);
-  step.history.unused[0] = {static_cast<uint32_t>(transfer.offset()), transfer.streamIndex(),
-                            static_cast<uint16_t>(bytes), static_cast<uint16_t>(inside)};
+/// Bytes that fill the register in proportion count as read only when their lanes are used.
+[[gnu::always_inline]] inline void noteUnused(Step& step, const Transfer& transfer, uint32_t bytes,
+                                              uint32_t inside) {
+  const UnusedLoad load{static_cast<uint32_t>(transfer.offset()), transfer.streamIndex(), bytes,
+                        inside};
+  if (step.function.isOneInstruction) return step.function.noteUse(load, kBytes);
+  step.history.unused[0] = load;
   step.history.unusedCount = 1;
+}
+
+[[gnu::always_inline]] inline View readForLater(Step& step, Transfer& transfer, uint32_t bytes,
+                                                Lanes& room) {
+  const uint8_t* sound = transfer.soundBytes(bytes);
+  noteUnused(step, transfer, bytes,
+             sound != nullptr ? bytes : transfer.read(transfer.offset(), bytes, room, 0));
+  return sound != nullptr ? View{sound} : room;
 }
 
 void checkPrimed(const Step& step, const Unaligned& stream, int64_t offset) {
@@ -72,12 +80,10 @@ void load(const Form& form, Register* target, Register* other, const void* addre
   }
   const uint32_t bytes = bytesLoaded(form);
   Transfer transfer(step, kVectorLoads, target, address, bytes, std::min(bytes, kBlockBytes));
-  Lanes loaded;
-  if (spread == Spread::One || spread == Spread::Block) {
-    transfer.readAndUse(transfer.offset(), bytes, loaded, 0);
-  } else {
-    readForLater(step, transfer, bytes, loaded);
-  }
+  Lanes room;
+  const bool repeats = spread == Spread::One || spread == Spread::Block;
+  if (repeats) transfer.readAndUse(transfer.offset(), bytes, room, 0);
+  const View loaded = repeats ? room : readForLater(step, transfer, bytes, room);
   if (spread == Spread::Whole) return step.write(target, form.target, loaded);
   for (uint32_t side = 0; side < (other != nullptr ? 2U : 1U); ++side) {
     Lanes result;
@@ -134,9 +140,8 @@ void loadUnaligned(const Form& form, Register* target, Unaligned* stream, const 
     checkPrimed(step, *stream, transfer.offset());
     stream->next = static_cast<uint32_t>(transfer.offset() + advance);
   }
-  Lanes loaded;
-  readForLater(step, transfer, sizeOf(form.target), loaded);
-  step.write(target, form.target, loaded);
+  Lanes room;
+  step.write(target, form.target, readForLater(step, transfer, sizeOf(form.target), room));
 }
 
 }  // namespace foothill::isa::reg

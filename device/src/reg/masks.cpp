@@ -7,13 +7,21 @@ namespace foothill::isa::reg {
 using namespace device;
 using namespace device::reg;
 
-void makeMask(const Form& form, Mask& target, uint32_t count, uint32_t step, Site at) {
-  Step call(form.opcode, at);
-  if (!call.begin(form.target.type)) return;
+void makeMask(Site at, const Form& form, Mask& target, uint32_t count, uint32_t step) {
+  // It has no operands, so only its first call needs a step.
+  if (!Core::current().state<Function>().count(form.opcode, form.target.type) &&
+      !Step(form.opcode, at).begin(form.target.type)) {
+    return;
+  }
   const uint32_t laneBits = maskStepOf(form.target);
   Bits lanes = step == 1 ? Bits::everyNth(laneBits) : Bits{};
   for (uint32_t bit = 0; step != 1 && bit < kBytes; bit += step * laneBits) lanes.set(bit);
-  call.write(target, {lanes & Bits::below(std::min(count, kBytes) * laneBits)});
+  if (count < lanesOf(form.target)) lanes = lanes & Bits::below(count * laneBits);
+  for (size_t at = 0; at < lanes.words.size(); ++at) target.bits[at] = lanes.words[at];
+  target.state = History::State::Sound;
+  target.fullStep = step == 1 && count >= lanesOf(form.target) ? laneBits : UINT8_MAX;
+  target.fault = 0;
+  target.function = 0;
 }
 
 void expandMask(const Form& form, Mask& target, const Register* source, Site at) {

@@ -40,6 +40,16 @@ void Lanes::addDoubts(const uint8_t* source, uint32_t size, uint32_t laneBytes) 
   }
 }
 
+bool Step::beginFirst(ElementType type) {
+  if (!runsOn(Unit::Vector)) return false;
+  requireSupport(type);
+  Function::Counter& counter = function.counters[static_cast<size_t>(opcode_)];
+  if (operation().support.on(family()).documented().has(type))
+    counter.types |= 1U << static_cast<uint32_t>(type);
+  ++counter.calls;
+  return true;
+}
+
 void Step::openAlone() {
   function.open(core(), site());
   isAlone_ = function.isOneInstruction = true;
@@ -107,9 +117,9 @@ void Step::writePart(Register& target, View result, bool merges) {
       target.doubts[at] |= maskDoubts[at];
     doubts = allDoubtsIn(target.doubts);
   }
-  target.history = history;
-  target.history.state = doubts != 0 ? State::Doubtful : State::Sound;
-  if ((doubts & kFaulty) == 0) target.history.fault = 0;
+  stamp(target);
+  if (doubts != 0) target.history.state = State::Doubtful;
+  if ((doubts & kFaulty) != 0) target.history.fault = history.fault;
 }
 
 void Step::writeUnusual(Register* target, Shape shape, View result, bool merges) {
@@ -136,6 +146,7 @@ Step::MaskBits Step::readBits(const Mask& source) {
 }
 
 void Step::write(Mask& target, const MaskBits& result) const {
+  target.fullStep = UINT8_MAX;
   result.bits.storeIn(target.bits);
   result.doubts[0].storeIn(target.doubts[0]);
   result.doubts[1].storeIn(target.doubts[1]);
@@ -165,8 +176,8 @@ void Step::write(Mask& target, View result) {
   write(target, made);
 }
 
-void Step::apply(Lane lane, const Form& form, uint8_t* target, const uint8_t* first,
-                 const uint8_t* second, const uint8_t* old) const {
+void Step::applyToAny(Lane lane, const Form& form, uint8_t* target, const uint8_t* first,
+                      const uint8_t* second, const uint8_t* old) const {
   const ElementType type = form.source.type;
   const bool isReal = infoOf(type).category == Category::Real && lane <= Lane::Equal;
   Loop loop = nullptr;

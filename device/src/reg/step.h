@@ -20,9 +20,11 @@ inline constexpr auto kAllUndefined = [] {
 }();
 
 constexpr uint32_t sizeOf(Shape shape) { return shape.parts * kBytes; }
-constexpr uint32_t lanesOf(Shape shape) { return sizeOf(shape) / shape.laneBytes; }
+constexpr uint32_t lanesOf(Shape shape) {
+  return sizeOf(shape) >> std::countr_zero(shape.laneBytes);
+}
 /// How many bits of a mask stand for a lane.
-constexpr uint32_t maskStepOf(Shape shape) { return shape.laneBytes / shape.parts; }
+constexpr uint32_t maskStepOf(Shape shape) { return shape.laneBytes >> (shape.parts - 1); }
 
 /// An operand's lanes, side by side.
 struct View {
@@ -76,7 +78,9 @@ enum class Use : uint8_t {
 class Step : public Call {
  public:
   [[gnu::always_inline]] Step(Opcode opcode, Site at)
-      : Step(catalog::register_calls::kAll[static_cast<size_t>(opcode)], at) {}
+      : Step(catalog::register_calls::kAll[static_cast<size_t>(opcode)], at) {
+    opcode_ = opcode;
+  }
   [[gnu::always_inline]] Step(const Operation& operation, Site at)
       : Call(operation, at), function(core().state<Function>()) {
     if (!function.isOpen()) [[unlikely]]
@@ -96,10 +100,7 @@ class Step : public Call {
 
   /// False on the cube core of a mixed kernel, which skips the instruction.
   [[gnu::always_inline]] bool begin(ElementType type) {
-    if (!runsOn(Unit::Vector)) return false;
-    requireSupport(type);
-    ++function.steps[static_cast<size_t>(operation().cost)];
-    return true;
+    return function.count(opcode_, type) || beginFirst(type);
   }
 
   /// Each lane has `step` bits of the mask, and follows number `chosen` of them. Without this call,
@@ -107,6 +108,8 @@ class Step : public Call {
   [[gnu::always_inline]] void obey(const Mask* mask, uint32_t step, uint32_t chosen = 0) {
     if (mask == nullptr) return;
     step_ = step;
+    if (step >= mask->fullStep && (chosen & (mask->fullStep - 1U)) == 0) [[likely]]
+      return;
     if (mask->state != History::State::Sound) [[unlikely]]
       return obeyDoubtful(*mask, chosen);
     if (mask->function == function.serial) history.streams |= mask->streams;
@@ -134,10 +137,30 @@ class Step : public Call {
   /// Disabled lanes become zero, or stay if the instruction `merges`.
   [[gnu::always_inline]] void write(Register* target, Shape shape, View result,
                                     bool merges = false) {
-    if (shape.parts != 1 || !enablesAll || result.doubts != nullptr || maskDoubts != nullptr)
+    if (!isPlain(shape) || result.doubts != nullptr)
       return writeUnusual(target, shape, result, merges);
-    std::memcpy(target->bytes, result.bytes, kBytes);
-    target->history = history;
+    // The C library copies in the widest vectors, which the next instruction can load with no
+    // stall. The compiler would expand memcpy into narrow ones.
+    std::memmove(target->bytes, result.bytes, kBytes);
+    stamp(*target);
+  }
+  /// Whether a result with no doubts fills its register as it is. It can then be made in place.
+  bool isPlain(Shape shape) const {
+    return shape.parts == 1 && enablesAll && maskDoubts == nullptr;
+  }
+  /// Gives the target this instruction's history. Field by field, since a copy of the whole would
+  /// stall on the stores that made it.
+  [[gnu::always_inline]] void stamp(Register& target) const {
+    History& own = target.history;
+    own.state = History::State::Sound;
+    own.fault = 0;
+    own.function = function.serial;
+    own.streams = history.streams;
+    own.unusedCount = history.unusedCount;
+#pragma GCC unroll 3
+    for (size_t index = 0; index < std::size(own.unused); ++index) {
+      if (index < history.unusedCount) own.unused[index] = history.unused[index];
+    }
   }
 
   /// A mask as bytes of 1 or 0, and the reverse.
@@ -152,8 +175,15 @@ class Step : public Call {
   void write(Mask& target, const MaskBits& result) const;
 
   /// Runs a lane function over the registers of `form.source`.
-  void apply(Lane lane, const Form& form, uint8_t* target, const uint8_t* first,
-             const uint8_t* second, const uint8_t* old = kZeros) const;
+  [[gnu::always_inline]] void apply(Lane lane, const Form& form, uint8_t* target,
+                                    const uint8_t* first, const uint8_t* second,
+                                    const uint8_t* old = kZeros) const {
+    if (form.source.type != ElementType::Float || lane > Lane::Equal) {
+      return applyToAny(lane, form, target, first, second, old);
+    }
+    function.reals->back()[form.keepsSubnormals ? 1 : 0][static_cast<size_t>(lane)](target, first,
+                                                                                    second, old);
+  }
 
   Function& function;
   /// Of the result, from those of the sources read so far.
@@ -183,14 +213,21 @@ class Step : public Call {
   /// False if the history has no room.
   [[gnu::always_inline]] bool carry(const UnusedLoad& load) {
     for (size_t index = 0; index < history.unusedCount; ++index) {
-      const UnusedLoad& known = history.unused[index];
-      if (known.offset == load.offset && known.stream == load.stream) return true;
+      UnusedLoad& known = history.unused[index];
+      if (known.stream != load.stream) continue;
+      // Two rounds of a loop meet, as in a running sum. Only the later can be a tail.
+      if (known.offset > load.offset) return false;
+      if (known.offset != load.offset) function.noteUse(std::exchange(known, load), kBytes);
+      return true;
     }
     if (history.unusedCount == std::size(history.unused)) return false;
     history.unused[history.unusedCount++] = load;
     return true;
   }
 
+  void applyToAny(Lane lane, const Form& form, uint8_t* target, const uint8_t* first,
+                  const uint8_t* second, const uint8_t* old) const;
+  bool beginFirst(ElementType type);
   void openAlone();
   void closeAlone();
   void obeyDoubtful(const Mask& mask, uint32_t chosen);
@@ -199,6 +236,7 @@ class Step : public Call {
   void writePart(Register& target, View result, bool merges);
   void writeUnusual(Register* target, Shape shape, View result, bool merges);
 
+  Opcode opcode_{};
   uint32_t step_ = 1;
   bool isAlone_ = false;
 };

@@ -20,7 +20,8 @@ void forEachEnabled(const Step& step, uint32_t start, uint32_t end, Visit visit)
 }
 
 /// A lane that a doubtful bit of the mask enables is doubtful too.
-View readUnderMask(Step& step, const Register* source, Shape shape, Lanes& room) {
+[[gnu::always_inline]] inline View readUnderMask(Step& step, const Register* source, Shape shape,
+                                                 Lanes& room) {
   const View lanes = step.read(source, shape, Use::Enabled);
   if (step.maskDoubts == nullptr) return lanes;
   uint8_t* doubts = room.doubtsToAddTo();
@@ -74,8 +75,8 @@ View readFirst(Step& step, const Register* source, Shape shape, uint32_t bytes) 
 
 }  // namespace
 
-void store(const Form& form, const void* address, const Register* source, const Register* other,
-           const Mask* mask, Site at) {
+void store(Site at, const Form& form, const void* address, const Register* source,
+           const Register* other, const Mask* mask) {
   Step step(form.opcode, at);
   if (!step.begin(form.target.type)) return;
   const auto spread = static_cast<Spread>(form.mode);
@@ -92,7 +93,7 @@ void store(const Form& form, const void* address, const Register* source, const 
 
   uint32_t ratio = spread == Spread::Wide ? 2 : 1;
   if (spread == Spread::Wider) ratio = 4;
-  step.obey(mask, std::max(element * ratio / parts, 1U));
+  step.obey(mask, std::max((element * ratio) >> (parts - 1), 1U));
   Lanes room;
   View lanes = readUnderMask(step, source, form.target, room);
   Lanes packed;
@@ -105,7 +106,7 @@ void store(const Form& form, const void* address, const Register* source, const 
     lanes = packed;
   }
   if (step.extent == 0) return;
-  const auto inUb = [=](uint32_t byte) { return byte * parts / ratio; };
+  const auto inUb = [=](uint32_t byte) { return (byte * parts) >> std::countr_zero(ratio); };
   Transfer transfer(step, kVectorStores, source, address, inUb(step.extent), kBlockBytes);
   forEachEnabled(step, 0, kBytes, [&](uint32_t first, uint32_t end) {
     transfer.write(transfer.offset() + inUb(first), inUb(end - first), lanes.from(inUb(first)));

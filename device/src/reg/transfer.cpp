@@ -7,7 +7,6 @@
 namespace foothill::device::reg {
 namespace {
 
-constexpr uint8_t kAnyAccess = kVectorStores | kScalarStores | kVectorLoads | kScalarLoads;
 constexpr char kFaultRule = 0;
 constexpr char kOrderRule = 0;
 
@@ -50,12 +49,8 @@ Finding describeFault(const Call& call, const Stream& load, const Function& func
 
 }  // namespace
 
-int64_t offsetInUb(const Call& call, const void* address) {
-  const LocalMemory& memory = call.core().memory();
+int64_t offsetOfInteger(const Call& call, const void* address) {
   const auto number = reinterpret_cast<uintptr_t>(address);
-  if (memory.spaceAt(address) == Space::Ub) [[likely]] {
-    return static_cast<int64_t>(number - reinterpret_cast<uintptr_t>(memory.base(Space::Ub)));
-  }
   if (number > call.family().ubBytes) {
     call.fault(Kind::LocalOutOfBounds, "got {}, which is no address in this core's UB", address);
   }
@@ -78,36 +73,17 @@ void reportFaultyLanes(const Step& step) {
   });
 }
 
-Transfer::Transfer(Step& step, uint8_t kind, const void* holder, const void* address,
-                   uint32_t bytes, uint32_t alignment)
-    : step_(step),
-      function_(step.function),
-      index_(function_.streamAt(step.operation(), step.site(), kind)),
-      stream_(function_.streams[index_]),
-      ub_(reinterpret_cast<uint8_t*>(step.core().memory().base(Space::Ub))) {
-  const int64_t offset = offsetInUb(step, address);
-  if (offset < stream_.begin || offset + bytes > stream_.end) findBuffer(offset, bytes);
-  if ((offset & (alignment - 1)) != 0) [[unlikely]] {
-    failAlignment(step,
-                  {Space::Ub,
-                   AccessKind::Read,
-                   0,
-                   stream_.tensor.bufferHandle,
-                   static_cast<uint64_t>(offset),
-                   nullptr,
-                   {},
-                   stream_.role()},
-                  alignment);
-  }
-  stream_.offset = offset;
-  stream_.next = offset + bytes;
-  stream_.phase = function_.phase;
-  stream_.holder = holder;
-  if (!stream_.isStore()) {
-    step.history.streams |= 1U << (index_ % 32);
-  } else if (function_.isChecked && !stream_.isScalar()) {
-    checkEarlierLoads();
-  }
+void Transfer::refuseAlignment(int64_t offset, uint32_t alignment) const {
+  failAlignment(step_,
+                {Space::Ub,
+                 AccessKind::Read,
+                 0,
+                 stream_.tensor.bufferHandle,
+                 static_cast<uint64_t>(offset),
+                 nullptr,
+                 {},
+                 stream_.role()},
+                alignment);
 }
 
 void Transfer::findBuffer(int64_t offset, uint32_t bytes) {
@@ -146,7 +122,7 @@ uint32_t Transfer::read(int64_t offset, uint32_t bytes, Lanes& target, uint32_t 
   const int64_t end = offset + bytes;
   if (offset >= stream_.begin && end <= stream_.end) [[likely]] {
     std::memcpy(target.bytes + at, ub_ + offset, bytes);
-    if (function_.isChecked) markDoubts(offset, bytes, target, at);
+    if (function_.isChecked && !isSound(offset, bytes)) markDoubts(offset, bytes, target, at);
     return bytes;
   }
   const auto clamped = [&](int64_t least, int64_t most) {
@@ -177,22 +153,14 @@ void Transfer::readAndUse(int64_t offset, uint32_t bytes, Lanes& target, uint32_
 
 bool Transfer::isOrderedAfter(const UbShadow::Block& block) const {
   const Stream& store = function_.streams[block.stream];
-  if (store.holder == stream_.holder) return true;
-  // After any barrier, a store may follow the earlier one by way of a load.
-  return function_.orders(store.kind, block.phase, stream_.isStore() ? kAnyAccess : stream_.kind);
+  return store.holder == stream_.holder ||
+         block.phase < function_.firstUnorderedPhase(store.kind, stream_.kind);
 }
 
 void Transfer::markDoubts(uint32_t offset, uint32_t bytes, Lanes& target, uint32_t at) {
-  // Neighbouring blocks mostly have one store, which is then judged once.
-  const UbShadow::Block* ordered = nullptr;
   function_.shadow.forEach(offset, bytes, [&](const auto& block, uint32_t wanted, uint32_t start) {
-    uint32_t unordered = block.stored & wanted;
-    if (unordered != 0 &&
-        ((ordered != nullptr && ordered->stream == block.stream && ordered->phase == block.phase) ||
-         isOrderedAfter(block))) {
-      ordered = &block;
-      unordered = 0;
-    }
+    const bool isOrdered = (block.stored & wanted) == 0 || isOrderedAfter(block);
+    const uint32_t unordered = isOrdered ? 0 : block.stored & wanted;
     const uint32_t undefined = block.undefined & wanted;
     if ((undefined | unordered) == 0) [[likely]]
       return;
@@ -230,10 +198,10 @@ void Transfer::warnOfOrder(const Stream& earlier, uint32_t offset) const {
 
 /// Only a load from the very same address is judged, since the end of another may be spare lanes.
 void Transfer::checkEarlierLoads() {
-  for (size_t index = 0; index < function_.streams.size(); ++index) {
-    const Stream& load = function_.streams[index];
-    if (load.offset == stream_.offset && load.kind == kVectorLoads &&
-        load.phase == function_.phase && load.holder != stream_.holder && load.holder != nullptr &&
+  for (const Stream& load : function_.streams) {
+    if (load.offset != stream_.offset || load.kind != kVectorLoads) continue;
+    const size_t index = &load - function_.streams.data();
+    if (load.phase == function_.phase && load.holder != stream_.holder &&
         ((step_.history.streams >> (index % 32)) & 1) == 0 && !dependsOnLoadHere()) {
       warnOfOrder(load, stream_.offset);
     }
@@ -241,6 +209,17 @@ void Transfer::checkEarlierLoads() {
 }
 
 void Transfer::checkOverwrite(uint32_t offset, uint32_t bytes) {
+  if ((offset | bytes) % kBlockBytes == 0) [[likely]] {
+    const std::span blocks = function_.shadow.blocksOf(offset, bytes);
+    const uint32_t unordered = function_.firstUnorderedPhase(stream_.kind);
+    const auto isClear = [&](const UbShadow::Block& block) {
+      return block.stored == 0 || block.phase < unordered || block.stream == index_;
+    };
+    if (std::ranges::all_of(blocks, isClear)) {
+      return static_cast<void>(
+          std::ranges::fill(blocks, UbShadow::Block{0, UINT32_MAX, function_.phase, index_}));
+    }
+  }
   function_.shadow.forEach(offset, bytes, [&](auto& block, uint32_t written, uint32_t start) {
     if ((block.stored & written) != 0 && block.stream != index_ && !isOrderedAfter(block) &&
         !dependsOnLoadHere()) {
@@ -294,6 +273,8 @@ void Transfer::copyOut(uint32_t offset, uint32_t bytes, View source) {
   stream_.add(offset, bytes);
   if (!function_.isChecked) return;
   checkOverwrite(offset, bytes);
+  function_.shadow.noteStore(offset, bytes, function_.phase, source.doubts != nullptr);
+  if (source.doubts == nullptr) return;
   const uint8_t doubts = source.doubtOf(0, bytes);
   if ((doubts & kFaulty) != 0) reportFaultyLanes(step_);
   if ((doubts & kUndefined) == 0) return;
@@ -310,7 +291,7 @@ bool takeScalarAccess(Core& core, const void* address, uint64_t bytes, bool isSt
   const auto* function = core.stateOrNull<Function>();
   if (function == nullptr || !function->isOpen() || bytes > kBytes) return false;
   Step step(calls::kRawAccess, at);
-  ++step.function.steps[static_cast<size_t>(catalog::Cost::None)];
+  ++step.function.counters[static_cast<size_t>(isStore ? Opcode::Store : Opcode::Load)].calls;
   Transfer transfer(step, isStore ? kScalarStores : kScalarLoads, nullptr, address, bytes, 1);
   if (isStore) {
     transfer.write(transfer.offset(), bytes, {nullptr});

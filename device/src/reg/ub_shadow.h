@@ -1,7 +1,9 @@
 // What a vector function knows of each byte of UB while it runs.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "foothill/device/operation.h"
@@ -29,16 +31,49 @@ class UbShadow {
   /// lie in the range, and its own offset.
   template <class Visit>
   [[gnu::always_inline]] void forEach(uint32_t offset, uint32_t bytes, Visit&& visit) {
-    const uint32_t end = offset + bytes;
-    for (uint32_t page = offset / kPageBytes; page * kPageBytes < end; ++page) {
-      if (page >= pages_.size() || pages_[page] != serial_) [[unlikely]]
-        fetch(page);
-    }
-    forEachKnown(offset, end, visit);
+    blocksOf(offset, bytes);
+    forEachKnown(offset, offset + bytes, visit);
+  }
+
+  /// Those that a range touches.
+  [[gnu::always_inline]] std::span<Block> blocksOf(uint32_t offset, uint32_t bytes) {
+    forEachPage(offset, bytes, [](Page&) {});
+    return {blocks_.data() + (offset / kBlockBytes),
+            blocks_.data() + divideUp(offset + bytes, kBlockBytes)};
+  }
+
+  /// A quick test: the range is defined, and has no store from phase `unordered` on.
+  [[gnu::always_inline]] bool isSound(uint32_t offset, uint32_t bytes, uint32_t unordered) {
+    bool isClear = true;
+    forEachPage(offset, bytes, [&](const Page& page) { isClear &= page.soundFrom <= unordered; });
+    return isClear || std::ranges::all_of(blocksOf(offset, bytes), [=](const Block& block) {
+             return block.undefined == 0 && (block.stored == 0 || block.phase < unordered);
+           });
+  }
+  /// The caller changes the blocks.
+  [[gnu::always_inline]] void noteStore(uint32_t offset, uint32_t bytes, uint32_t phase,
+                                        bool isUndefined) {
+    forEachPage(offset, bytes, [=](Page& page) {
+      page.soundFrom = std::max(page.soundFrom, isUndefined ? UINT32_MAX : phase + 1);
+    });
   }
 
  private:
   static constexpr uint32_t kPageBytes = 2048;
+
+  struct Page {
+    uint32_t serial;     ///< the function for which it was last fetched
+    uint32_t soundFrom;  ///< the phase after its last store; never, if part of it may be undefined
+  };
+
+  template <class Visit>
+  [[gnu::always_inline]] void forEachPage(uint32_t offset, uint32_t bytes, Visit&& visit) {
+    for (uint32_t page = offset / kPageBytes; page * kPageBytes < offset + bytes; ++page) {
+      if (page >= pages_.size() || pages_[page].serial != serial_) [[unlikely]]
+        fetch(page);
+      visit(pages_[page]);
+    }
+  }
 
   template <class Visit>
   [[gnu::always_inline]] void forEachKnown(uint32_t offset, uint32_t end, Visit&& visit) {
@@ -56,10 +91,11 @@ class UbShadow {
       pages_.resize(page + 1);
       blocks_.resize(pages_.size() * kBlocks);
     }
-    pages_[page] = serial_;
+    pages_[page] = {serial_, 0};
     std::fill_n(&blocks_[page * kBlocks], kBlocks, Block{});
     if (!checker_->forEachIn) return;
-    checker_->forEachIn({uint64_t{page} * kPageBytes, kPageBytes}, [this](Run part) {
+    checker_->forEachIn({uint64_t{page} * kPageBytes, kPageBytes}, [this, page](Run part) {
+      pages_[page].soundFrom = UINT32_MAX;
       forEachKnown(part.offset, part.offset + part.bytes,
                    [](Block& block, uint32_t bytes, uint32_t) { block.undefined |= bytes; });
     });
@@ -67,7 +103,7 @@ class UbShadow {
 
   const UndefinedBytes* checker_ = nullptr;
   uint32_t serial_ = 0;
-  std::vector<uint32_t> pages_;  ///< the function for which each was last fetched
+  std::vector<Page> pages_;
   std::vector<Block> blocks_;
 };
 

@@ -16,10 +16,11 @@ enum class Opcode : uint8_t {
 
 /// A load whose lanes nothing has used yet. Only those that are used count as read.
 struct UnusedLoad {
-  uint32_t offset;
-  uint16_t stream;
-  uint16_t bytes;   ///< of UB, which fill the register in proportion
-  uint16_t inside;  ///< how many of those lie in the buffer
+  // One word, which is stored and loaded whole.
+  uint64_t offset : 24;
+  uint64_t stream : 16;
+  uint64_t bytes : 12;   ///< of UB, which fill the register in proportion
+  uint64_t inside : 12;  ///< how many of those lie in the buffer
 };
 
 /// Where a register's contents came from. Only the library looks into it.
@@ -35,7 +36,7 @@ struct History {
 };
 
 /// Every type has this one layout, since kernels cast a register of one to another.
-struct Register {
+struct alignas(64) Register {
   uint8_t bytes[kBytes];
   uint8_t doubts[kBytes];  ///< why each byte cannot be trusted, if `history` says that some cannot
   History history;
@@ -49,6 +50,7 @@ struct Mask {
   uint64_t bits[4];
   uint64_t doubts[2][4];  ///< a set of bits for each kind of doubt
   History::State state = History::State::Unwritten;
+  uint8_t fullStep = UINT8_MAX;  ///< lanes of at least so many bits are known to be all enabled
   uint16_t fault;
   uint32_t function;
   uint32_t streams;
@@ -77,28 +79,31 @@ struct Form {
   bool saturates = false;
 };
 
+// The most common instructions with many parameters take their site first. On the stack, where it
+// would otherwise go, copying it stalls the processor.
+
 /// Functions nest. Outside any, each instruction is one by itself.
 void openFunction(Site at);
 void closeFunction();
 
 /// A row of LANEWISE, or Move or Select. A null mask enables every lane.
-void compute(const Form& form, Register* target, const Register* first, const Register* second,
-             const Mask* mask, Site at);
+void compute(Site at, const Form& form, Register* target, const Register* first,
+             const Register* second, const Mask* mask);
 /// The same with a scalar for `second`; or Duplicate; or Arange, which counts down if `mode` is 1.
-void computeWithScalar(const Form& form, Register* target, const Register* first, uint64_t scalar,
-                       const Mask* mask, Site at);
+void computeWithScalar(Site at, const Form& form, Register* target, const Register* first,
+                       uint64_t scalar, const Mask* mask);
 /// Add, Sub, AddC or SubC. Only the last two have `carryIn`.
 void addWithCarry(const Form& form, Mask& carry, Register& target, const Register& first,
                   const Register& second, const Mask* carryIn, const Mask& mask, Site at);
 void multiplyLong(const Form& form, Register& low, Register& high, const Register& first,
                   const Register& second, const Mask& mask, Site at);
 /// `mode` is a CMPMODE. A null `second` stands for `scalar`.
-void compare(const Form& form, Mask& target, const Register* first, const Register* second,
-             uint64_t scalar, const Mask& mask, Site at);
+void compare(Site at, const Form& form, Mask& target, const Register* first, const Register* second,
+             uint64_t scalar, const Mask& mask);
 /// Cast or Truncate. `mode` is a RoundMode.
 void convert(const Form& form, Register* target, const Register* source, const Mask& mask, Site at);
-void exponentiateDifference(const Form& form, Register& target, const Register& first,
-                            const Register& second, const Mask& mask, Site at);
+void exponentiateDifference(Site at, const Form& form, Register& target, const Register& first,
+                            const Register& second, const Mask& mask);
 void scaleAndConvert(const Form& form, Register& target, const Register& source, float scale,
                      const Mask& mask, Site at);
 /// Reduce, ReduceDataBlock or PairReduceElem. `mode` is a ReduceType.
@@ -123,7 +128,7 @@ int64_t squeezedBytes();
 void clearSqueezedBytes();
 
 /// Enables every `step`th lane of the first `count`.
-void makeMask(const Form& form, Mask& target, uint32_t count, uint32_t step, Site at);
+void makeMask(Site at, const Form& form, Mask& target, uint32_t count, uint32_t step);
 /// From the register that SetVectorMask fills, or from part `slot` of `source` if there is one.
 void expandMask(const Form& form, Mask& target, const Register* source, Site at);
 /// And, Or, Xor, Not, Move or Select.
@@ -154,8 +159,8 @@ struct Unaligned {
 };
 
 void load(const Form& form, Register* target, Register* other, const void* address, Site at);
-void store(const Form& form, const void* address, const Register* source, const Register* other,
-           const Mask* mask, Site at);
+void store(Site at, const Form& form, const void* address, const Register* source,
+           const Register* other, const Mask* mask);
 void loadMask(const Form& form, Mask& target, const void* address, Site at);
 /// With `stream`, it stores one bit for each lane, at any address.
 void storeMask(const Form& form, const void* address, const Mask& source, Unaligned* stream,

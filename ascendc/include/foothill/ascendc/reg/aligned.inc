@@ -74,7 +74,7 @@ template <class T, StoreDist dist = StoreDist::DIST_NORM, class U, detail::IfReg
 FOOTHILL_INLINE void FOOTHILL_STORE(__ubuf__ T* dstAddr, const U& srcReg, const MaskReg& mask,
                                     FOOTHILL_AT) {
   FOOTHILL_STORE_FORM(U);
-  detail::reg::store(form, (const void*)dstAddr, srcReg.reg, nullptr, &mask, at);
+  detail::reg::store(at, form, (const void*)dstAddr, srcReg.reg, nullptr, &mask);
 }
 
 template <class T, StoreDist dist = StoreDist::DIST_NORM, class U, detail::IfRegister<U> = 0>
@@ -95,7 +95,7 @@ FOOTHILL_INLINE void FOOTHILL_STORE(__ubuf__ T* dstAddr, const U& srcReg0, const
                                     const MaskReg& /*mask*/, FOOTHILL_AT) {
   FOOTHILL_STORE_FORM(U);
   static_assert(U::REG_NUM == 1, "a store of two registers does not take RegTraitNumTwo");
-  detail::reg::store(form, (const void*)dstAddr, srcReg0.reg, srcReg1.reg, nullptr, at);
+  detail::reg::store(at, form, (const void*)dstAddr, srcReg0.reg, srcReg1.reg, nullptr);
 }
 
 template <class T, StoreDist dist, class U, detail::IfRegister<U> = 0>

@@ -86,7 +86,7 @@ namespace Reg {
             detail::IfRegister<U> = 0>                                                      \
   FOOTHILL_INLINE void name(U& dstReg, const U& srcReg, const MaskReg& mask, FOOTHILL_AT) { \
     FOOTHILL_FORM(detail::tunedForm<U>(detail::reg::Opcode::name, mode));                   \
-    detail::reg::compute(form, dstReg.reg, srcReg.reg, nullptr, &mask, at);                 \
+    detail::reg::compute(at, form, dstReg.reg, srcReg.reg, nullptr, &mask);                 \
   }
 
 #define FOOTHILL_BINARY(name, Mode)                                                             \
@@ -95,7 +95,7 @@ namespace Reg {
   FOOTHILL_INLINE void name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, \
                             FOOTHILL_AT) {                                                      \
     FOOTHILL_FORM(detail::tunedForm<U>(detail::reg::Opcode::name, mode));                       \
-    detail::reg::compute(form, dstReg.reg, srcReg0.reg, srcReg1.reg, &mask, at);                \
+    detail::reg::compute(at, form, dstReg.reg, srcReg0.reg, srcReg1.reg, &mask);                \
   }
 
 #define FOOTHILL_Shift(name)                                                                    \
@@ -107,17 +107,17 @@ namespace Reg {
     static_assert(S::kShape.laneBytes == V::kShape.laneBytes && S::REG_NUM == V::REG_NUM,       \
                   "the distances must be as wide as the elements");                             \
     FOOTHILL_FORM(detail::formOf<S>(detail::reg::Opcode::name, mode));                          \
-    detail::reg::compute(form, dstReg.reg, srcReg0.reg, srcReg1.reg, &mask, at);                \
+    detail::reg::compute(at, form, dstReg.reg, srcReg0.reg, srcReg1.reg, &mask);                \
   }
 
-#define FOOTHILL_Scalar(name)                                                                      \
-  template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S,  \
-            detail::IfRegister<S> = 0>                                                             \
-  FOOTHILL_INLINE void name(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask,        \
-                            FOOTHILL_AT) {                                                         \
-    FOOTHILL_FORM(detail::formOf<S>(detail::reg::Opcode::name, mode));                             \
-    detail::reg::computeWithScalar(form, dstReg.reg, srcReg.reg, detail::laneBits<S>(scalarValue), \
-                                   &mask, at);                                                     \
+#define FOOTHILL_Scalar(name)                                                                     \
+  template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S, \
+            detail::IfRegister<S> = 0>                                                            \
+  FOOTHILL_INLINE void name(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask,       \
+                            FOOTHILL_AT) {                                                        \
+    FOOTHILL_FORM(detail::formOf<S>(detail::reg::Opcode::name, mode));                            \
+    detail::reg::computeWithScalar(at, form, dstReg.reg, srcReg.reg,                              \
+                                   detail::laneBits<S>(scalarValue), &mask);                      \
   }
 
 #define LANEWISE(name, form, ...) FOOTHILL_##form(name)
@@ -139,7 +139,7 @@ template <
     std::enable_if_t<std::is_same_v<typename V::ActualT, Complex<typename S::ActualT>>, int> = 0>
 FOOTHILL_INLINE void Abs(S& dstReg, const V& srcReg, const MaskReg& mask, FOOTHILL_AT) {
   FOOTHILL_FORM(detail::formOf<S, V>(detail::reg::Opcode::Abs, mode));
-  detail::reg::compute(form, dstReg.reg, srcReg.reg, nullptr, &mask, at);
+  detail::reg::compute(at, form, dstReg.reg, srcReg.reg, nullptr, &mask);
 }
 
 #define FOOTHILL_WITH_CARRY(name)                                                                  \
@@ -171,24 +171,24 @@ FOOTHILL_INLINE void Mull(U& dstReg0, U& dstReg1, const U& srcReg0, const U& src
 template <class T = DefaultType, class U, class S, detail::IfRegister<S> = 0>
 FOOTHILL_INLINE void Duplicate(S& dstReg, U scalarValue, FOOTHILL_AT) {
   FOOTHILL_FORM(detail::formOf<S>(detail::reg::Opcode::Duplicate));
-  detail::reg::computeWithScalar(form, dstReg.reg, nullptr, detail::laneBits<S>(scalarValue),
-                                 nullptr, at);
+  detail::reg::computeWithScalar(at, form, dstReg.reg, nullptr, detail::laneBits<S>(scalarValue),
+                                 nullptr);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U, class S,
           std::enable_if_t<!std::is_same_v<U, S>, detail::IfRegister<S>> = 0>
 FOOTHILL_INLINE void Duplicate(S& dstReg, U scalarValue, const MaskReg& mask, FOOTHILL_AT) {
   FOOTHILL_FORM(detail::formOf<S>(detail::reg::Opcode::Duplicate, mode));
-  detail::reg::computeWithScalar(form, dstReg.reg, nullptr, detail::laneBits<S>(scalarValue), &mask,
-                                 at);
+  detail::reg::computeWithScalar(at, form, dstReg.reg, nullptr, detail::laneBits<S>(scalarValue),
+                                 &mask);
 }
 
 template <class T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, class U, class S,
           detail::IfRegister<S> = 0>
 FOOTHILL_INLINE void Arange(S& dstReg, U scalarValue, FOOTHILL_AT) {
   FOOTHILL_FORM(detail::formOf<S>(detail::reg::Opcode::Arange, MaskMergeMode::ZEROING, order));
-  detail::reg::computeWithScalar(form, dstReg.reg, nullptr, detail::laneBits<S>(scalarValue),
-                                 nullptr, at);
+  detail::reg::computeWithScalar(at, form, dstReg.reg, nullptr, detail::laneBits<S>(scalarValue),
+                                 nullptr);
 }
 
 }  // namespace Reg

@@ -51,7 +51,7 @@ FOOTHILL_INLINE void Truncate(S& dstReg, const S& srcReg, const MaskReg& mask, F
     static_assert(std::is_same_v<typename S::ActualT, float>, "the result of ExpSub is float");   \
     FOOTHILL_FORM(                                                                                \
         detail::formOf<S, V>(detail::reg::Opcode::ExpSub, mode, 0, static_cast<int>(layout)));    \
-    detail::reg::exponentiateDifference(form, *dstReg.reg, *srcReg0.reg, *srcReg1.reg, mask, at); \
+    detail::reg::exponentiateDifference(at, form, *dstReg.reg, *srcReg0.reg, *srcReg1.reg, mask); \
   }
 FOOTHILL_EXP_SUB(ExpSub)
 FOOTHILL_EXP_SUB(FusedExpSub)

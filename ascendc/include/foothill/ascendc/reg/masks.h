@@ -33,7 +33,7 @@ FOOTHILL_INLINE MaskReg CreateMask(FOOTHILL_AT) {
                                          64,   128, kAll, kAll, kAll / 2, kAll / 4, 0,  0};
   constexpr uint32_t kStep = mode == MaskPattern::M3 ? 3 : mode == MaskPattern::M4 ? 4 : 1;
   MaskReg mask;
-  detail::reg::makeMask(form, mask, kCounts[static_cast<int>(mode)], kStep, at);
+  detail::reg::makeMask(at, form, mask, kCounts[static_cast<int>(mode)], kStep);
   return mask;
 }
 
@@ -42,7 +42,7 @@ FOOTHILL_INLINE MaskReg UpdateMask(uint32_t& scalarValue, FOOTHILL_AT) {
   FOOTHILL_FORM(detail::formOf<RegTensor<T, regTrait>>(detail::reg::Opcode::UpdateMask));
   constexpr uint32_t kAll = VECTOR_REG_WIDTH * regTrait.REG_NUM / sizeof(T);
   MaskReg mask;
-  detail::reg::makeMask(form, mask, scalarValue, 1, at);
+  detail::reg::makeMask(at, form, mask, scalarValue, 1);
   scalarValue = scalarValue < kAll ? 0 : scalarValue - kAll;
   return mask;
 }
@@ -69,14 +69,14 @@ template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, class U>
 FOOTHILL_INLINE void Compare(MaskReg& dst, const U& srcReg0, const U& srcReg1, const MaskReg& mask,
                              FOOTHILL_AT) {
   FOOTHILL_FORM(detail::formOf<U>(detail::reg::Opcode::Compare, MaskMergeMode::ZEROING, mode));
-  detail::reg::compare(form, dst, srcReg0.reg, srcReg1.reg, 0, mask, at);
+  detail::reg::compare(at, form, dst, srcReg0.reg, srcReg1.reg, 0, mask);
 }
 
 template <class T = DefaultType, class U, detail::IfRegister<U> = 0>
 FOOTHILL_INLINE void Select(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask,
                             FOOTHILL_AT) {
   FOOTHILL_FORM(detail::formOf<U>(detail::reg::Opcode::Select));
-  detail::reg::compute(form, dstReg.reg, srcReg0.reg, srcReg1.reg, &mask, at);
+  detail::reg::compute(at, form, dstReg.reg, srcReg0.reg, srcReg1.reg, &mask);
 }
 
 // Each macro from here on declares a call under its name, and under its older one.
@@ -86,8 +86,8 @@ FOOTHILL_INLINE void Select(U& dstReg, const U& srcReg0, const U& srcReg1, const
   FOOTHILL_INLINE void name(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask,     \
                             FOOTHILL_AT) {                                                         \
     FOOTHILL_FORM(detail::formOf<U>(detail::reg::Opcode::Compares, MaskMergeMode::ZEROING, mode)); \
-    detail::reg::compare(form, dst, srcReg.reg, nullptr, detail::laneBits<U>(scalarValue), mask,   \
-                         at);                                                                      \
+    detail::reg::compare(at, form, dst, srcReg.reg, nullptr, detail::laneBits<U>(scalarValue),     \
+                         mask);                                                                    \
   }
 FOOTHILL_COMPARES(Compares)
 FOOTHILL_COMPARES(CompareScalar)
@@ -98,12 +98,12 @@ FOOTHILL_COMPARES(CompareScalar)
             detail::IfRegister<U> = 0>                                                      \
   FOOTHILL_INLINE void name(U& dstReg, const U& srcReg, const MaskReg& mask, FOOTHILL_AT) { \
     FOOTHILL_FORM(detail::formOf<U>(detail::reg::Opcode::Move, mode));                      \
-    detail::reg::compute(form, dstReg.reg, srcReg.reg, nullptr, &mask, at);                 \
+    detail::reg::compute(at, form, dstReg.reg, srcReg.reg, nullptr, &mask);                 \
   }                                                                                         \
   template <class T = DefaultType, class U, detail::IfRegister<U> = 0>                      \
   FOOTHILL_INLINE void name(U& dstReg, const U& srcReg, FOOTHILL_AT) {                      \
     FOOTHILL_FORM(detail::formOf<U>(detail::reg::Opcode::Move));                            \
-    detail::reg::compute(form, dstReg.reg, srcReg.reg, nullptr, nullptr, at);               \
+    detail::reg::compute(at, form, dstReg.reg, srcReg.reg, nullptr, nullptr);               \
   }
 FOOTHILL_MOVE(Move)
 FOOTHILL_MOVE(Copy)
