@@ -28,6 +28,7 @@ void expandMask(const Form& form, Mask& target, const Register* source, Site at)
   Step step(form.opcode, at);
   if (!step.begin(form.target.type)) return;
   const uint32_t laneBits = form.target.laneBytes;
+  step.requireRange("offset", form.slot, 0, (8 * laneBits) - 1);
   const LaneBits given = step.core().state<VectorRegisters>().mask.bits;
   const View packed =
       source == nullptr

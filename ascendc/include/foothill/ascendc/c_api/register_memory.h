@@ -54,7 +54,7 @@ template <reg::Spread spread, class R, class T>
 FOOTHILL_INLINE void storeUnmasked(__ubuf__ T* dst, const R& src, const reg::Register* other,
                                    Site at) {
   FOOTHILL_FORM(transferForm<R, T>(reg::Opcode::StoreAlign, distribution(spread)));
-  reg::store(form, (const void*)dst, src.reg, other, nullptr, at);
+  reg::store(at, form, (const void*)dst, src.reg, other, nullptr);
 }
 
 }  // namespace AscendC::detail

@@ -86,7 +86,7 @@ constexpr reg::Shape shapeOf(int parts = 1) {
 
 template <class Target, class Source = Target, class Mode = int>
 constexpr reg::Form formOf(reg::Opcode opcode,
-                           Reg::MaskMergeMode merging = {Reg::MaskMergeMode::ZEROING},
+                           Reg::MaskMergeMode merging = Reg::MaskMergeMode::ZEROING,
                            Mode mode = {}, int slot = 0) {
   return {opcode,
           Target::kShape,
