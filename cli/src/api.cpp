@@ -12,7 +12,7 @@
 
 #include "commands.h"
 #include "foothill/base/missing_names.h"
-#include "foothill/catalog/calls.h"
+#include "foothill/catalog/register_calls.h"
 
 namespace foothill::cli {
 namespace {
@@ -28,12 +28,18 @@ The calls that Foothill checks against the chip, with the element types that eac
 a call that has none. A call with several forms lists every type that one of them takes. A call or type that the chip
 lacks is an [`unsupported-on-soc`](checks.md#unsupported-on-soc) error, and one that is "not modelled" stops the kernel.
 What is "unlisted" draws only a warning: the chip's documents omit it, but it is not known to fail.
-The 950's column is [only part](missing.md#the-950) of what that chip has.
 Helpers that need no instruction, such as `DivCeil`, are not listed; [what is missing](missing.md) has a page.
 
 This page is the output of `foothill api`. `bash scripts/update_api_support.sh` rewrites it.
 
 ## Kernels
+
+)";
+
+constexpr std::string_view kRegistersIntroduction = R"(
+## Registers
+
+The calls of [vector functions](ascend950.md#vector-functions), with the types of their sources.
 
 )";
 
@@ -123,6 +129,14 @@ Rows kernelRows() {
   return rows;
 }
 
+Rows registerRows() {
+  Rows rows;
+  for (const catalog::Operation& operation : catalog::register_calls::kAll) {
+    std::ranges::copy(operation.support, rows[operation.name].begin());
+  }
+  return rows;
+}
+
 std::string describe(TypeSet types) {
   if (types.empty()) return types == catalog::kNotModelled ? "not modelled" : "no";
   const TypeSet documented{types.documented().members & catalog::kAnyType.members};
@@ -172,6 +186,8 @@ void printCCalls(std::string_view chips, bool withoutRegisters, bool withRegiste
 void showEverything() {
   fmt::print("{}", kIntroduction);
   printTable(kernelRows());
+  fmt::print("{}", kRegistersIntroduction);
+  printTable(registerRows());
   fmt::print("{}", kIntrinsicsIntroduction);
   printNames(intrinsics());
   fmt::print("{}", kCIntroduction);
@@ -204,6 +220,7 @@ Rows matching(Rows rows, const Filter& matches) {
 /// Returns whether there were any.
 bool showMatches(const Filter& matches) {
   Rows rows = matching(kernelRows(), matches);
+  rows.merge(matching(registerRows(), matches));
   rows.merge(matching(cRows(), matches));
   rows.merge(matching(hostRows(), matches));
   Names builtIn = intrinsics();

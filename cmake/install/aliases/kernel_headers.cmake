@@ -14,6 +14,15 @@ foreach(name IN LISTS interfaces structs ITEMS basic_intf common cube_intf event
   headers(kernel_operator.h kernel_${name}.h basic_api/kernel_${name}.h interface/kernel_${name}.h
           basic_api/interface/kernel_${name}.h)
 endforeach()
+foreach(name addrreg copy datacopy gather_mask histograms maskreg membar pack vec_arange vec_binary
+        vec_binary_scalar vec_cmpsel vec_duplicate vec_fused vec_interleave vec_reduce
+        vec_ternary_scalar vec_unary vec_vconv)
+  list(APPEND register_headers reg_compute/kernel_reg_compute_${name}_intf.h)
+endforeach()
+foreach(name IN LISTS register_headers ITEMS reg_compute/kernel_reg_compute_intf.h
+        reg_compute/kernel_reg_compute_utils.h)
+  headers(kernel_operator.h ${name} basic_api/${name})
+endforeach()
 # Kernels also include the vendor's implementation of a topic, for the names that it brings in.
 foreach(name IN LISTS stems ITEMS operator_reg_others operator_sync)
   headers(kernel_operator.h dav_c220/kernel_${name}_impl.h impl/dav_c220/kernel_${name}_impl.h)
