@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "foothill/ascendc/basic/data_cache.h"
 #include "foothill/ascendc/basic/elementwise.h"
 #include "foothill/ascendc/basic/extended_copy.h"
 #include "foothill/ascendc/basic/extended_sync.h"
@@ -144,6 +145,16 @@ TEST(PaddedCopy, ANegativeGapReadsARowAgain) {
   EXPECT_TRUE(found(tryKernel([&] { load(-36); }, kOn950), "bad-parameter", {"srcStride = -36"}));
 }
 
+TEST(PaddedCopy, AlignsWithTheValueOnlyOnThe950) {
+  Words source = counting(8);
+  const auto load = [&](int32_t filler) {
+    DataCopyPad(tile(), globalOf(source), DataCopyExtParams(1, 8, 0, 0, 0), {true, 0, 0, -1});
+    EXPECT_EQ(firstOfTile(3), (Words{1, 2, filler}));
+  };
+  runKernel([&] { load(-1); }, kOn950);
+  runKernel([&] { load(1); });
+}
+
 TEST(PaddedCopy, ByPitchFillsWithItsValueOrTheFirstElement) {
   Words source = counting(8);
   runKernel(
@@ -190,6 +201,46 @@ TEST(ScalarAtomics, CoresShareOneElement) {
   EXPECT_EQ(least[0], -3.5F);
   EXPECT_EQ(std::ranges::count(tickets, 1), 8);
   EXPECT_EQ(winners, 2);
+}
+
+TEST(ScalarAtomics, LocksAndCountsOfArrivalsOrderCores) {
+  constexpr Launching kFourCores{.blocks = 4, .chip = kOn950.chip};
+  Words data(32);
+  const auto sumUp = [&](bool locks) {
+    uint32_t lock = 0;
+    return tryKernel(
+        [&] {
+          while (locks && AtomicCas(&lock, 0, 1) != 0) {
+          }
+          DataCopy(tile(), globalOf(data), 32);
+          PipeBarrier<PIPE_ALL>();
+          Adds(tile(), tile(), 1 << 24, 32);
+          PipeBarrier<PIPE_ALL>();
+          DataCopy(globalOf(data), tile(), 32);
+          PipeBarrier<PIPE_ALL>();
+          AtomicExch(&lock, 0);
+        },
+        kFourCores);
+  };
+  EXPECT_EQ(sumUp(true).text, "");
+  EXPECT_EQ(data[0], 4 << 24);
+  EXPECT_TRUE(found(sumUp(false), "core-race"));
+
+  const auto lastReads = [&](bool clears) {
+    uint32_t arrivals = 0;
+    return tryKernel(
+        [&] {
+          Duplicate(tile(), 1 << 30, 8);
+          PipeBarrier<PIPE_ALL>();
+          DataCopy(globalOf(data)[8 * GetBlockIdx()], tile(), 8);
+          PipeBarrier<PIPE_ALL>();
+          if (clears && GetBlockIdx() == 0) WriteGmByPassDCache(&arrivals, 100);
+          if (AtomicAdd(&arrivals, 1) == 3) DataCopy(tile(), globalOf(data), 32);
+        },
+        kFourCores);
+  };
+  EXPECT_EQ(lastReads(false).text, "");
+  EXPECT_TRUE(found(lastReads(true), "core-race", {"WriteGmByPassDCache"}));
 }
 
 TEST(ScalarAtomics, NeedAFlagAfterACopy) {

@@ -168,6 +168,16 @@ class CoreChecker final : public device::CoreObserver {
     if (access.footprint.bytes() == 0) return;
     Operand operand = operandOf(instruction, access);
     check(instruction, {&operand, 1});
+    if (isAtomic(access.kind) && mayTestSemaphore(instruction, access)) defer(instruction);
+  }
+
+  /// The old value that an atomic call returns may tell of a free lock, or of the last arrival. A
+  /// core that keeps adding is only summing.
+  bool mayTestSemaphore(const Instruction& instruction, const Access& access) {
+    if (!recorder_ || &instruction.operation == &device::calls::kRawAccess) return false;
+    constexpr uint32_t kMostTickets = 256;
+    return access.kind == AccessKind::AtomicOther ||
+           (access.kind == AccessKind::AtomicAdd && ++tickets_ <= kMostTickets);
   }
 
   /// A routine's copy, which mostly just continues its sweep through global memory.
@@ -299,8 +309,12 @@ class CoreChecker final : public device::CoreObserver {
     Instruction& instruction = deferred_->instruction;
     Access& access = deferred_->access;
     if (access.kind == AccessKind::Reference) resolveReference(*deferred_);
-    if (mayPoll(instruction, access)) recorder_->poll(access, usesScalarCache(instruction));
-    check(instruction);
+    // An atomic access has been checked already, since other cores may see its store at once.
+    const bool isChecked = isAtomic(access.kind);
+    if (isChecked || mayPoll(instruction, access)) {
+      recorder_->poll(access, usesScalarCache(instruction));
+    }
+    if (!isChecked) check(instruction);
     deferred_.reset();
   }
 
@@ -334,6 +348,7 @@ class CoreChecker final : public device::CoreObserver {
   Routines routines_{clocks_, hazards_, definedness_ ? &*definedness_ : nullptr};
   std::vector<Operand> operands_;
   std::optional<Deferred> deferred_;
+  uint64_t tickets_ = 0;  ///< the atomic additions of the scalar unit so far
   std::pair<uint64_t, uint64_t> lastReferenceRead_;  ///< its address and line
 };
 

@@ -129,7 +129,8 @@ class RaceSearch {
   /// Whether the core of `user` waits for `write`, or merely fetches it with a flag beside it.
   bool isFlagFor(const Piece& write, const Piece& user) const {
     using enum CoreOrder::Polling;
-    if (write.origin().use == Use::Read) return false;
+    // An addition does not wait for anything, so it still races with a store that clears its sum.
+    if (write.origin().use == Use::Read || user.origin().use == Use::AtomicAdd) return false;
     const CoreOrder::Polling polling = order_.pollingOf(user.core, write.bytes);
     if (polling != Never || user.origin().use != Use::Read) return polling == SawWrite;
     return order_.pollingOf(user.core, user.bytes) == SawWrite;

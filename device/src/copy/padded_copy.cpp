@@ -119,8 +119,10 @@ void loadRows(const Call& call, const Transfer& transfer, const CopyRows& rows,
   const uint32_t size = elementBytesOf(transfer);
   call.requireRange("leftPadding", padding.left, 0, kBlockBytes / size);
   call.requireRange("rightPadding", padding.right, 0, kBlockBytes / size);
-  const bool repeatsFirst = pitch ? !padding.hasValue : padding.left == 0 && padding.right == 0;
-  const bool valueChosen = loadPadRegister(call, size, padding, !repeatsFirst);
+  const bool onlyAligns = padding.left == 0 && padding.right == 0;
+  const bool valueChosen = loadPadRegister(call, size, padding, !onlyAligns);
+  const bool alignsWithValue = valueChosen && !forms::kCopyCompactly.on(call.family()).empty();
+  const bool repeatsFirst = pitch ? !padding.hasValue : onlyAligns && !alignsWithValue;
 
   const Run data{uint64_t{padding.left} * size, static_cast<uint64_t>(rows.length)};
   const uint64_t rowBytes = alignUp(data.offset + data.bytes + (padding.right * size), kBlockBytes);
