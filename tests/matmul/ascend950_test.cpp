@@ -219,9 +219,17 @@ TEST(Matmul950, RowsInUbStartAtBlocks) {
   EXPECT_TRUE(p.isSolved());
 }
 
+TEST(Matmul950, WarnsOfUnalignedRowsOfAResultInUb) {
+  using Object = Matmul<Halves, Halves, FloatsInUb>;
+  Problem p(32, 20, 32);
+  const auto body = [](Object& mm) { mm.IterateAll(LocalTensor<float>(TPosition::VECIN, 0, 640)); };
+  EXPECT_TRUE(warned(tryWith<Object>(p, body, kOnThree), "bad-parameter", {"singleCoreN = 20"}));
+}
+
+using Shared = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
+
 template <template <const auto&, class...> class Policy>
 void expectHalves(int m, int n, bool ofRows, bool atOnce) {
-  using Shared = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
   using Object = Matmul<Shared, Shared, FloatsInUb, Floats, CFG_NORM, MatmulCallBackFunc<>, Policy>;
   Problem p(m, n, 32);
   const auto body = [&](Object& mm) {
@@ -247,6 +255,14 @@ TEST(Matmul950, TwoVectorCoresEachGetHalfOfABlock) {
   expectHalves<Impl::Detail::SplitMMatmulPolicy>(45, 40, true, false);
   expectHalves<Impl::Detail::SplitNMatmulPolicy>(20, 32, false, false);
   expectHalves<Impl::Detail::MatmulPolicy>(33, 40, true, true);
+}
+
+TEST(Matmul950, SharedInputsGiveOneWholeResultInGm) {
+  using Object = Matmul<Shared, Shared, FloatsInUb, Floats>;
+  Problem p(33, 40, 32);
+  const auto body = [&](Object& mm) { mm.IterateAll(p.c.from<float>()); };
+  EXPECT_EQ(tryWith<Object>(p, body, kOnThree).text, "");
+  EXPECT_TRUE(p.isSolved());
 }
 
 constexpr MatmulConfig kSharesL0c = [] {

@@ -213,6 +213,13 @@ TEST(SortWithConfig, IsStableInBothDirections) {
   });
 }
 
+TEST(SortWithConfig, ItsLeastScratchSpaceSuitsTheOlderSortToo) {
+  Bounds bounds;
+  GetSortMaxMinTmpSize(shapeOf({128}), ge::DT_FLOAT, ge::DT_UINT32, false, {}, bounds.most,
+                       bounds.least);
+  EXPECT_EQ(bounds.least, 128 * 8);
+}
+
 TEST(TopKByRadix, NeedsNoTilingAndMayLeaveTheOrder) {
   on950([] {
     const auto x = slotOf<int64_t>(1, {4, -9, 4, 8, 4, 1, 9});

@@ -221,7 +221,7 @@ bool iterateInto(Object& object, const isa::LocalAddress& l0c, bool partialSum, 
 }
 
 void getBlock(Object& object, const Output& output, const Location& alsoTo, Site at) {
-  Job job(calls::kMatmulGetTensorC, object, at);
+  Job job(calls::kMatmulGetTensorC, object, at, output.target);
   if (!takesPart(job, object, output.sync)) return;
   checkOutput(job.call(), object, output);
   Progress& progress = job.progress();
@@ -246,7 +246,7 @@ void* takeFromWorkspace(Object& object, Site at) {
 }
 
 void iterateAll(Object& object, const Output& output, bool onlyPairsUp, Site at) {
-  Job job(calls::kMatmulIterateAll, object, at);
+  Job job(calls::kMatmulIterateAll, object, at, output.target);
   const Call& call = job.call();
   const uint32_t partners = partnersOf(call, *object.type);
   meet(call, partners);
@@ -267,25 +267,25 @@ void iterateAll(Object& object, const Output& output, bool onlyPairsUp, Site at)
 }
 
 void iterateBatch(Object& object, const Output& output, const Batches& batches, Site at) {
-  Job job(calls::kMatmulIterateBatch, object, at);
+  Job job(calls::kMatmulIterateBatch, object, at, output.target);
   if (!takesPart(job, object, output.sync)) return;
   const BatchLayout layout(job.call(), object, batches, output);
   checkProduct(job.call(), object);
-  checkBatch(job.call(), object);
+  checkBatch(job.call(), object, job.halving().isSplit());
   computeBatch(job, layout, 0, output);
   if (output.sync) job.waitForResult(output.target);
 }
 
 void iterateBatches(Object& object, const Output& output, const Batches& batches, uint32_t count,
                     Site at) {
-  Job job(calls::kMatmulIterateNBatch, object, at);
+  Job job(calls::kMatmulIterateNBatch, object, at, output.target);
   if (!takesPart(job, object, output.sync)) return;
   const Call& call = job.call();
   if (!object.type->config.isNBatch) call.report(Kind::BadParameter, "needs isNBatch to be set");
   requireWorkspace(call, object);
   const BatchLayout layout(call, object, batches, output);
   checkProduct(call, object);
-  checkBatch(call, object);
+  checkBatch(call, object, job.halving().isSplit());
   const StoredMatrix dense = denseResultOf(call, object, output.target, wholeOf(object));
   const auto elements = static_cast<uint32_t>(dense.elementsSpanned() * layout.results());
   Progress& progress = job.progress();

@@ -2,7 +2,8 @@
 
 namespace foothill::matmul {
 
-Halving::Halving(const Call& call, const Description& type) : call_(call) {
+Halving::Halving(const Call& call, const Description& type, const Location& target) : call_(call) {
+  if (target.kind == Location::Kind::Global) return;
   const bool sharesBoth = type.a.sharedInBlock && type.b.sharedInBlock;
   if (!type.served || !sharesBoth || !isInUb(type.c) || call.core().info().vectorCores() != 2) {
     return;

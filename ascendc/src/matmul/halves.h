@@ -8,7 +8,8 @@ namespace foothill::matmul {
 /// larger half. Where nothing is split, a core's part of a block is all of it.
 class Halving {
  public:
-  Halving(const Call& call, const Description& type);
+  /// A result that goes to GM stays whole. `target` is unset for a call that stores nothing.
+  Halving(const Call& call, const Description& type, const Location& target = {});
 
   bool isSplit() const { return ofRows_ || ofColumns_; }
   bool isSecond() const { return isSplit() && call_.core().id().subBlock == 1; }

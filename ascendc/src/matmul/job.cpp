@@ -52,11 +52,11 @@ class Job::AtomicScope {
   ControlRegister before_;
 };
 
-Job::Job(const Operation& operation, Object& object, Site at)
+Job::Job(const Operation& operation, Object& object, Site at, const Location& target)
     : call_(operation, at),
       object_(object),
       duty_(dutyOf(call_, *object.type)),
-      halving_(call_, *object.type),
+      halving_(call_, *object.type, target),
       progress_(call_.core().state<Objects>().progress[&object]) {}
 
 void Job::order(Pipe from, Pipe to) const {

@@ -40,7 +40,7 @@ class Job {
   /// Gives the products that one result sums.
   using Terms = std::function<Operands(uint32_t)>;
 
-  Job(const device::Operation& operation, Object& object, Site at);
+  Job(const device::Operation& operation, Object& object, Site at, const Location& target = {});
 
   const Call& call() const { return call_; }
   Duty duty() const { return duty_; }

@@ -175,10 +175,10 @@ void checkPartialSum(const Call& call, const Object& object) {
             tiling.singleCoreM, tiling.singleCoreN, tiling.baseM, tiling.baseN);
 }
 
-void checkBatch(const Call& call, const Object& object) {
+void checkBatch(const Call& call, const Object& object, bool splitsResult) {
   const Description& type = *object.type;
   const MatmulConfig& config = type.config;
-  if (type.policy == Policy::WithScales || Halving(call, type).isSplit()) {
+  if (type.policy == Policy::WithScales || splitsResult) {
     call.fault(Kind::BadParameter, "takes no scales, and splits no result between vector cores");
   }
   if (type.a.layout == LayoutMode::NONE) {
@@ -196,6 +196,19 @@ void checkBatch(const Call& call, const Object& object) {
 void checkOutput(const Call& call, const Object& object, const Output& output) {
   complainOfForms(call, object,
                   {{output.sequential, forms::kMatmulSequential, "enSequentialWrite"}});
+  const MatrixType& c = object.type->c;
+  const Policy policy = object.type->policy;
+  const bool isForUb = isInUb(c) && output.target.kind == Location::Kind::Local;
+  if (!isForUb && (policy == Policy::SplitRows || policy == Policy::SplitColumns)) {
+    call.fault(Kind::BadParameter, "splits a result between vector cores only into their UB");
+  }
+  if (call.family().matmulStoresIntoUb && isForUb && c.format == CubeFormat::ND &&
+      object.tiling.singleCoreN % fractalColumns(c.element) != 0) {
+    call.warn(Kind::BadParameter,
+              "needs rows of a multiple of 32 bytes for an ND C in UB, but singleCoreN = {}; use "
+              "ND_ALIGN",
+              object.tiling.singleCoreN);
+  }
 }
 
 void checkWait(const Call& call, const Object& object) {

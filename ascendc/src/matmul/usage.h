@@ -14,7 +14,7 @@ void checkInit(const device::Call& call, const Object& object, bool hasBias);
 /// For each call that computes.
 void checkProduct(const device::Call& call, const Object& object);
 void checkPartialSum(const device::Call& call, const Object& object);
-void checkBatch(const device::Call& call, const Object& object);
+void checkBatch(const device::Call& call, const Object& object, bool splitsResult);
 void checkOutput(const device::Call& call, const Object& object, const Output& output);
 
 /// For a wait of a vector core for its cube core.

@@ -224,7 +224,9 @@ void GetSortMaxMinTmpSize(const TensorShape& shape, TensorDataType /*valueType*/
                           TensorDataType /*indexType*/, bool /*isReuseSource*/,
                           const SortConfig& /*config*/, uint32_t& maxValue, uint32_t& minValue) {
   if (const auto count = elementsOf(__func__, shape)) {
-    elementSortScratch(*count).copyTo(maxValue, minValue);
+    // Public kernels size the Sort without a SortConfig by this too, and that needs it all.
+    const uint64_t bytes = elementSortScratch(*count).most;
+    ScratchSize{bytes, bytes}.copyTo(maxValue, minValue);
   }
 }
 
