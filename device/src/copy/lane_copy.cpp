@@ -17,6 +17,10 @@ Access bindCounted(const Call& call, const VectorOperand& operand, Role role, ui
                    uint64_t repeats) {
   call.requireSpace(*operand.tensor, role.name, Space::Ub);
   if (writes(role.kind) && bytes > kBlockBytes) checkTargetStride(call, operand, role.name);
+  // With a block stride of zero, any count stays in bounds, and the checker could take minutes.
+  if (operand.blockStride == 0) {
+    call.requireRange("the bytes of a repeat", bytes, 0, call.core().chip().capacity(Space::Ub));
+  }
   const std::span<Run> blocks = call.scratch<Run>(divideUp(bytes, kBlockBytes));
   for (size_t block = 0; block < blocks.size(); ++block) {
     blocks[block] = {block * operand.blockStride * kBlockBytes,
