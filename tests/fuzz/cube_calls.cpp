@@ -145,10 +145,11 @@ TileLoad tile(Arguments& any) {
 
 void tiles(Arguments& any) {
   if (any.oneIn(3)) {
-    return loadTile({*any.tensor(A1), any.type(kHalf)}, {nullptr, any.global()}, tile(any), any.flag(), any.at);
+    return loadTile({*any.tensor(A1), any.type(kHalf)}, {nullptr, any.global()}, tile(any),
+                    any.flag(), any.at);
   }
-  loadTile({*any.tensor(any.flag() ? A2 : B2), any.type(kReal | kFp8 | kFp4)}, {any.tensor(A1)}, tile(any),
-           any.flag(), any.at);
+  loadTile({*any.tensor(any.flag() ? A2 : B2), any.type(kReal | kFp8 | kFp4)}, {any.tensor(A1)},
+           tile(any), any.flag(), any.at);
 }
 
 void stridedWindows(Arguments& any) {
@@ -156,22 +157,23 @@ void stridedWindows(Arguments& any) {
   setWindowRepeat(any.u16(0, 2), any.u8(1, 3), any.u8(0, 1), any.u16(1, 8), any.at);
   loadWindowsWithStride(operandOfCube(any), *any.tensor(A1),
                         {slide(any), slide(any), any.u16(4 << any.in(0, 4)), any.u16(0, 16),
-                         any.u16(64 * any.in(0, 1)), any.u16(1, 48), any.u16(1, 64), any.flag()}, any.at);
+                         any.u16(64 * any.in(0, 1)), any.u16(1, 48), any.u16(1, 64), any.flag()},
+                        any.at);
 }
 
 void multiplyNarrow(Arguments& any) {
   const ElementType input = any.type(kFp8 | kFp4);
   CubeProduct shape = product(any);
   shape.k = any.u16(64);
-  multiplyFractals({*any.tensor(CO1), ElementType::Float}, {*any.tensor(A2), input}, {*any.tensor(B2), input},
-                   shape, {!any.oneIn(4), any.flag()}, any.at);
+  multiplyFractals({*any.tensor(CO1), ElementType::Float}, {*any.tensor(A2), input},
+                   {*any.tensor(B2), input}, shape, {!any.oneIn(4), any.flag()}, any.at);
 }
 
 void columnsToNz(Arguments& any) {
   const ElementType type = any.type(kReal | kInt8);
   copyToNz({{any.tensor(A1)}, {nullptr, any.global()}, type, std::max(bitsOf(type), 8U)},
-           {any.u16(1, 2), any.u16(1, 20), any.u16(1, any.flag() ? 4 : 40), any.near<int64_t>(800), any.near<int64_t>(40),
-            any.u16(20), any.u16(1), any.u16(2048)},
+           {any.u16(1, 2), any.u16(1, 20), any.u16(1, any.flag() ? 4 : 40), any.near<int64_t>(800),
+            any.near<int64_t>(40), any.u16(20), any.u16(1), any.u16(2048)},
            any.flag(), any.flag(), any.at);
 }
 
@@ -181,8 +183,13 @@ void routedStore(Arguments& any) {
   const bool toBytes = any.flag();
   const ElementType to = any.type(toBytes ? kFp8E4M3 : kFloat);
   const TypedAddress sums{*any.tensor(CO1), ElementType::Float};
-  const SumStore shape{any.u16(16), any.u16(32), any.u16(32), any.u32(512), any.upTo(SumLayout::ColumnMajor),
-                       static_cast<QuantMode_t>(any.u8(toBytes ? VQF322FP8_PRE : NoQuant)), any.flag(),
+  const SumStore shape{any.u16(16),
+                       any.u16(32),
+                       any.u16(32),
+                       any.u32(512),
+                       any.upTo(SumLayout::ColumnMajor),
+                       static_cast<QuantMode_t>(any.u8(toBytes ? VQF322FP8_PRE : NoQuant)),
+                       any.flag(),
                        any.u8(any.among({0, 0, 2, 3}))};
   const SumRoute route{place == VECIN, any.u8(0, 2), any.u8(0, 1), any.u16(1, 2)};
   if (any.flag()) return copyRoutedSums(target, to, sums, shape, route, any.at);
@@ -238,6 +245,8 @@ constexpr Generator kCubeCalls[] = {
     copyToVectorCore(transfer, any.u32(64), any.u8(0, 1), any.at);
   }},
   {"routed_sums", routedStore},
+  {"tensor_copy", tensorCopy},
+  {"cube_call_of_c_api", cubeCallOfCApi},
   {"scalar_buffer", [](Arguments& any) { scalarBuffer(any.at); }},
 };
 // clang-format on

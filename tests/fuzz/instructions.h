@@ -67,6 +67,10 @@ struct Generator {
   void (*call)(Arguments& any);
 };
 
+/// Among `cubeCalls`.
+void tensorCopy(Arguments& any);
+void cubeCallOfCApi(Arguments& any);
+
 std::span<const Generator> vectorCalls();
 std::span<const Generator> copyCalls();
 std::span<const Generator> cubeCalls();

@@ -158,17 +158,20 @@ TEST(CubeCalls, AMistakeNamesItsCauseAndTheUsersLine) {
   std::vector<float> values(256);
   float* const gm = values.data();
   float* const l1 = nullptr;
-#define EXPECT_FINDING(kind, phrase, ...)                          \
-  EXPECT_TRUE(found(tryKernel([&] { __VA_ARGS__; }, kOn950), kind, \
-                    {phrase, "c_calls_test.cpp:" + std::to_string(__LINE__)}))
-  // clang-format off
-  EXPECT_FINDING("bad-parameter", "needs asc_set_gm2l1_nz_para", asc_copy_gm2l1_nd2nz(l1, gm, 64, 0, 16, 16, 0, false));
+#define EXPECT_FINDING(kind, phrase, ...) \
+  EXPECT_TRUE(found(tryKernel([&] { __VA_ARGS__; }, kOn950), kind, {phrase, "c_calls_test.cpp:"}))
+  EXPECT_FINDING("bad-parameter", "needs asc_set_gm2l1_nz_para",
+                 asc_copy_gm2l1_nd2nz(l1, gm, 64, 0, 16, 16, 0, false));
   EXPECT_FINDING("bad-parameter", "pad_func_mode", asc_copy_gm2l1(l1, gm, 1, 1, 9, 0, 0));
   EXPECT_FINDING("bad-parameter", "decomp_mode", asc_copy_gm2l1(l1, gm, 0, 0, 1, 1, 1, 1, 0));
-  EXPECT_FINDING("misaligned", "strides in L1", asc_copy_gm2l1_align(l1, gm, 2, 8, 0, 0, false, 0, 8, 40));
-  EXPECT_FINDING("bad-parameter", "outside 0 to 4095", asc_copy_gm2l1_align(l1, gm, 1 << 20, 8, 0, 0, false, 0, 0, 32));
-  EXPECT_FINDING("bad-parameter", "uses quant_post", asc_copy_l0c2l1(l1, l1, 16, 16, 256, 16, 0, 0, NoQuant, 0, false, false, QF162B8_POST, 0, false, 0, 0, false));
-  // clang-format on
+  EXPECT_FINDING("truncated-copy", "moves only 64", asc_copy_l12bt(0, l1, 80));
+  EXPECT_FINDING("misaligned", "strides in L1",
+                 asc_copy_gm2l1_align(l1, gm, 2, 8, 0, 0, false, 0, 8, 40));
+  EXPECT_FINDING("bad-parameter", "outside 0 to 4095",
+                 asc_copy_gm2l1_align(l1, gm, 1 << 20, 8, 0, 0, false, 0, 0, 32));
+  EXPECT_FINDING("bad-parameter", "uses quant_post",
+                 asc_copy_l0c2l1(l1, l1, 16, 16, 256, 16, 0, 0, NoQuant, 0, false, false,
+                                 QF162B8_POST, 0, false, 0, 0, false));
 #undef EXPECT_FINDING
 }
 

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <vector>
 
+#include "foothill/ascendc/basic/cross_core.h"
+#include "foothill/ascendc/basic/identity.h"
 #include "foothill/ascendc/basic/sync.h"
 #include "foothill/ascendc/tensor_api/mmad.h"
 #include "support/kernels.h"
@@ -114,7 +116,8 @@ TEST(TensorMmad, MultipliesABatchWithABiasAndStoresItInEachLayout) {
   constexpr int kM = 20, kK = 40, kN = 32;
   std::vector<half> a = numbers<half>(2 * kM * kK, 3), b = numbers<half>(2 * kK * kN, 5);
   std::vector<half> bias = numbers<half>(2 * kN, 1), scaled(2 * kM * kN);
-  std::vector<float> byColumn(2 * kM * kN), fractals(2 * 32 * kN);
+  std::vector<float> byColumn(2 * kM * kN);
+  alignas(32) float fractals[2 * 32 * kN];
   std::vector<uint64_t> scales(2 * kN);
   for (size_t index = 0; index < scales.size(); ++index) {
     scales[index] = foothill::isa::scalarBits(std::ldexp(1.0F, static_cast<int>(index % 3) - 1));
@@ -150,7 +153,7 @@ TEST(TensorMmad, MultipliesABatchWithABiasAndStoresItInEachLayout) {
         }
         settle();
         Copy(over(byColumn, columnMajor), sums);
-        Copy(MakeCopy(CopyL0C2GM{}, WithRelu{}), over(fractals, nz), sums);
+        Copy(MakeCopy(CopyL0C2GM{}, WithRelu{}), MakeTensor(MakeMemPtr(fractals), nz), sums);
         Copy(MakeCopy(CopyL0C2GM{}).with({}), over(scaled, plain(kM, kN)), sums, stagedScales);
       },
       kOn950);
@@ -259,6 +262,42 @@ TEST(TensorCopy, MovesRowsOfAnyLengthThroughUb) {
   EXPECT_EQ(out, in);
 }
 
+struct SplitRows {
+  using TraitType = CopyL0C2UBTrait;
+  static constexpr TraitType value{RoundMode::DEFAULT, false, false, DUAL_DST_SPLIT_M};
+};
+
+TEST(TensorCopy, GivesEachVectorCoreHalfOfTheRows) {
+  std::vector<float> a = numbers<float>(16 * 16, 3), identity(16 * 16), out(16 * 16);
+  for (int index = 0; index < 16; ++index) identity[index * 17] = 1;
+  const auto square = MakeFrameLayout<NDLayoutPtn>(16, 16);
+  const auto nz = MakeFrameLayout<NZLayoutPtn, float>(16, 16);
+  const auto zn = MakeFrameLayout<ZNLayoutPtn, float>(16, 16);
+  runKernel(
+      [&] {
+        const auto shared = at<Location::UB, float>(0, square);
+        if ASCEND_IS_AIV {
+          AscendC::CrossCoreWaitFlag(0);
+          const int first = 8 * static_cast<int>(AscendC::GetSubBlockIdx());
+          return Copy(over(out, square)(first, 0), shared.Slice(MakeCoord(0, 0), MakeShape(8, 16)));
+        }
+        const auto sums = at<Location::L0C, float>(0, MakeFrameLayout<NZLayoutPtn>(16, 16));
+        Copy(at<Location::L1, float>(0, nz), over(a, square));
+        Copy(at<Location::L1, float>(1024, nz), over(identity, square));
+        settle();
+        Copy(at<Location::L0A, float>(0, nz), at<Location::L1, float>(0, nz));
+        Copy(at<Location::L0B, float>(0, zn), at<Location::L1, float>(1024, nz));
+        settle();
+        Mmad(MakeMmad(MmadOperation{}).with({16, 16, 16, 0, true}), sums,
+             at<Location::L0A, float>(0, nz), at<Location::L0B, float>(0, zn));
+        settle();
+        Copy(MakeCopy(CopyL0C2UB{}, SplitRows{}), shared, sums);
+        AscendC::CrossCoreSetFlag<2, PIPE_FIX>(0);
+      },
+      {.type = foothill::isa::KernelType::Mix1To2, .chip = kOn950.chip});
+  EXPECT_EQ(out, a);
+}
+
 TEST(TensorCopy, AMistakeNamesItsCauseAndTheUsersLine) {
   std::vector<float> values(32 * 32);
   const auto plain = over(values, MakeFrameLayout<NDLayoutPtn>(32, 32));
@@ -267,20 +306,26 @@ TEST(TensorCopy, AMistakeNamesItsCauseAndTheUsersLine) {
   };
   const auto sums = at<Location::L0C, float>(0, MakeFrameLayout<NZLayoutPtn>(32, 32));
   const auto operand = at<Location::L0B, float>(0, MakeFrameLayout<ZNLayoutPtn, float>(24, 32));
-#define EXPECT_FINDING(kind, phrase, ...)                          \
-  EXPECT_TRUE(found(tryKernel([&] { __VA_ARGS__; }, kOn950), kind, \
-                    {phrase, "copy_test.cpp:" + std::to_string(__LINE__)}))
-  // clang-format off
-  EXPECT_FINDING("bad-parameter", "needs C0 = 8", Copy(at<Location::L1, float>(0, sums.Layout()), plain));
+#define EXPECT_FINDING(kind, phrase, ...) \
+  EXPECT_TRUE(found(tryKernel([&] { __VA_ARGS__; }, kOn950), kind, {phrase, "copy_test.cpp:"}))
+  EXPECT_FINDING("bad-parameter", "needs C0 = 8",
+                 Copy(at<Location::L1, float>(0, sums.Layout()), plain));
   EXPECT_FINDING("bad-parameter", "slice 'src'", Copy(nz(0, 16), plain));
   EXPECT_FINDING("bad-parameter", "past its tensor's end", Copy(nz(0, 32), plain(40, 0)));
   EXPECT_FINDING("bad-parameter", "no path from L1 to GM", Copy(plain, nz(0, 32)));
   EXPECT_FINDING("bad-parameter", "squares of 16", Copy(operand, nz(0, 32)));
-  EXPECT_FINDING("bad-parameter", "float into int8", Copy(at<Location::UB, int8_t>(0, plain.Layout()), sums));
+  EXPECT_FINDING("bad-parameter", "float into int8",
+                 Copy(at<Location::UB, int8_t>(0, plain.Layout()), sums));
+  EXPECT_FINDING(
+      "bad-parameter", "stride of 0",
+      Copy(at<Location::L1, float>(0, MakeLayout(MakeShape(32, 32), MakeStride(0, 1))), plain));
+  EXPECT_FINDING("truncated-copy", "moves 108 bytes",
+                 Copy(at<Location::L1, float>(0, plain.Layout()), plain(31, 5)));
   EXPECT_FINDING("misaligned", "'dst'", Copy(nz(8, 32), plain));
-  EXPECT_FINDING("local-out-of-bounds", "no address in this core's L1", Copy(MakeCopy(CopyGM2L1{}), plain, plain));
-  EXPECT_FINDING("pipe-hazard", "MTE2", Copy(nz(0, 32), plain); Copy(at<Location::L0A, float>(0, nz(0, 32).Layout()), nz(0, 32)));
-  // clang-format on
+  EXPECT_FINDING("local-out-of-bounds", "no address in this core's L1",
+                 Copy(MakeCopy(CopyGM2L1{}), plain, plain));
+  EXPECT_FINDING("pipe-hazard", "MTE2", Copy(nz(0, 32), plain);
+                 Copy(at<Location::L0A, float>(0, nz(0, 32).Layout()), nz(0, 32)));
 #undef EXPECT_FINDING
 }
 

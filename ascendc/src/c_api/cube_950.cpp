@@ -3,6 +3,7 @@
 
 #include "foothill/ascendc/library/cube_950_calls.h"
 #include "foothill/device/call.h"
+#include "foothill/isa/cube_copy.h"
 #include "foothill/isa/cube_modes.h"
 
 namespace foothill::isa {
@@ -88,7 +89,7 @@ void loadBlocksToL1(const Transfer& transfer, const PitchedRows& rows, uint32_t 
 }
 
 void loadPaddedToL1(const Transfer& transfer, const PitchedRows& rows, uint32_t left,
-                    uint32_t right, Site at) {
+                    uint32_t right, bool fillsFromRegister, Site at) {
   Registers& set = registers();
   const auto loopOf = [&](CubeRegister count, CubeRegister source, CubeRegister target) {
     return CopyLoop{*set[count], set[source].value_or(0), set[target].value_or(0)};
@@ -100,7 +101,7 @@ void loadPaddedToL1(const Transfer& transfer, const PitchedRows& rows, uint32_t 
                 loopOf(InnerLoopCount, InnerLoopSourceStride, InnerLoopTargetStride),
                 loopOf(OuterLoopCount, OuterLoopSourceStride, OuterLoopTargetStride), at);
   }
-  copyPitchedRows(transfer, rows, {true, left, right, set[PadValue].value_or(0)}, at);
+  copyPitchedRows(transfer, rows, {fillsFromRegister, left, right, set[PadValue].value_or(0)}, at);
   if (hasLoops) resetLoopMode(LoopPath::GlobalToL1, at);
 }
 
@@ -153,12 +154,36 @@ void loadWindowsByRegisters(TypedAddress target, const LocalAddress& source, con
   (targetStride == 0 ? loadWindows : loadWindowsWithStride)({first, target.type}, source, load, at);
 }
 
-LocalAddress addressInBiasTable(uint64_t address, Site at) {
+void loadBias(uint64_t target, TypedAddress source, const CopyRows& rows, bool widens, Site at) {
   const LocalMemory& memory = Core::current().memory();
-  if (memory.spaceAt(reinterpret_cast<const void*>(16 * address)) == Space::BiasTable) {
-    address -= reinterpret_cast<uintptr_t>(memory.base(Space::BiasTable)) / 16;
+  if (memory.spaceAt(reinterpret_cast<const void*>(16 * target)) == Space::BiasTable) {
+    target -= reinterpret_cast<uintptr_t>(memory.base(Space::BiasTable)) / 16;
   }
-  return addressOfPointer(reinterpret_cast<const void*>(address), Position::C2, at);
+  const LocalAddress table =
+      addressOfPointer(reinterpret_cast<const void*>(target), Position::C2, at);
+  // A pointer to void stands for half or for float.
+  const auto typeOr = [&](ElementType kept, ElementType usual) {
+    return source.type == kept ? kept : usual;
+  };
+  if (widens) {
+    return widenBias({table, ElementType::Float},
+                     {source.address, typeOr(ElementType::BFloat16, ElementType::Half)}, rows, at);
+  }
+  copyBlocks({{&table, nullptr},
+              {&source.address, nullptr},
+              typeOr(ElementType::Int32, ElementType::Float),
+              32},
+             rows, at);
+}
+
+void loadBias(uint64_t target, TypedAddress source, uint32_t bytes, Site at) {
+  const CopyRows row{1, bytes / kBlockBytes, 0, 0};
+  if (bytes % kBlockBytes != 0) {
+    Core::current().report({Kind::TruncatedCopy, at,
+                            fmt::format("'asc_copy_l12bt' is asked for {} bytes, but moves only {}",
+                                        bytes, row.length * kBlockBytes)});
+  }
+  loadBias(target, source, row, bitsOf(source.type) == 16, at);
 }
 
 void storeByRegisters(const char* name, const Transfer& transfer, ElementType sumType,

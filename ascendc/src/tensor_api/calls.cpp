@@ -55,6 +55,11 @@ void copy(Path path, const TensorView& target, const TensorView& source, const S
           Site at) {
   const Caller caller{"Copy", at};
   if (!holdsElements(caller, target, "dst") || !holdsElements(caller, source, "src")) return;
+  for (size_t axis = 0; axis < std::size(target.axes.extents); ++axis) {
+    if (target.axes.extents[axis] > 1 && target.axes.strides[axis] == 0) {
+      caller.refuse("got a stride of 0 for 'dst', which puts several elements in one place");
+    }
+  }
   if (options.scales != nullptr) holdsElements(caller, *options.scales, "quant");
   if (path.from == Memory::Unknown) path.from = memoryOf(source);
   if (path.to == Memory::Unknown) path.to = memoryOf(target);

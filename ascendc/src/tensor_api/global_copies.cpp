@@ -30,7 +30,8 @@ int64_t blocksOf(const Caller& caller, int64_t bytes) {
 void copyRows(const Caller& caller, Place target, Place source, ElementType type, int64_t bytes,
               Repeat rows) {
   const int64_t padded = alignUp(bytes, kBlockBytes);
-  if (rows.count == 1) rows = {1, padded, padded};
+  const bool isAlone = rows.count == 1;
+  if (isAlone) rows = {1, padded, padded};
   if (rows.targetStride < bytes) caller.refuse("got a layout for 'dst' whose rows overlap");
   const bool isWhole =
       bytes == padded && (rows.sourceStride | rows.targetStride) % kBlockBytes == 0;
@@ -54,6 +55,13 @@ void copyRows(const Caller& caller, Place target, Place source, ElementType type
                     {rows.count, bytes, rows.sourceStride - bytes, gapOf(rows.targetStride)}, {},
                     caller.at);
   } else {
+    if (isAlone && bytes != padded) {
+      device::Finding finding = caller.finding(fmt::format(
+          "moves {} bytes to L1, which by the reference a device rounds down to a multiple of 32",
+          bytes));
+      finding.kind = device::Kind::TruncatedCopy;
+      device::Core::current().report(device::tolerated(std::move(finding)));
+    }
     // NZ with its columns side by side is ND, with zeros after each row.
     isa::copyToNz(
         ends.transfer(),

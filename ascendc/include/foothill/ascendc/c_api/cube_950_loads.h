@@ -3,19 +3,17 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
 #include "foothill/ascendc/basic/cube_load_intrinsics.h"
 #include "foothill/ascendc/c_api/cube_950_common.h"
-#include "foothill/isa/cube_copy.h"
 
 // clang-format off
 
 // From global memory to L1.
 
 FOOTHILL_ASC_TWINS((), copy_gm2l1,
-    (void* dst, const void* src, uint32_t rows, uint32_t blocks, uint8_t padMode, uint64_t srcStride,
-     uint32_t dstStride),
+    (void* dst, const void* src, uint32_t rows, uint32_t blocks, uint8_t padMode,
+     uint64_t srcStride, uint32_t dstStride),
     loadBlocksToL1(typedTransfer<Position::A1, Position::GM>(dst, src, at),
                    {rows, blocks, static_cast<int64_t>(srcStride), dstStride}, padMode, at))
 
@@ -28,15 +26,16 @@ FOOTHILL_ASC_TWINS((template <class T, class U>), copy_gm2l1,
 
 FOOTHILL_ASC_TWINS((template <class T, class U>), copy_gm2l1_align,
     (T* dst, const U* src, uint32_t rows, uint32_t bytes, uint8_t left, uint8_t right,
-     bool /*reserved*/, uint8_t /*l2Hint*/, uint64_t srcStride, uint32_t dstStride),
+     bool fillsFromRegister, uint8_t /*l2Hint*/, uint64_t srcStride, uint32_t dstStride),
     loadPaddedToL1(typedTransfer<Position::A1, Position::GM>(dst, src, at),
-                   {rows, bytes, static_cast<int64_t>(srcStride), dstStride}, left, right, at))
+                   {rows, bytes, static_cast<int64_t>(srcStride), dstStride}, left, right,
+                   fillsFromRegister, at))
 
-#define FOOTHILL_NZ_LOAD(name, isColumnMajor)                                                    \
-  FOOTHILL_ASC_TWINS((template <class T, class U>), name,                                    \
-      (T* dst, const U* src, uint64_t lineStride, uint8_t /*l2Hint*/, uint16_t rows,             \
-       uint32_t columns, uint64_t matrixStride, bool narrowRows),                                \
-      loadAsNz(typedTransfer<Position::A1, Position::GM>(dst, src, at),                          \
+#define FOOTHILL_NZ_LOAD(name, isColumnMajor)                                                      \
+  FOOTHILL_ASC_TWINS((template <class T, class U>), name,                                          \
+      (T* dst, const U* src, uint64_t lineStride, uint8_t /*l2Hint*/, uint16_t rows,               \
+       uint32_t columns, uint64_t matrixStride, bool narrowRows),                                  \
+      loadAsNz(typedTransfer<Position::A1, Position::GM>(dst, src, at),                            \
                {rows, columns, lineStride, matrixStride, isColumnMajor, narrowRows}, at))
 FOOTHILL_NZ_LOAD(copy_gm2l1_nd2nz, false)
 FOOTHILL_NZ_LOAD(copy_gm2l1_dn2nz, true)
@@ -62,32 +61,32 @@ FOOTHILL_ASC_TWINS((), copy_l12ub,
 
 #define FOOTHILL_OPERAND(to) {addressOfPointer(dst, Position::to, at), commonElementType<T, U>()}
 
-#define FOOTHILL_TILE_LOAD(name, to, transposes)                                                 \
-  FOOTHILL_ASC_TWINS((template <class T, class U>), name,                                    \
-      (T* dst, const U* src, uint16_t firstRow, uint16_t firstColumn, uint8_t rows,              \
-       uint8_t columns, int16_t srcStride, uint16_t dstStride),                                  \
-      const LocalAddress source = addressOfPointer(src, Position::A1, at);                       \
-      loadTile(FOOTHILL_OPERAND(to), {&source, nullptr},                                         \
+#define FOOTHILL_TILE_LOAD(name, to, transposes)                                                   \
+  FOOTHILL_ASC_TWINS((template <class T, class U>), name,                                          \
+      (T* dst, const U* src, uint16_t firstRow, uint16_t firstColumn, uint8_t rows,                \
+       uint8_t columns, int16_t srcStride, uint16_t dstStride),                                    \
+      const LocalAddress source = addressOfPointer(src, Position::A1, at);                         \
+      loadTile(FOOTHILL_OPERAND(to), {&source, nullptr},                                           \
                {firstRow, firstColumn, rows, columns, srcStride, dstStride}, transposes, at))
 
 // The address of the scales is a sixteenth of their operand's.
-#define FOOTHILL_OPERAND_LOADS(name, to)                                                         \
-  FOOTHILL_TILE_LOAD(name, to, false)                                                            \
-  FOOTHILL_TILE_LOAD(name##_transpose, to, true)                                                 \
-  FOOTHILL_ASC_TWINS((template <class T, class U>), name,                                    \
-      (T* dst, const U* src, uint16_t columns, uint16_t rows, uint16_t firstColumn,              \
-       uint16_t firstRow, uint8_t strideW, uint8_t strideH, uint8_t tapsW, uint8_t tapsH,        \
-       uint8_t dilationW, uint8_t dilationH, bool moreTapsW, bool moreTapsH, bool transpose,     \
-       bool secondMap, uint16_t channels),                                                       \
-      loadWindowsByRegisters(FOOTHILL_OPERAND(to), addressOfPointer(src, Position::A1, at),      \
-                             {slideOf(strideH, tapsH, dilationH, moreTapsH),                     \
-                              slideOf(strideW, tapsW, dilationW, moreTapsW), channels, firstRow, \
-                              firstColumn, rows, columns, transpose, secondMap}, at))            \
-  FOOTHILL_ASC_TWINS((), name##_mx,                                                    \
-      (uint64_t dst, const fp8_e8m0_t* src, uint16_t firstRow, uint16_t firstColumn,             \
-       uint8_t rows, uint8_t columns, uint16_t srcStride, uint16_t dstStride),                   \
-      loadTileScales(addressOfPointer(reinterpret_cast<const void*>(16 * dst), Position::to, at), \
-                     addressOfPointer(src, Position::A1, at),                                    \
+#define FOOTHILL_OPERAND_LOADS(name, to)                                                           \
+  FOOTHILL_TILE_LOAD(name, to, false)                                                              \
+  FOOTHILL_TILE_LOAD(name##_transpose, to, true)                                                   \
+  FOOTHILL_ASC_TWINS((template <class T, class U>), name,                                          \
+      (T* dst, const U* src, uint16_t columns, uint16_t rows, uint16_t firstColumn,                \
+       uint16_t firstRow, uint8_t strideW, uint8_t strideH, uint8_t tapsW, uint8_t tapsH,          \
+       uint8_t dilationW, uint8_t dilationH, bool moreTapsW, bool moreTapsH, bool transpose,       \
+       bool secondMap, uint16_t channels),                                                         \
+      loadWindowsByRegisters(FOOTHILL_OPERAND(to), addressOfPointer(src, Position::A1, at),        \
+                             {slideOf(strideH, tapsH, dilationH, moreTapsH),                       \
+                              slideOf(strideW, tapsW, dilationW, moreTapsW), channels, firstRow,   \
+                              firstColumn, rows, columns, transpose, secondMap}, at))              \
+  FOOTHILL_ASC_TWINS((), name##_mx,                                                                \
+      (uint64_t dst, const fp8_e8m0_t* src, uint16_t firstRow, uint16_t firstColumn,               \
+       uint8_t rows, uint8_t columns, uint16_t srcStride, uint16_t dstStride),                     \
+      loadTileScales(addressOfPointer(reinterpret_cast<const void*>(16 * dst), Position::to, at),  \
+                     addressOfPointer(src, Position::A1, at),                                      \
                      {firstRow, firstColumn, rows, columns, srcStride, dstStride}, at))
 FOOTHILL_OPERAND_LOADS(copy_l12l0a, A2)
 FOOTHILL_OPERAND_LOADS(copy_l12l0b, B2)
@@ -105,33 +104,16 @@ FOOTHILL_ASC_TWINS((template <class T, class U>), copy_l12l0b_trans,
 
 // From L1 to the bias table and the fixpipe buffer.
 
-namespace AscendC::detail {
-
-template <class T>
-void loadBias(uint64_t dst, const T* src, bool widens, const CopyRows& rows, Site at) {
-  const LocalAddress target = addressInBiasTable(dst, at);
-  const LocalAddress source = addressOfPointer(src, Position::C1, at);
-  constexpr ElementType type = kElementType<PointeeOrByte<T>>;
-  if (widens) {
-    const bool isHalf = type != ElementType::BFloat16;
-    widenBias({target, ElementType::Float}, {source, isHalf ? ElementType::Half : type}, rows, at);
-  } else {
-    const bool isFloat = type != ElementType::Int32;
-    copyBlocks({{&target, nullptr}, {&source, nullptr}, isFloat ? ElementType::Float : type, 32},
-               rows, at);
-  }
-}
-
-}  // namespace AscendC::detail
-
+#define FOOTHILL_BIAS {addressOfPointer(src, Position::C1, at), kElementType<PointeeOrByte<T>>}
 FOOTHILL_ASC_TWINS((template <class T>), copy_l12bt,
     (uint64_t dst, const T* src, uint32_t bytes),
-    loadBias(dst, src, sizeof(PointeeOrByte<T>) == 2, {1, bytes / 32, 0, 0}, at))
+    loadBias(dst, FOOTHILL_BIAS, bytes, at))
 
 FOOTHILL_ASC_TWINS((template <class T>), copy_l12bt,
     (uint64_t dst, const T* src, uint16_t widens, uint16_t rows, uint16_t blocks, uint16_t srcGap,
      uint16_t dstGap),
-    loadBias(dst, src, widens != 0, {rows, blocks, srcGap, dstGap}, at))
+    loadBias(dst, FOOTHILL_BIAS, {rows, blocks, srcGap, dstGap}, widens != 0, at))
+#undef FOOTHILL_BIAS
 
 #define FOOTHILL_SCALES RawTransfer<uint64_t, Position::C2PIPE2GM, Position::C1>(dst, src, at)
 FOOTHILL_ASC_TWINS((), copy_l12fb, (void* dst, const void* src, uint32_t bytes),

@@ -41,40 +41,42 @@ void storeAt(const char* name, T* dst, const U* src, const SumStoreFields& field
 // clang-format off
 
 // The sizes come as m, k, n.
-#define FOOTHILL_PRODUCT(name, isScaled)                                                         \
-  FOOTHILL_ASC_TWINS((template <class T, class U, class S>), name,                           \
-      (T* c, const U* a, const S* b, uint16_t m, uint16_t k, uint16_t n, uint8_t unitFlag,       \
-       bool disableGemv, bool fromBias, bool fromZero),                                          \
-      const SumStart kept = fromBias ? SumStart::Bias : SumStart::Target;                        \
-      multiplyFractals({addressOfPointer(c, Position::CO1, at), kElementType<AscendC::PrimT<T>>}, \
-                       {addressOfPointer(a, Position::A2, at), kElementType<AscendC::PrimT<U>>}, \
-                       {addressOfPointer(b, Position::B2, at), kElementType<AscendC::PrimT<S>>}, \
-                       {m, n, k, fromZero ? SumStart::Zero : kept, nullptr, unitFlag, false},    \
+#define FOOTHILL_PRODUCT(name, isScaled)                                                           \
+  FOOTHILL_ASC_TWINS((template <class T, class U, class S>), name,                                 \
+      (T* c, const U* a, const S* b, uint16_t m, uint16_t k, uint16_t n, uint8_t unitFlag,         \
+       bool disableGemv, bool fromBias, bool fromZero),                                            \
+      const SumStart kept = fromBias ? SumStart::Bias : SumStart::Target;                          \
+      multiplyFractals({addressOfPointer(c, Position::CO1, at), kElementType<AscendC::PrimT<T>>},  \
+                       {addressOfPointer(a, Position::A2, at), kElementType<AscendC::PrimT<U>>},   \
+                       {addressOfPointer(b, Position::B2, at), kElementType<AscendC::PrimT<S>>},   \
+                       {m, n, k, fromZero ? SumStart::Zero : kept, nullptr, unitFlag, false},      \
                        {isScaled, disableGemv}, at))
 FOOTHILL_PRODUCT(mmad, false)
 FOOTHILL_PRODUCT(mmad_mx, true)
 #undef FOOTHILL_PRODUCT
 
 // Every store has these parameters, with those of its own between the two groups.
-#define FOOTHILL_STORE_SIZES \
+#define FOOTHILL_STORE_SIZES                                                                       \
   T* dst, const U* src, uint16_t n, uint16_t m, uint32_t dstStride, uint16_t srcStride
-#define FOOTHILL_STORE_MODES                                                                     \
-  uint8_t clip, uint8_t unitFlag, uint64_t quantization, uint8_t relu, bool split, bool rowMajor, \
-  uint64_t secondQuantization, uint8_t secondRelu, bool secondClip, uint8_t elementwise,         \
+#define FOOTHILL_STORE_MODES                                                                       \
+  uint8_t clip, uint8_t unitFlag, uint64_t quantization, uint8_t relu, bool split, bool rowMajor,  \
+  uint64_t secondQuantization, uint8_t secondRelu, bool secondClip, uint8_t elementwise,           \
   bool /*scalesElementwiseOperand*/, bool padChannels
-#define FOOTHILL_STORE(name, to, parameters, broadcast, columnMajor, ...)                        \
-  FOOTHILL_ASC_TWINS((template <class T, class U>), name, parameters,                        \
-      storeAt<Position::to>("asc_" #name, dst, src,                                                     \
-                            {n, m, dstStride, srcStride, clip, unitFlag, quantization, relu,     \
-                             split, rowMajor, secondQuantization, secondRelu, secondClip,        \
-                             elementwise, padChannels, broadcast, columnMajor},                  \
+#define FOOTHILL_STORE(name, to, parameters, broadcast, columnMajor, ...)                          \
+  FOOTHILL_ASC_TWINS((template <class T, class U>), name, parameters,                              \
+      storeAt<Position::to>("asc_" #name, dst, src,                                                \
+                            {n, m, dstStride, srcStride, clip, unitFlag, quantization, relu,       \
+                             split, rowMajor, secondQuantization, secondRelu, secondClip,          \
+                             elementwise, padChannels, broadcast, columnMajor},                    \
                             {__VA_ARGS__}, at))
 
 FOOTHILL_STORE(copy_l0c2gm, GM,
-    (FOOTHILL_STORE_SIZES, uint8_t /*l2Hint*/, FOOTHILL_STORE_MODES, bool broadcast, bool columnMajor),
+    (FOOTHILL_STORE_SIZES, uint8_t /*l2Hint*/, FOOTHILL_STORE_MODES, bool broadcast,
+     bool columnMajor),
     broadcast, columnMajor, false, 0, 0, 1)
 FOOTHILL_STORE(copy_l0c2l1, C1,
-    (FOOTHILL_STORE_SIZES, uint8_t /*l2Hint*/, FOOTHILL_STORE_MODES, bool broadcast, bool columnMajor),
+    (FOOTHILL_STORE_SIZES, uint8_t /*l2Hint*/, FOOTHILL_STORE_MODES, bool broadcast,
+     bool columnMajor),
     broadcast, columnMajor, false, 0, 0, 1)
 FOOTHILL_STORE(copy_l0c2l1, C1, (FOOTHILL_STORE_SIZES, FOOTHILL_STORE_MODES),
     false, false, false, 0, 0, 1)

@@ -33,7 +33,7 @@ void loadBlocksToL1(const Transfer& transfer, const PitchedRows& rows, uint32_t 
 
 /// `rows` is in bytes, and the loop registers repeat it. `left` and `right` count elements.
 void loadPaddedToL1(const Transfer& transfer, const PitchedRows& rows, uint32_t left,
-                    uint32_t right, Site at);
+                    uint32_t right, bool fillsFromRegister, Site at);
 
 void loadTileToL1(const Transfer& transfer, const TileLoad& load, uint32_t decompression, Site at);
 
@@ -53,8 +53,10 @@ void loadAsNz(const Transfer& transfer, const NzSource& source, Site at);
 void loadWindowsByRegisters(TypedAddress target, const LocalAddress& source, const WindowLoad& load,
                             Site at);
 
-/// From an offset, or from an array's address as it is or divided by 16.
-LocalAddress addressInBiasTable(uint64_t address, Site at);
+/// `target` is an offset in the bias table, or an array's address, as it is or divided by 16.
+void loadBias(uint64_t target, TypedAddress source, const CopyRows& rows, bool widens, Site at);
+/// The same for one row, which is widened if its elements have 16 bits.
+void loadBias(uint64_t target, TypedAddress source, uint32_t bytes, Site at);
 
 /// The arguments of a store out of L0C, as the C API gives them.
 struct SumStoreFields {
