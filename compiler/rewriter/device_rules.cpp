@@ -51,6 +51,13 @@ constexpr Memory kMemories[] = {{"ubuf", "VECCALC"},  {"cbuf", "A1"}, {"ca", "A2
 std::optional<TokenIndex> arrayNameAfter(const Unit& unit, TokenIndex qualifier) {
   const auto bounds = findAtSameDepth(unit, qualifier, {"[", "*", "&", "=", ";", ")", "{"});
   if (!bounds || textAt(unit, *bounds) != "[") return std::nullopt;
+  int angles = 0;
+  for (TokenIndex at = qualifier; at < *bounds; ++at) {
+    const std::string_view text = textAt(unit, at);
+    if (text == "<") ++angles;
+    if (text == ">" || text == ">>") angles -= static_cast<int>(text.size());
+    if (angles < 0) return std::nullopt;  // the qualifier is in a template argument
+  }
   return *bounds - 1;
 }
 
