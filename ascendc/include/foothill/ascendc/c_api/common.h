@@ -89,7 +89,7 @@ T negated(T value) {
 #define FOOTHILL_UNWRAP(...) __VA_ARGS__
 
 /// Defines the function `asc_<name>`. `head` is a template head or nothing; it and `parameters` are
-/// in parentheses. Being always inlined, it cannot clash with another family's in one program.
+/// in parentheses.
 #define FOOTHILL_ASC(head, name, parameters, ...)                                                 \
   FOOTHILL_UNWRAP head FOOTHILL_INLINE void asc_##name(FOOTHILL_UNWRAP parameters, FOOTHILL_AT) { \
     using namespace AscendC::detail;                                                              \

@@ -7,6 +7,9 @@
 #include "foothill/ascendc/c_api/sync.h"
 #include "foothill/ascendc/library/held_settings.h"
 
+// The 950 has other functions with these signatures.
+inline namespace foothill_910b {
+
 // clang-format off
 FOOTHILL_ASC_BLOCK_COPY(copy_gm2ub, VECCALC, GM)
 FOOTHILL_ASC_BLOCK_COPY(copy_ub2gm, GM, VECCALC)
@@ -41,3 +44,5 @@ inline void asc_set_ffts_base_addr(uint64_t address) {
 inline int64_t asc_get_ffts_base_addr() {
   return static_cast<int64_t>(foothill::isa::heldSettings().flagBase);
 }
+
+}  // namespace foothill_910b

@@ -49,7 +49,7 @@ FOOTHILL_ASC(FOOTHILL_WITH_HINT, copy_ub2gm_align,
 
 FOOTHILL_ASC(FOOTHILL_FOR_T, set_copy_pad_val, (T value),
     heldSettings().padValue = scalarBits(value); setPadValue(scalarBits(value), at))
-FOOTHILL_ASC((), set_gm2ub_pad, (uint32_t bits), asc_set_copy_pad_val(bits, at))
+FOOTHILL_ASC((), set_gm2ub_pad, (uint32_t bits), heldSettings().padValue = bits; setPadValue(bits, at))
 
 // Two loops around each copy on a path. Loop 1 is the inner one.
 

@@ -28,6 +28,9 @@ inline LocalAddress scalesAt(uint64_t units, Site at) {
 
 }  // namespace AscendC::detail
 
+// The 950 has other functions with these signatures.
+inline namespace foothill_910b {
+
 // clang-format off
 #define FOOTHILL_FOR_T (template <class T>)
 #define FOOTHILL_FOR_T_U (template <class T, class U>)
@@ -171,6 +174,8 @@ FOOTHILL_INLINE void asc_enable_hf32(FOOTHILL_AT) { AscendC::SetHF32Mode(true, a
 FOOTHILL_INLINE void asc_set_fp32_mode(FOOTHILL_AT) { AscendC::SetHF32Mode(false, at); }
 FOOTHILL_INLINE void asc_set_mmad_direction_m(FOOTHILL_AT) { AscendC::SetMMColumnMajor(at); }
 FOOTHILL_INLINE void asc_set_mmad_direction_n(FOOTHILL_AT) { AscendC::SetMMRowMajor(at); }
+
+}  // namespace foothill_910b
 
 #undef FOOTHILL_SUM_STORE
 #undef FOOTHILL_PRODUCT
