@@ -100,6 +100,14 @@ TEST_F(Aclnn, TensorsDescribeThemselves) {
   }
 }
 
+TEST_F(Aclnn, AViewIsValidWhileItStaysInItsStorage) {
+  aclTensor* x = tensor(Floats(6), {2, 3});
+  EXPECT_TRUE(op::Validate(x));
+  x->SetViewOffset(1);
+  EXPECT_FALSE(op::Validate(x));
+  EXPECT_FALSE(op::Validate(nullptr));
+}
+
 TEST_F(Aclnn, DeadAndForeignHandlesGiveAStatus) {
   aclTensor* x = tensor(Floats(2), {2});
   aclTensor* member = tensor(Floats(2), {2});

@@ -59,6 +59,17 @@ struct Elsewhere : ops::OpDef {
 };
 OP_ADD(Elsewhere);
 
+struct Weighted : ops::OpDef {
+  explicit Weighted(const char* name) : OpDef(name) {
+    for (const char* input : {"a", "b", "table"}) Input(input).DataType({DT_FLOAT});
+    Output("y").DataType({DT_FLOAT});
+    SetInferShape([](gert::InferShapeContext* context) {
+      return Ops::Base::InferShape4Broadcast(context, 2);
+    });
+  }
+};
+OP_ADD(Weighted);
+
 struct Ragged : ops::OpDef {
   explicit Ragged(const char* name) : OpDef(name) {
     Input("x").DataType({DT_FLOAT, DT_FLOAT16, DT_INT32});
@@ -117,6 +128,13 @@ TEST(Inference, AFunctionGivesShapesOrItsReason) {
   call.inputs[1][0] = operand(DT_FLOAT, {2});
   EXPECT_PRED_FORMAT2(IsSubstring, "561001 InferShape of operator Elsewhere failed: the shapes",
                       failureOf([&] { inferShapes(op, call); }));
+}
+
+TEST(Inference, ABroadcastMayLeaveTheLastInputsOut) {
+  Invocation call{{{operand(DT_FLOAT, {4, 1})}, {operand(DT_FLOAT, {3})}, {operand(DT_FLOAT, {7})}},
+                  {{operand(DT_FLOAT, {})}}};
+  inferShapes(*findOperator("Weighted"), call);
+  EXPECT_EQ(call.outputs[0][0].shape.GetStorageShape(), (gert::Shape{4, 3}));
 }
 
 TEST(Inference, ReductionsTakeNegativeAxes) {

@@ -36,7 +36,8 @@ foreach(name broadcast elewise reduce)
   headers(op_host/tiling_base_util.h infershape_${name}_util.h op_host/infershape_${name}_util.h
           op_common/op_host/infershape_${name}_util.h)
 endforeach()
-headers(op_host/tiling_base_util.h op_host/tiling_util.h op_host/math_tiling_templates_registry.h)
+headers(op_host/tiling_base_util.h op_host/tiling_util.h)
+headers(op_host/tiling_base_class.h op_common/op_host/tiling_base_class.h)
 headers(util/fp16.h util/bfloat16.h op_host/util/fp16.h op_host/util/bfloat16.h
         op_common/op_host/util/fp16.h op_common/op_host/util/bfloat16.h)
 headers(op_kernel/platform_util.h op_kernel/math_util.h)

@@ -167,6 +167,8 @@ namespace op {
 
 /// Whether the elements lie in order with no gap, at whatever offset.
 bool IsContiguous(const aclTensor* tensor);
+/// Whether every element of the view lies in the storage.
+bool Validate(const aclTensor* tensor);
 
 template <class Object>
 auto ToString(const Object* object) -> decltype(object->ToString()) {

@@ -46,6 +46,8 @@ ge::graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* input, const Axis* 
 
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context);
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context);
+/// Of the first `inputNum` inputs.
+ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputNum);
 /// The second input holds the axes, and the first attribute says whether they are kept.
 ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context);
 

@@ -188,6 +188,20 @@ bool op::IsContiguous(const aclTensor* tensor) {
   return resultOf([&] { return viewOf(tensor).isDense(); });
 }
 
+bool op::Validate(const aclTensor* tensor) {
+  if (tensor == nullptr) return false;
+  const op::Shape& shape = tensor->GetViewShape();
+  const op::Strides& strides = tensor->GetViewStrides();
+  if (strides.size() != shape.GetDimNum()) return false;
+  int64_t lowest = tensor->GetViewOffset();
+  int64_t highest = lowest;
+  for (size_t axis = 0; axis < strides.size(); ++axis) {
+    if (shape.GetDim(axis) == 0) return true;
+    (strides[axis] < 0 ? lowest : highest) += (shape.GetDim(axis) - 1) * strides[axis];
+  }
+  return lowest >= 0 && highest < tensor->GetStorageShape().GetShapeSize();
+}
+
 aclScalar::aclScalar(const void* value, op::DataType type) : type_(type) {
   std::memcpy(bytes_, value, foothill::device::divideUp(foothill::elementBits(type), 8));
 }

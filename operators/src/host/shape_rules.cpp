@@ -76,7 +76,14 @@ ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
 }
 
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) {
-  std::vector<const gert::Shape*> inputs(context->GetComputeNodeInputNum());
+  return InferShape4Broadcast(context, context->GetComputeNodeInputNum());
+}
+
+ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputNum) {
+  OP_CHECK_IF(inputNum > context->GetComputeNodeInputNum(),
+              OP_LOGE(context, "the operator has fewer than %zu inputs", inputNum),
+              return ge::GRAPH_FAILED);
+  std::vector<const gert::Shape*> inputs(inputNum);
   for (size_t i = 0; i < inputs.size(); ++i) inputs[i] = context->GetInputShape(i);
   OP_CHECK_IF(!BroadcastShape(inputs, context->GetOutputShape(0)),
               OP_LOGE(context, "the shapes of the inputs do not broadcast"),

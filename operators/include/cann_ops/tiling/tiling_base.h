@@ -25,9 +25,6 @@ class TilingBaseClass : public Ops::Base::TilingBaseClass {
   explicit TilingBaseClass(gert::TilingContext* context) : Ops::Base::TilingBaseClass(context) {}
 
  protected:
-  uint32_t blockDim_ = 0;
-  uint64_t workspaceSize_ = 0;
-  uint64_t tilingKey_ = 0;
   AiCoreParams aicoreParams_;
 };
 
