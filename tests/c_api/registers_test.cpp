@@ -8,6 +8,7 @@
 #include "foothill/ascendc/c_api/register_memory.h"
 #include "foothill/ascendc/c_api/scalar.h"
 #include "foothill/ascendc/c_api/system.h"
+#include "foothill/isa/raw_access.h"
 
 namespace foothill::test {
 namespace {
@@ -257,6 +258,28 @@ TEST(CApiRegisters, NeedABarrierBetweenAStoreAndALoad) {
   };
   EXPECT_EQ(storeAndLoad(VST_VLD).text, "");
   EXPECT_TRUE(found(storeAndLoad(VLD_VST), "pipe-hazard"));
+}
+
+TEST(CApiRegisters, MayOverrunOnlyTheLastArray) {
+  const auto overrun = [](bool isLast) {
+    return tryKernel(
+        [&] {
+          isa::foothill_check_raw_accesses();
+          const float* earlier = declare<float>(64, indexItself);
+          float* small = declare<float>(8, zero);
+          if (!isLast) declare<float>(8, zero);
+          __VEC_SCOPE__ {
+            vector_float sevens;
+            asc_duplicate_scalar(sevens, 7);
+            asc_storealign(small, sevens, asc_create_mask_b32(PAT_ALL));
+          }
+          EXPECT_EQ(small[7], 7);
+          EXPECT_TRUE(!isLast || holds(earlier, 64, indexItself));
+        },
+        kOn950);
+  };
+  EXPECT_TRUE(warned(overrun(true), "local-out-of-bounds", {"224 bytes", "unused UB"}));
+  EXPECT_TRUE(wentOn(overrun(false), "local-out-of-bounds", {"224 bytes"}));
 }
 
 }  // namespace

@@ -27,6 +27,10 @@ class StaticArrays : public CoreState {
     return nullptr;
   }
 
+  /// Whether a device has nothing in the `bytes` after the UB array that starts at `begin`. There
+  /// the last array is the highest, but here it is the lowest.
+  bool precedesFreeUb(Core& core, uint64_t begin, uint64_t bytes) const;
+
  private:
   std::vector<Array> arrays_;
 };

@@ -42,6 +42,13 @@ const StaticArrays::Array& StaticArrays::place(Core& core, Space space, const vo
   return arrays_.back();
 }
 
+bool StaticArrays::precedesFreeUb(Core& core, uint64_t begin, uint64_t bytes) const {
+  const auto& reservations = core.state<Reservations>();
+  const uint32_t lowest = reservations.freeEnd(core.chip(), Space::Ub);
+  return begin == lowest && find(Space::Ub, begin) != nullptr && bytes <= lowest &&
+         reservations.freeBegin(Space::Ub) == 0 && core.info().dynamicUbBytes == 0;
+}
+
 }  // namespace foothill::device
 
 namespace foothill::isa {

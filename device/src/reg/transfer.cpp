@@ -2,6 +2,7 @@
 
 #include "memory/local_access.h"
 #include "memory/raw_pointers.h"
+#include "memory/static_arrays.h"
 #include "reg/scalar_access.h"
 
 namespace foothill::device::reg {
@@ -249,13 +250,19 @@ void Transfer::write(int64_t offset, uint32_t bytes, View source) {
   if (bytes == 0) return;
   if (offset < stream_.begin || offset + bytes > stream_.end) [[unlikely]] {
     const auto inside = static_cast<uint32_t>(std::max<int64_t>(stream_.end - offset, 0));
+    Core& core = step_.core();
+    const bool followsLastArray = core.state<StaticArrays>().precedesFreeUb(
+        core, stream_.begin, offset + bytes - stream_.end);
+    // Beyond the last array lies another here, so only a store that starts inside can be its own.
+    const bool isDropped = followsLastArray && inside != 0;
     if (offset >= stream_.begin && !stream_.isScalar() &&
-        isUnused(offset + inside, bytes - inside)) {
+        (isDropped || isUnused(offset + inside, bytes - inside))) {
       step_.warnWithCure(Kind::LocalOutOfBounds,
                          "nothing is kept there now, so no harm is known; mask those lanes",
                          "writes {} bytes past the end of its tensor, into unused UB",
                          offset + bytes - stream_.end);
       if (inside != 0) copyOut(offset, inside, source);
+      if (isDropped) return;
       return copyOut(offset + inside, bytes - inside,
                      {source.bytes + inside, kAllUndefined.data()});
     }
