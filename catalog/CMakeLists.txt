@@ -1,7 +1,7 @@
 foothill_add_foundation(catalog)
 # Users' headers include these.
 install(DIRECTORY include/ DESTINATION include
-        REGEX "/(chips|calls|type_set)\\.h$|/(basic|high_level|casts|forms)\\.def$" EXCLUDE)
+        REGEX "/(chips|calls|register_calls|type_set)\\.h$|/(basic|high_level|casts|forms|register_casts)\\.def$" EXCLUDE)
 
 find_package(nlohmann_json REQUIRED)
 add_executable(write_tables tools/write_tables.cpp)
