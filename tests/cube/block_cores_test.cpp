@@ -171,6 +171,15 @@ TEST(BlockCores, TheFlagsOfMode4AreApartFromTheOthers) {
                     "unsupported-on-soc", {"__mix__(1, 2)"}));
 }
 
+TEST(BlockCores, AWaitOnAPipeThatACoreLacksIsSkipped) {
+  const auto kernel = [](bool setsOnVectorCores) {
+    if (setsOnVectorCores == (g_coreType == AIV)) SetFlag<HardEvent::V_MTE2>(0);
+    WaitFlag<HardEvent::V_MTE2>(0);
+  };
+  EXPECT_TRUE(warned(tryKernel([&] { kernel(true); }, kOneBlock), "fragile-sync", {"no pipe for"}));
+  EXPECT_TRUE(found(tryKernel([&] { kernel(false); }, kOneBlock), "deadlock", {"never set"}));
+}
+
 TEST(BlockCores, TheScalarUnitsOfABlockShareABuffer) {
   std::vector<int64_t> seen(6);
   runKernel(

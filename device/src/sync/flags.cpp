@@ -73,7 +73,10 @@ struct OpenFlags : CoreState {
 
   void onKernelEnd(Core& core) override {
     for (const Entry& entry : entries) {
-      if (entry.isWait) core.fault(neverSet(entry));
+      if (entry.isWait) {
+        reportNeverSet(core, entry);
+        continue;
+      }
       core.report({Kind::EventMismatch,
                    entry.at,
                    fmt::format("'SetFlag' raises {} flag {}, and nothing waits for it",
@@ -82,6 +85,17 @@ struct OpenFlags : CoreState {
                      "a device leaves the flag raised, which upsets the next kernel; add the "
                      "matching WaitFlag"}}});
     }
+  }
+
+  /// Both kinds of core run all of a mixed kernel, and public ones leave such waits to be skipped.
+  static void reportNeverSet(Core& core, const Entry& wait) {
+    const bool hasPipes = hasPipe(core, wait.event.from) && hasPipe(core, wait.event.to);
+    if (hasPipes || core.info().coresPerBlock() == 1) core.fault(neverSet(wait));
+    core.report({Kind::FragileSync,
+                 wait.at,
+                 fmt::format("'WaitFlag' waits for {} flag {}, which this core has no pipe for and never sets",
+                             nameOf(wait.event), wait.id),
+                 {{{}, "it ends only if a device skips it; put it under the same ASCEND_IS_AIC or ASCEND_IS_AIV as its SetFlag"}}});
   }
 
   static Finding neverSet(const Entry& wait) {
