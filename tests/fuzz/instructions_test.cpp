@@ -14,14 +14,15 @@
 namespace foothill::fuzz {
 namespace {
 
-const std::array kFamiliesOfCalls = {vectorCalls(),  copyCalls(),   cubeCalls(),
-                                     libraryCalls(), scalarCalls(), extendedCalls()};
+const std::array kFamiliesOfCalls = {vectorCalls(), copyCalls(), cubeCalls(), libraryCalls(),
+                                     scalarCalls()};
 
 std::vector<const Generator*> allGenerators() {
   std::vector<const Generator*> all;
   for (const std::span<const Generator> family : kFamiliesOfCalls) {
     for (const Generator& generator : family) all.push_back(&generator);
   }
+  for (const Generator& generator : extendedCalls()) all.push_back(&generator);
   return all;
 }
 
@@ -69,8 +70,12 @@ Ending launch(const Program& program, WriteAudit& audit) {
   return ending;
 }
 
+/// One hundred seeds in sixteen are for the basic calls that only the 950 has.
+bool isForExtendedCalls(uint64_t seed) { return seed / 100 % 16 == 15; }
+
 /// Neighbouring seeds share a family, which spares mapping its memories anew.
 const catalog::Chip& drawChip(Dice& dice, uint64_t seed) {
+  if (isForExtendedCalls(seed)) return *catalog::findChip("dav-3510");
   const catalog::Family& family = catalog::kFamilies[seed / 20 % catalog::kFamilyCount];
   const std::span<const catalog::Chip> chips = catalog::allChips();
   for (;;) {
@@ -78,9 +83,10 @@ const catalog::Chip& drawChip(Dice& dice, uint64_t seed) {
   }
 }
 
-Program drawProgram(Dice& dice, const GlobalBuffers& buffers) {
+Program drawProgram(Dice& dice, uint64_t seed, const GlobalBuffers& buffers) {
   Program program{buffers};
-  const std::span<const Generator> usual = dice.of(kFamiliesOfCalls);
+  const std::span<const Generator> usual =
+      isForExtendedCalls(seed) ? extendedCalls() : dice.of(kFamiliesOfCalls);
   for (uint32_t left = dice.in(4, 12); left != 0; --left) {
     const std::span<const Generator> family = dice.oneIn(4) ? dice.of(kFamiliesOfCalls) : usual;
     program.steps.push_back({&dice.of(family), dice.bits()});
@@ -102,11 +108,11 @@ TEST(RandomInstructions, NeverCrashHangOrWriteWhatTheyDoNotAnnounce) {
       if (renderSummary(profile).empty()) failSeed("the profile has no summary");
     });
   });
-  forEachSeed(1500, [&](uint64_t seed) {
+  forEachSeed(1600, [&](uint64_t seed) {
     Dice dice(seed);
     const test::ScopedSettings settings(drawChip(dice, seed).name, 1);
     device::settings().checkFinite = seed % 4 == 3;
-    Program program = drawProgram(dice, audit.buffers());
+    Program program = drawProgram(dice, seed, audit.buffers());
     // A fault ends the kernel, so it runs again without that step, until the rest is reached.
     while (!program.steps.empty()) {
       const Ending ending = launch(program, audit);
