@@ -41,18 +41,18 @@ std::atomic<const Twin*> twins;
 
 }  // namespace
 
-const Chip& withFreedUb(const Chip& chip, void (*entry)(const void*)) {
+const Chip* withFreedUb(const Chip& chip, void (*entry)(const void*)) {
   const NotedKernel* kernel = notedKernels;
   while (kernel != nullptr && kernel->entry != entry) kernel = kernel->next;
-  if (kernel == nullptr) return chip;
+  if (kernel == nullptr) return nullptr;
   const uint32_t bytes =
       std::min(kernel->bytes, chip.family.vectorStackBytes + chip.family.freeableLibraryBytes);
   for (const Twin* twin = twins; twin != nullptr; twin = twin->next) {
-    if (&twin->original == &chip && twin->bytes == bytes) return twin->chip;
+    if (&twin->original == &chip && twin->bytes == bytes) return &twin->chip;
   }
   auto* twin = new Twin(chip, bytes);
   prepend(twins, twin);
-  return twin->chip;
+  return &twin->chip;
 }
 
 }  // namespace foothill::device

@@ -24,7 +24,8 @@ using State = CoreStatus::State;
 LaunchInfo describeLaunch(const Job& job) {
   const Kernel& kernel = job.kernel;
   const catalog::Chip& chip = job.chip != nullptr ? *job.chip : device::chipFor(kernel.soc);
-  return {.chip = device::withFreedUb(chip, kernel.entry),
+  const catalog::Chip* larger = device::withFreedUb(chip, kernel.entry);
+  return {.chip = larger != nullptr ? *larger : chip,
           .kernelName = kernel.name,
           .kernelSite = kernel.site,
           .launchSite = job.config.site,

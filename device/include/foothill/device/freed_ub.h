@@ -5,7 +5,7 @@
 
 namespace foothill::device {
 
-/// `chip`, or a twin of it with the larger UB that was noted for this kernel.
-const Chip& withFreedUb(const Chip& chip, void (*entry)(const void*));
+/// A twin of `chip` with the larger UB that was noted for this kernel, or null if none was.
+const Chip* withFreedUb(const Chip& chip, void (*entry)(const void*));
 
 }  // namespace foothill::device
