@@ -194,7 +194,7 @@ TEST(SortWithConfig, IsStableInBothDirections) {
   const Values x = randomValues(320, 20);
   const auto orderOf = [&](int sign) {
     Values order = generated(x.size(), [](size_t at) { return at; });
-    std::ranges::stable_sort(order, {}, [&](double at) { return sign * x[at]; });
+    std::ranges::sort(order, {}, [&](double at) { return std::pair(sign * x[at], at); });
     return order;
   };
   on950([&] {
