@@ -132,7 +132,7 @@ constexpr auto lastIndex(const Extents& shape, const Steps& stride) {
 /// Each index goes one level deeper.
 template <class T>
 constexpr T& descend(T& whole, std::index_sequence<> /*path*/) {
-  return whole;
+  return whole;  // NOLINT(bugprone-return-const-ref-from-parameter): callers pass no temporary
 }
 template <class T, size_t first, size_t... rest>
 constexpr auto& descend(T& whole, std::index_sequence<first, rest...> /*path*/) {
@@ -170,7 +170,7 @@ template <class T>
 inline constexpr bool kIsTiled = false;
 template <class R0, class R1, class C0, class C1>
 inline constexpr bool kIsTiled<Shape<Shape<R0, R1>, Shape<C0, C1>>> =
-    !kIsTuple<R0> && !kIsTuple<R1> && !kIsTuple<C0> && !kIsTuple<C1>;
+    kDepth<Shape<R0, R1, C0, C1>> == 1;
 
 template <class Extents, class Unit>
 constexpr auto denseStride(const Extents& shape, const Unit& unit);
