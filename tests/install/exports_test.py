@@ -23,7 +23,9 @@ def symbols_of(library, *options):
 def declared(prefix):
     """The symbol of everything that an installed header declares."""
     folder = prefix / "include"
-    headers = ["kernel_operator.h", *sorted(folder.rglob("*.h"))]
+    # Two chips' parts of the C API cannot share a file, and all their functions are inline.
+    parts = set(folder.glob("foothill/ascendc/c_api/*.h"))
+    headers = ["kernel_operator.h", *sorted(set(folder.rglob("*.h")) - parts)]
     command = [CLANG, "-std=c++17", "-fsyntax-only", "-Xclang", "-ast-dump=json", f"-I{folder}"]
     command += [word for header in headers for word in ("-include", header)]
     script = 'set -o pipefail; "$@" -x c++ /dev/null | grep -F mangledName'

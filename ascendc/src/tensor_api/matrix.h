@@ -9,6 +9,9 @@
 #include "foothill/device/core.h"
 #include "foothill/device/operation.h"
 
+// The library exports the vendor's namespace, but these names are internal.
+#pragma GCC visibility push(hidden)
+
 namespace AscendC::Te::lowering {
 
 using foothill::isa::ElementType;
@@ -106,3 +109,5 @@ void storeFromL0C(const Caller& caller, Memory to, const TensorView& target,
                   const TensorView& source, const SumOptions& options);
 
 }  // namespace AscendC::Te::lowering
+
+#pragma GCC visibility pop
