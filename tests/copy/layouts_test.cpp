@@ -338,7 +338,7 @@ const Misuse kMisuses[] = {
     {"bad-parameter", "no multiple of 16", [](auto ub, auto gm) { DataCopy(gm, ub, {1, 1, 8, 1, 1, 8, 1}); }},
     {"bad-parameter", "slices 64 bytes", [](auto ub, auto gm) { DataCopy(ub, gm, kOneBlock, kTwoBlocks); }},
     {"misaligned", "first piece", [](auto ub, auto gm) { DataCopy(ub, gm, kShiftedBlock, kOneBlock); }},
-    {"local-out-of-bounds", "in each repeat", [](auto ub, auto) { SetMaskCount(), Copy(ub[64], ub, 1 << 24, 255, {0, 0, 0, 0}); }},
+    {"bad-parameter", "the bytes of a repeat", [](auto ub, auto) { SetMaskCount(), Copy(ub[64], ub, 1 << 24, 255, {0, 0, 0, 0}); }},
     {"bad-parameter", "srcRepeatSize", [](auto ub, auto) { Copy(ub[64], ub, 8, 1, {1, 1, 8, 4096}); }},
     {"unsupported-on-soc", "'DataCopyPad' does not exist", [](auto ub, auto gm) { DataCopyPad(ub, gm, {1, 4, 0, 0}, {}); }, "Ascend310P3"},
     {"unsupported-on-soc", "from GM to UB", [](auto ub, auto gm) { DataCopy(ub, gm, kOneBlock, kOneBlock); }, "Ascend310B1"},

@@ -139,6 +139,15 @@ TEST(Extended, AWideTypeGoesOnlyByCount) {
   EXPECT_TRUE(wentOn(tryKernel(byMask, kOn950), "unsupported-on-soc", {"int64_t only by count"}));
 }
 
+TEST(Extended, TheReservedEndOfUbDrawsOnlyAWarning) {
+  const auto fillAt = [](uint32_t address) {
+    return tryKernel([=] { Duplicate(LocalTensor<float>(TPosition::VECCALC, address, 16), 1, 16); },
+                     kOn950);
+  };
+  EXPECT_TRUE(warned(fillAt((256 * 1024) - 64), "local-out-of-bounds", {"the compiler keeps"}));
+  EXPECT_TRUE(fillAt((256 * 1024) - 32).stopped);
+}
+
 TEST(Extended, ComplexNumbers) {
   runKernel(
       [] {

@@ -16,11 +16,6 @@ constexpr int64_t kMostRepeatStride = 4095;
 Access bindCounted(const Call& call, const VectorOperand& operand, Role role, uint64_t bytes,
                    uint64_t repeats) {
   call.requireSpace(*operand.tensor, role.name, Space::Ub);
-  // With a block stride of 0, any count would stay in bounds.
-  if (bytes > call.core().chip().capacity(Space::Ub)) {
-    call.fault(Kind::LocalOutOfBounds, "moves {} bytes in each repeat, which is more than UB holds",
-               bytes);
-  }
   if (writes(role.kind) && bytes > kBlockBytes) checkTargetStride(call, operand, role.name);
   // With a block stride of zero, any count stays in bounds, and the checker could take minutes.
   if (operand.blockStride == 0) {

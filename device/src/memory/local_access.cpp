@@ -1,5 +1,7 @@
 #include "memory/local_access.h"
 
+#include "foothill/device/freed_ub.h"
+
 namespace foothill::device {
 namespace {
 
@@ -42,6 +44,18 @@ void reportPastEnd(const Call& call, const Access& access, uint32_t bufferEnd) {
         call, access,
         call.finding(Kind::LocalOutOfBounds, "{} '{}' at an offset of 1 GiB or more in {}",
                      writes(access.kind) ? "writes" : "reads", access.role, nameOf(access.space)));
+  }
+  // The vendor's own kernels put tensors there.
+  const uint32_t whole = std::min(bufferEnd, wholeUbBytes(call.family()));
+  if (access.space == Space::Ub && bufferEnd != LocalAddress::kUnbounded &&
+      access.address < whole && access.footprint.extent() <= whole - access.address) {
+    return call.warnWithCure(
+        Kind::LocalOutOfBounds,
+        "spilled registers and some calls may overwrite it; keep within ASC_UB_SIZE, or free it "
+        "with "
+        "--cce-disable-vf-stack-reserved-ubuf and --cce-disable-asc-reserved-ubuf",
+        "uses '{}' past byte {:#x}, in the part of UB that the compiler keeps for itself",
+        access.role, call.core().chip().capacity(Space::Ub));
   }
   const uint32_t limit = std::min(bufferEnd, call.core().chip().capacity(access.space));
   reportOutside(

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <new>
 
+#include "foothill/device/freed_ub.h"
+
 namespace foothill::device {
 namespace {
 
@@ -68,8 +70,9 @@ LocalMemory::LocalMemory(const Family& family) : family_(family), mapping_(map()
   for (size_t space = 0; space < kLocalSpaceCount; ++space) {
     if (capacityOf(family, static_cast<Space>(space)) == 0)
       continue;  // qemu-user refuses an empty range
-    opened &= mprotect(base(static_cast<Space>(space)),
-                       capacityOf(family, static_cast<Space>(space)), PROT_READ | PROT_WRITE) == 0;
+    const auto each = static_cast<Space>(space);
+    const uint32_t bytes = each == Space::Ub ? wholeUbBytes(family) : capacityOf(family, each);
+    opened &= mprotect(base(each), bytes, PROT_READ | PROT_WRITE) == 0;
   }
   if (!opened) {
     munmap(mapping_ - kLeadBytes, kMappingBytes);
