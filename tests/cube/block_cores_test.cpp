@@ -20,7 +20,10 @@ LocalTensor<float> l1() { return tensorAt<float>(Position::A1); }
 /// 16 rows of 32 sums, each of which is 100 times its row plus its column.
 void storeSums(uint8_t split, uint8_t vectorCore = 0) {
   auto* sums = reinterpret_cast<float*>(onChip(Space::L0C).data());
-  for (size_t at = 0; at < 512; ++at) sums[at] = static_cast<float>((at / 16 % 16 * 100) + (at / 256 * 16) + (at % 16));
+  for (size_t at = 0; at < 512; ++at) {
+    const size_t value = (at / 16 % 16 * 100) + (at / 256 * 16) + (at % 16);
+    sums[at] = static_cast<float>(value);
+  }
   FixpipeParamsArch3510<> params(32, 16, 16, split == 2 ? 16 : 32);
   params.dualDstCtl = split;
   params.subBlockId = vectorCore;

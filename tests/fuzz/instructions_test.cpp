@@ -70,12 +70,14 @@ Ending launch(const Program& program, WriteAudit& audit) {
   return ending;
 }
 
-/// One hundred seeds in sixteen are for the basic calls that only the 950 has.
-bool isForExtendedCalls(uint64_t seed) { return seed / 100 % 16 == 15; }
+/// One hundred seeds in seventeen are for the basic calls that only the 950 has.
+bool isForExtendedCalls(uint64_t seed) { return seed / 100 % 17 == 15; }
+/// As many are for its cube calls in mixed kernels, whose cores write each other's memories.
+bool isForSharedMemories(uint64_t seed) { return seed / 100 % 17 == 16; }
 
 /// Neighbouring seeds share a family, which spares mapping its memories anew.
 const catalog::Chip& drawChip(Dice& dice, uint64_t seed) {
-  if (isForExtendedCalls(seed)) return *catalog::findChip("dav-3510");
+  if (isForExtendedCalls(seed) || isForSharedMemories(seed)) return *catalog::findChip("dav-3510");
   const catalog::Family& family = catalog::kFamilies[seed / 20 % catalog::kFamilyCount];
   const std::span<const catalog::Chip> chips = catalog::allChips();
   for (;;) {
@@ -85,14 +87,16 @@ const catalog::Chip& drawChip(Dice& dice, uint64_t seed) {
 
 Program drawProgram(Dice& dice, uint64_t seed, const GlobalBuffers& buffers) {
   Program program{buffers};
-  const std::span<const Generator> usual =
+  std::span<const Generator> usual =
       isForExtendedCalls(seed) ? extendedCalls() : dice.of(kFamiliesOfCalls);
+  if (isForSharedMemories(seed)) usual = cubeCalls();
   for (uint32_t left = dice.in(4, 12); left != 0; --left) {
     const std::span<const Generator> family = dice.oneIn(4) ? dice.of(kFamiliesOfCalls) : usual;
     program.steps.push_back({&dice.of(family), dice.bits()});
   }
   if (dice.oneIn(3)) program.steps.front().generator = &vectorCalls().front();  // the mask
   program.type = usual.data() == cubeCalls().data() ? KernelType::Cube : KernelType::Vector;
+  if (isForSharedMemories(seed)) program.type = KernelType::Mix1To2;
   if (dice.oneIn(4)) program.type = dice.upTo(KernelType::Mix1To2);
   program.blocks = dice.oneIn(8) ? 2 : 1;
   program.rounds = dice.oneIn(4) ? dice.in(2, 12) : 1;
@@ -108,7 +112,7 @@ TEST(RandomInstructions, NeverCrashHangOrWriteWhatTheyDoNotAnnounce) {
       if (renderSummary(profile).empty()) failSeed("the profile has no summary");
     });
   });
-  forEachSeed(1600, [&](uint64_t seed) {
+  forEachSeed(1700, [&](uint64_t seed) {
     Dice dice(seed);
     const test::ScopedSettings settings(drawChip(dice, seed).name, 1);
     device::settings().checkFinite = seed % 4 == 3;

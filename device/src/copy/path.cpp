@@ -22,14 +22,14 @@ constexpr Path kFinerPaths[] = {
     {Space::L1, Space::FixpipeBuffer, Pipe::Fix, Unit::Cube, forms::kCopyToFixpipeBuffer, 64},
 };
 
-const Path& inUnitsOf(const Family& family, const Path& path) {
-  if (path.blockBytes == kBlockBytes) return path;
+const Path* inUnitsOf(const Family& family, const Path& path) {
+  if (path.blockBytes == kBlockBytes) return &path;
   const uint32_t unit =
       path.to == Space::BiasTable ? family.biasBlockBytes : family.fixpipeBlockBytes;
   for (const Path& finer : kFinerPaths) {
-    if (finer.to == path.to && finer.blockBytes == unit) return finer;
+    if (finer.to == path.to && finer.blockBytes == unit) return &finer;
   }
-  return path;
+  return &path;
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ const Path* choosePath(const Call& call, std::span<const Path> paths, const Tran
                        fmt::format("{}from {} to {}", manner, nameOf(from), nameOf(to)),
                        transfer.type);
     }
-    return &inUnitsOf(call.family(), path);
+    return inUnitsOf(call.family(), path);
   }
   call.fault(Kind::UnsupportedOnSoc, "in this form cannot copy from {} to {} on {}", nameOf(from),
              nameOf(to), call.core().chip().name);
