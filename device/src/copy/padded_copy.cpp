@@ -121,7 +121,7 @@ void loadRows(const Call& call, const Transfer& transfer, const CopyRows& rows,
   call.requireRange("rightPadding", padding.right, 0, kBlockBytes / size);
   const bool onlyAligns = padding.left == 0 && padding.right == 0;
   const bool valueChosen = loadPadRegister(call, size, padding, !onlyAligns);
-  const bool alignsWithValue = valueChosen && !forms::kCopyCompactly.on(call.family()).empty();
+  const bool alignsWithValue = valueChosen && call.family().alignsRowsWithPadValue;
   const bool repeatsFirst = pitch ? !padding.hasValue : onlyAligns && !alignsWithValue;
 
   const Run data{uint64_t{padding.left} * size, static_cast<uint64_t>(rows.length)};

@@ -17,10 +17,6 @@ namespace foothill::device {
 using isa::LocalAddress;
 using isa::Unit;
 
-/// A note for whatever is refused on a family that is not fully modelled.
-inline constexpr const char* kPartlyModelled =
-    "Foothill models only part of this chip, so a real one may accept this";
-
 /// What an operand is to its instruction.
 struct Role {
   const char* name;
