@@ -7,6 +7,7 @@ option(FOOTHILL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(FOOTHILL_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/build/Settings.cmake)
+include(cmake/build/Precompile.cmake)
 include(cmake/build/Parts.cmake)
 
 add_subdirectory(base)

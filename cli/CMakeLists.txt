@@ -15,6 +15,7 @@ target_compile_definitions(foothill_cli PRIVATE FOOTHILL_VERSION="${PROJECT_VERS
 # CLI11 compiles several times faster so, and the heavy work is in `cli_work`.
 target_compile_options(foothill_cli PRIVATE -O0)
 target_link_libraries(foothill_cli PRIVATE cli_work CLI11::CLI11 fmt::fmt)
+foothill_precompile(foothill_cli CLI/App.hpp CLI/Config.hpp CLI/Formatter.hpp)
 
 install(TARGETS foothill_cli DESTINATION bin)
 install(DIRECTORY template DESTINATION share/foothill)

@@ -9,6 +9,7 @@ file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(bisheng ${driver_sources})
 target_link_libraries(bisheng PRIVATE compiler_common)
 target_compile_definitions(bisheng PRIVATE FOOTHILL_VERSION="${PROJECT_VERSION}")
+foothill_precompile(bisheng)
 install(TARGETS bisheng DESTINATION bin)
 
 add_library(simulation_marker OBJECT simulation_marker.cpp)
@@ -34,6 +35,8 @@ target_include_directories(foothill-rewrite PRIVATE ${PROJECT_SOURCE_DIR}/device
 target_link_libraries(foothill-rewrite PRIVATE compiler_common clang_libraries)
 # Its time goes into Clang's library, and optimising Clang's headers is most of our build time.
 target_compile_options(foothill-rewrite PRIVATE -O0)
+foothill_precompile(foothill-rewrite clang/AST/ASTContext.h clang/AST/Attr.h clang/AST/DeclTemplate.h
+                    clang/AST/ExprCXX.h clang/Frontend/CompilerInstance.h clang/Lex/Preprocessor.h)
 set_property(TARGET foothill-rewrite PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS foothill-rewrite DESTINATION libexec/foothill)
 

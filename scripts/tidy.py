@@ -42,6 +42,8 @@ def read_batches(build: Path) -> list[Batch]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         if not Path(entry["file"]).is_relative_to(build):
             words = shlex.split(entry["command"])
+            if "-Winvalid-pch" in words:  # CMake's flags for a precompiled header start here
+                words[words.index("-Winvalid-pch") : words.index("-o")] = []
             files_by_flags[tuple(words[1 : words.index("-o")])].append(entry["file"])
     return [
         Batch(files[start : start + MOST_FILES_IN_A_BATCH], flags)

@@ -5,13 +5,16 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC foothill GTest::gtest fmt::fmt hwy::hwy Threads::Threads)
 # Users build kernels without optimisation, and the suite compiles much faster so.
-target_compile_options(test_support PUBLIC -O0)
+# The programs share its precompiled header, which holds only for code with the same -fPIC.
+target_compile_options(test_support PUBLIC -O0 -fPIC)
+foothill_precompile(test_support random gtest/gtest.h)
 
 # foothill_add_suite(NAME): the folder's *_test.cpp files become one GoogleTest program.
 function(foothill_add_suite name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${name}/*_test.cpp)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE test_support GTest::gtest_main)
+  target_precompile_headers(${name}_test REUSE_FROM test_support)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()

@@ -38,6 +38,7 @@ function(foothill_add_part name)
   target_compile_options(foothill_${name} PRIVATE -fno-semantic-interposition)
   target_link_libraries(foothill_${name} PUBLIC ${arg_USES}
                         PRIVATE fmt::fmt Threads::Threads ${arg_LIBRARIES})
+  foothill_precompile(foothill_${name})
   foreach(library IN LISTS foothill_libraries)
     target_link_libraries(${library} PRIVATE foothill_${name})
   endforeach()

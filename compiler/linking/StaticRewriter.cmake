@@ -11,7 +11,7 @@ if(NOT clang_archives OR NOT llvm_archives)
 endif()
 
 add_executable(static_rewriter EXCLUDE_FROM_ALL linking/static_clang.cpp
-               "$<FILTER:$<TARGET_OBJECTS:foothill-rewrite>,EXCLUDE,/shared_clang\\.cpp>")
+               "$<FILTER:$<TARGET_OBJECTS:foothill-rewrite>,EXCLUDE,/shared_clang\\.cpp|/cmake_pch>")
 add_dependencies(static_rewriter foothill-rewrite)
 set_target_properties(static_rewriter PROPERTIES OUTPUT_NAME foothill-rewrite
                       RUNTIME_OUTPUT_DIRECTORY static)

@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(fuzz_test ${sources})
 target_link_libraries(fuzz_test PRIVATE test_support opapi)
+target_precompile_headers(fuzz_test REUSE_FROM test_support)
 add_test(NAME fuzz COMMAND fuzz_test --gtest_brief=1)
 set_tests_properties(fuzz PROPERTIES TIMEOUT 600)
 
