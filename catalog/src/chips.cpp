@@ -79,7 +79,8 @@ bool sameIgnoringCase(std::string_view left, std::string_view right) {
 
 std::string_view nameOf(Space space) {
   constexpr std::string_view kNames[] = {
-      "UB", "L1", "L0A", "L0B", "L0C", "bias table", "fixpipe buffer", "L0A_MX", "L0B_MX", "second UB", "GM"};
+      "UB",     "L1",     "L0A",       "L0B", "L0C", "bias table", "fixpipe buffer",
+      "L0A_MX", "L0B_MX", "second UB", "GM"};
   return kNames[static_cast<size_t>(space)];
 }
 

@@ -10,7 +10,8 @@ namespace {
 using namespace AscendC;
 using isa::Position;
 
-constexpr Launching kMixed{.blocks = 3, .type = isa::KernelType::Mix1To2, .chip = "Ascend950PR_9599"};
+constexpr Launching kMixed{
+    .blocks = 3, .type = isa::KernelType::Mix1To2, .chip = "Ascend950PR_9599"};
 constexpr Launching kOneBlock{.type = kMixed.type, .chip = kMixed.chip};
 constexpr FixpipeConfig kRowsToUb{CO2Layout::ROW_MAJOR, true};
 
@@ -84,7 +85,9 @@ TEST(BlockCores, AWaitOnAnotherPipeLeavesARace) {
     const auto kernel = [&] {
       if ASCEND_IS_AIC {
         onChip(Space::L0C);
-        if (throughGm) Fixpipe(globalOf(out), tensorAt<float>(Position::CO1), FixpipeParamsArch3510<>(16, 16, 16, 16));
+        if (throughGm)
+          Fixpipe(globalOf(out), tensorAt<float>(Position::CO1),
+                  FixpipeParamsArch3510<>(16, 16, 16, 16));
         if (!throughGm) storeSums(0, 1);
         CrossCoreSetFlag<4, PIPE_FIX>(16);
       } else if (GetSubBlockIdx() == 1) {
@@ -92,8 +95,9 @@ TEST(BlockCores, AWaitOnAnotherPipeLeavesARace) {
         DataCopy(ub(), globalOf(out), 64);
       }
     };
-    EXPECT_TRUE(found(tryKernel(kernel, kOneBlock), "core-race",
-                      {"'Fixpipe' on pipe FIX on the cube core", throughGm ? "'src'" : "UB bytes [0x0, 0x100)"}));
+    EXPECT_TRUE(found(
+        tryKernel(kernel, kOneBlock), "core-race",
+        {"'Fixpipe' on pipe FIX on the cube core", throughGm ? "'src'" : "UB bytes [0x0, 0x100)"}));
   }
 }
 
@@ -116,8 +120,9 @@ TEST(BlockCores, ABufferMustBeGivenBackBeforeItIsWrittenAgain) {
     }
   };
   runKernel([&] { kernel(true); }, kOneBlock);
-  EXPECT_TRUE(found(tryKernel([&] { kernel(false); }, kOneBlock), "core-race",
-                    {"'Fixpipe' on pipe FIX may write 'dst' on the cube core of block 0 while vector core 0"}));
+  EXPECT_TRUE(found(
+      tryKernel([&] { kernel(false); }, kOneBlock), "core-race",
+      {"'Fixpipe' on pipe FIX may write 'dst' on the cube core of block 0 while vector core 0"}));
 }
 
 TEST(BlockCores, ACoreThatHasEndedCanStillBeRacedWith) {
@@ -144,7 +149,8 @@ TEST(BlockCores, BothVectorCoresMayWriteTheSameValuesToL1ButNoOthers) {
     CrossCoreSetFlag<2, PIPE_MTE3>(0);
   };
   runKernel([&] { kernel(0); }, kOneBlock);
-  EXPECT_TRUE(found(tryKernel([&] { kernel(1); }, kOneBlock), "core-race", {"while vector core 0 of block 0 writes"}));
+  EXPECT_TRUE(found(tryKernel([&] { kernel(1); }, kOneBlock), "core-race",
+                    {"while vector core 0 of block 0 writes"}));
 }
 
 TEST(BlockCores, UndefinedDataIsFollowedIntoAnotherCore) {
@@ -158,7 +164,8 @@ TEST(BlockCores, UndefinedDataIsFollowedIntoAnotherCore) {
       DataCopy(globalOf(out), ub(), 64);
     }
   };
-  EXPECT_TRUE(warned(tryKernel(kernel, kOneBlock), "uninitialized-read", {"'src' of 'DataCopyL1ToUB'"}));
+  EXPECT_TRUE(
+      warned(tryKernel(kernel, kOneBlock), "uninitialized-read", {"'src' of 'DataCopyL1ToUB'"}));
 }
 
 TEST(BlockCores, TheFlagsOfMode4AreApartFromTheOthers) {
@@ -170,7 +177,8 @@ TEST(BlockCores, TheFlagsOfMode4AreApartFromTheOthers) {
     }
   };
   EXPECT_TRUE(found(tryKernel(kernel, kOneBlock), "deadlock", {"cross-core flag 5"}));
-  EXPECT_TRUE(found(tryKernel([] { CrossCoreSetFlag<4, PIPE_V>(0); }, {.type = isa::KernelType::MixVector, .chip = kMixed.chip}),
+  EXPECT_TRUE(found(tryKernel([] { CrossCoreSetFlag<4, PIPE_V>(0); },
+                              {.type = isa::KernelType::MixVector, .chip = kMixed.chip}),
                     "unsupported-on-soc", {"__mix__(1, 2)"}));
 }
 

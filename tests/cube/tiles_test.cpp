@@ -63,8 +63,8 @@ void checkLoad(Space space, Random& random, Load load, Expect expect) {
 TEST(Tiles, ARectangleOfFractalsIsLoadedAsItIsOrTransposed) {
   Random random(1);
   for (int round = 0; round < 24; ++round) {
-    constexpr ElementType kTypes[] = {ElementType::Fp4E2M1, ElementType::HiFloat8, ElementType::Half,
-                                      ElementType::Float};
+    constexpr ElementType kTypes[] = {ElementType::Fp4E2M1, ElementType::HiFloat8,
+                                      ElementType::Half, ElementType::Float};
     const ElementType type = kTypes[round % 4];
     const bool transpose = round % 8 >= 4;
     const bool toLeft = random.below(2) == 0;
@@ -78,8 +78,9 @@ TEST(Tiles, ARectangleOfFractalsIsLoadedAsItIsOrTransposed) {
           const Columns from{source, device::bitsOf(type), 11};
           const Columns to{target, from.bits, tile.targetStride};
           forEachCell(size_t{16} * tile.rows, width, [&](size_t y, size_t x) {
-            to.set(transpose ? x : y, transpose ? y : x,
-                   from.get((size_t{16} * tile.firstRow) + y, (stripOf(type) * tile.firstColumn) + x));
+            to.set(
+                transpose ? x : y, transpose ? y : x,
+                from.get((size_t{16} * tile.firstRow) + y, (stripOf(type) * tile.firstColumn) + x));
           });
         });
   }
@@ -103,7 +104,8 @@ TEST(Tiles, ANegativeStrideTakesTheColumnsBackwards) {
 TEST(Tiles, TheOlderLoadLeavesItsGapsWithAWarning) {
   const auto kernel = [] {
     std::ranges::fill(onChip(Space::L1).first(1024), std::byte{1});
-    LoadData(tensorAt<half>(Position::A2), tensorAt<half>(Position::A1), LoadData2DParams(0, 2, 1, 0, 1, false, 0));
+    LoadData(tensorAt<half>(Position::A2), tensorAt<half>(Position::A1),
+             LoadData2DParams(0, 2, 1, 0, 1, false, 0));
     EXPECT_NE(onChip(Space::L0A)[512], std::byte{1});
     EXPECT_EQ(onChip(Space::L0A)[1024], std::byte{1});
   };
@@ -123,8 +125,9 @@ TEST(Tiles, TheLoadOfAFeatureMapLeavesColumnsOfFractals) {
           constexpr uint8_t kNoPadding[4] = {};
           SetFmatrix(1, 64, kNoPadding, FmatrixMode::FMATRIX_LEFT);
           SetLoadDataRepeatWithStride({0, 1, 0, 5});
-          isa::loadWindowsWithStride({toLeft ? kL0A : kL0B, type}, kL1,
-                                     {{1, 1, 1}, {1, 1, 1}, 64, 16, 32, 32, 32, transpose && toLeft}, {});
+          isa::loadWindowsWithStride(
+              {toLeft ? kL0A : kL0B, type}, kL1,
+              {{1, 1, 1}, {1, 1, 1}, 64, 16, 32, 32, 32, transpose && toLeft}, {});
         },
         [&](std::byte* source, std::byte* target) {
           const Columns from{source, device::bitsOf(type), 4};
@@ -161,7 +164,8 @@ TEST(Tiles, ColumnsInGlobalMemoryBecomeFractalsOrNarrowRows) {
       [&] {
         const auto l1 = tensorAt<uint16_t>(Position::A1);
         const auto* got = reinterpret_cast<const uint16_t*>(onChip(Space::L1).data());
-        auditFootprints([&] { DataCopy(l1, globalOf(values), Dn2NzParams(2, 8, 23, 400, 16, 37, 2, 320)); });
+        auditFootprints(
+            [&] { DataCopy(l1, globalOf(values), Dn2NzParams(2, 8, 23, 400, 16, 37, 2, 320)); });
         forEachCell(16, 32, [&](size_t y, size_t x) {
           EXPECT_EQ(got[(y / 8 * 320) + (((x / 16 * 37) + (y % 8 * 2)) * 16) + (x % 16)],
                     x < 23 ? values[(y / 8 * 400) + (x * 16) + (y % 8)] : 0);
@@ -199,13 +203,19 @@ Matrix placeOperand(ElementType type, Space space, size_t lines, size_t depth, b
   const std::span<std::byte> scales = onChip(Space::L1).first(size_t{32} * groups * pairs);
   for (std::byte& scale : scales) scale = static_cast<std::byte>(126 + random.below(3));
   matrix.forEach([&](size_t y, size_t x) {
-    const uint32_t code = operand.bits == 4 ? random.below(16) : 0x38 + random.below(12) + (0x80 * random.below(2));
+    const uint32_t code =
+        operand.bits == 4 ? random.below(16) : 0x38 + random.below(12) + (0x80 * random.below(2));
     operand.set(y, x, code);
-    const int scale = isScaled ? static_cast<int>(scales[(((y / 16 * pairs) + (x / 64)) * 32) + (y % 16 * 2) + (x / 32 % 2)]) : 127;
+    const int scale =
+        isScaled ? static_cast<int>(
+                       scales[(((y / 16 * pairs) + (x / 64)) * 32) + (y % 16 * 2) + (x / 32 % 2)])
+                 : 127;
     matrix(y, x) = std::ldexp(valueOf(type, code), scale - 127);
   });
   const auto stride = static_cast<int32_t>(pairs);
-  if (isScaled) isa::loadTileScales(space == Space::L0A ? kL0A : kL0B, kL1, {0, 0, groups, pairs, stride, pairs}, {});
+  if (isScaled)
+    isa::loadTileScales(space == Space::L0A ? kL0A : kL0B, kL1,
+                        {0, 0, groups, pairs, stride, pairs}, {});
   PipeBarrier<PIPE_ALL>();
   return matrix;
 }
@@ -224,8 +234,10 @@ TEST(Tiles, ProductsReadColumnsOfFractalsAndApplyTheirScales) {
   for (const Case& each : kCases) {
     runKernel(
         [&] {
-          const Matrix a = placeOperand(each.left, Space::L0A, each.m, each.k, each.isScaled, random);
-          const Matrix b = placeOperand(each.right, Space::L0B, each.n, each.k, each.isScaled, random);
+          const Matrix a =
+              placeOperand(each.left, Space::L0A, each.m, each.k, each.isScaled, random);
+          const Matrix b =
+              placeOperand(each.right, Space::L0B, each.n, each.k, each.isScaled, random);
           auditFootprints([&] {
             isa::multiplyFractals({kL0C, ElementType::Float}, {kL0A, each.left}, {kL0B, each.right},
                                   {each.m, each.n, each.k}, {each.isScaled, true}, {});
@@ -255,11 +267,14 @@ TEST(Tiles, TheBuiltInFunctionsLoadWhatLoadDataDoes) {
           std::swap_ranges(elements.begin(), elements.end(), onChip(Space::L0B).begin());
           std::swap_ranges(factors.begin(), factors.end(), onChip(Space::RightScales).begin());
         };
-        LoadData(target, operand, scales, LoadData2DParamsV2(1, 2, 3, 4, 5, 6), LoadData2DMxParams{1, 2, 3, 2, 5, 4});
+        LoadData(target, operand, scales, LoadData2DParamsV2(1, 2, 3, 4, 5, 6),
+                 LoadData2DMxParams{1, 2, 3, 2, 5, 4});
         exchange();
         load_cbuf_to_cb(reinterpret_cast<fp8_e4m3fn_t*>(target.GetPhyAddr()),
-                        reinterpret_cast<fp8_e4m3fn_t*>(operand.GetPhyAddr()), 1, 2, 3, 4, 5, 6, false);
-        load_cbuf_to_cb_mx(1024 / 16, reinterpret_cast<void*>(scales.GetPhyAddr()), 1, 2, 3, 2, 5, 4);
+                        reinterpret_cast<fp8_e4m3fn_t*>(operand.GetPhyAddr()), 1, 2, 3, 4, 5, 6,
+                        false);
+        load_cbuf_to_cb_mx(1024 / 16, reinterpret_cast<void*>(scales.GetPhyAddr()), 1, 2, 3, 2, 5,
+                           4);
         EXPECT_TRUE(sameBytes(onChip(Space::L0B), elements));
         EXPECT_TRUE(sameBytes(onChip(Space::RightScales), factors));
       },
@@ -270,14 +285,21 @@ TEST(Tiles, AProductNeedsItsScalesWrittenAndAwaited) {
   std::vector<float> result(256);
   const auto multiply = [&] {
     Mmad(tensorAt<float>(Position::CO1), tensorAt<mx_fp8_e4m3_t>(Position::A2),
-         tensorAt<mx_fp8_e4m3_t>(Position::B2), MmadBitModeParams(MmadParams(16, 16, 64, 0, false, true)));
+         tensorAt<mx_fp8_e4m3_t>(Position::B2),
+         MmadBitModeParams(MmadParams(16, 16, 64, 0, false, true)));
     PipeBarrier<PIPE_ALL>();
-    Fixpipe(globalOf(result), tensorAt<float>(Position::CO1), FixpipeParamsArch3510<>(16, 16, 16, 16));
+    Fixpipe(globalOf(result), tensorAt<float>(Position::CO1),
+            FixpipeParamsArch3510<>(16, 16, 16, 16));
   };
   const auto prepare = [](std::initializer_list<Space> spaces) {
     for (const Space space : spaces) onChip(space);
   };
-  EXPECT_TRUE(warned(tryKernel([&] { prepare({Space::L0A, Space::L0B, Space::LeftScales}); multiply(); }, kOn950),
+  EXPECT_TRUE(warned(tryKernel(
+                         [&] {
+                           prepare({Space::L0A, Space::L0B, Space::LeftScales});
+                           multiply();
+                         },
+                         kOn950),
                      "uninitialized-read", {"'scaleB' of 'MmadMx'"}));
   const auto hasty = [&] {
     prepare({Space::L1, Space::L0A, Space::L0B, Space::RightScales});
@@ -290,12 +312,14 @@ TEST(Tiles, AProductNeedsItsScalesWrittenAndAwaited) {
 TEST(Tiles, Hf32HasTenBitsOfFraction) {
   runKernel(
       [] {
-        const auto first = [](Space space) { return reinterpret_cast<float*>(onChip(space).data()); };
+        const auto first = [](Space space) {
+          return reinterpret_cast<float*>(onChip(space).data());
+        };
         *first(Space::L0A) = 1 + 0x1p-10F + 0x1p-12F + 0x1p-13F;
         *first(Space::L0B) = 1;
         SetHF32Mode(true);
-        Mmad(tensorAt<float>(Position::CO1), tensorAt<float>(Position::A2), tensorAt<float>(Position::B2),
-             MmadParams(1, 1, 1, 0, false, true));
+        Mmad(tensorAt<float>(Position::CO1), tensorAt<float>(Position::A2),
+             tensorAt<float>(Position::B2), MmadParams(1, 1, 1, 0, false, true));
         EXPECT_EQ(*first(Space::L0C), 1 + 0x1p-10F);
       },
       kOn950);
@@ -306,8 +330,10 @@ TEST(Tiles, TheBiasTableAndTheFixpipeBufferCountInSmallerUnits) {
       [] {
         std::ranges::fill(onChip(Space::L1).first(512), std::byte{0x40});
         DataCopy(tensorAt<float>(Position::C2), tensorAt<float>(Position::C1), {1, 2, 0, 0});
-        DataCopy(tensorAt<float>(Position::C2, 128), tensorAt<bfloat16_t>(Position::C1), {1, 1, 0, 0});
-        DataCopy(tensorAt<uint64_t>(Position::C2PIPE2GM), tensorAt<uint64_t>(Position::C1), {1, 3, 0, 0});
+        DataCopy(tensorAt<float>(Position::C2, 128), tensorAt<bfloat16_t>(Position::C1),
+                 {1, 1, 0, 0});
+        DataCopy(tensorAt<uint64_t>(Position::C2PIPE2GM), tensorAt<uint64_t>(Position::C1),
+                 {1, 3, 0, 0});
         EXPECT_EQ(std::ranges::count(onChip(Space::BiasTable), std::byte{0x40}), 64 + 32);
         EXPECT_EQ(reinterpret_cast<float*>(onChip(Space::BiasTable).data())[47], 3);
         EXPECT_EQ(std::ranges::count(onChip(Space::FixpipeBuffer), std::byte{0x40}), 192);
@@ -325,7 +351,9 @@ TEST(Tiles, DumpsNameTheCubeBuffersAndShowOnlyStoredBits) {
       },
       kOn950);
   const std::string printed = testing::internal::GetCapturedStdout();
-  EXPECT_TRUE(printed.find("FIXBUF, dump_size=1\n[" + std::to_string(0x7FE0FFFFE0FF)) != std::string::npos) << printed;
+  EXPECT_TRUE(printed.find("FIXBUF, dump_size=1\n[" + std::to_string(0x7FE0FFFFE0FF)) !=
+              std::string::npos)
+      << printed;
   EXPECT_TRUE(printed.find("position=BIAS,") != std::string::npos) << printed;
 }
 
@@ -335,7 +363,8 @@ TEST(Tiles, TheSizeOfAnFp4TensorMayCountPairs) {
     LoadData(tensorAt<fp4x2_e2m1_t>(Position::A2), source, LoadData2DParamsV2(0, 0, 1, 1, 1, 1));
   };
   runKernel([&] { load(512); }, kOn950);
-  EXPECT_TRUE(found(tryKernel([&] { load(480); }, kOn950), "local-out-of-bounds", {"32 bytes past"}));
+  EXPECT_TRUE(
+      found(tryKernel([&] { load(480); }, kOn950), "local-out-of-bounds", {"32 bytes past"}));
 }
 
 TEST(Tiles, FixpipeStoresColumnsRowsAndFractalsWithStridesInElements) {
@@ -344,13 +373,16 @@ TEST(Tiles, FixpipeStoresColumnsRowsAndFractalsWithStridesInElements) {
       [&] {
         auto* sums = reinterpret_cast<float*>(onChip(Space::L0C).data());
         std::iota(sums, sums + 8000, 0.0F);
-        const auto sumAt = [&](size_t y, size_t x) { return sums[(((x / 16 * 80) + y) * 16) + (x % 16)]; };
+        const auto sumAt = [&](size_t y, size_t x) {
+          return sums[(((x / 16 * 80) + y) * 16) + (x % 16)];
+        };
         const auto l0c = tensorAt<float>(Position::CO1);
         FixpipeParamsArch3510<CO2Layout::COLUMN_MAJOR> columns(24, 23, 80, 60);
         columns.params = {2, 240, 2880, 2};
         Fixpipe<float, float, CFG_COLUMN_MAJOR>(globalOf(out), l0c, columns);
         forEachCell(46, 24, [&](size_t y, size_t x) {
-          EXPECT_EQ(out[(y / 23 * 2880) + (x * 60) + (y % 23)], sumAt((y / 23 * 240) + (y % 23 * 2), x));
+          EXPECT_EQ(out[(y / 23 * 2880) + (x * 60) + (y % 23)],
+                    sumAt((y / 23 * 240) + (y % 23 * 2), x));
         });
         EXPECT_EQ(std::ranges::count(out, -1), 6000 - (46 * 24));
 
@@ -358,7 +390,8 @@ TEST(Tiles, FixpipeStoresColumnsRowsAndFractalsWithStridesInElements) {
         FixpipeParamsArch3510<> rows(24, 5, 80, 32);
         rows.params = {2, 7, 200};
         Fixpipe(tensorAt<float>(Position::C1), l0c, rows);
-        Fixpipe<float, float, CFG_NZ>(tensorAt<float>(Position::C1, 4000), l0c, FixpipeParamsArch3510<CO2Layout::NZ>(32, 10, 80, 176));
+        Fixpipe<float, float, CFG_NZ>(tensorAt<float>(Position::C1, 4000), l0c,
+                                      FixpipeParamsArch3510<CO2Layout::NZ>(32, 10, 80, 176));
         forEachCell(10, 24, [&](size_t y, size_t x) {
           EXPECT_EQ(l1[(y / 5 * 200) + (y % 5 * 32) + x], sumAt((y / 5 * 7) + (y % 5), x));
           EXPECT_EQ(l1[1000 + (x / 16 * 176) + (y * 16) + (x % 16)], sumAt(y, x));
@@ -387,11 +420,14 @@ TEST(Tiles, TheNewerModesScaleAndRound) {
     float sum;  ///< which is then halved
     uint32_t bits;
   };
-  constexpr Case kCases[] = {
-      {QF322F16_PRE, ElementType::Half, 3, 0x3E00},      {VQF322BF16_PRE, ElementType::BFloat16, 3, 0x3FC0},
-      {QF322F32_PRE, ElementType::Float, 3, 0x3FC00000}, {QS322BF16_PRE, ElementType::BFloat16, -6, 0xC040},
-      {VQF322FP8_PRE, ElementType::Fp8E4M3, 2.125, 0x38}, {QF322FP8_PRE, ElementType::Fp8E4M3, 1000, 0x7F},
-      {QF322HIF8_PRE, ElementType::HiFloat8, 2.125, 0x09}, {VQF322HIF8_PRE_HYBRID, ElementType::HiFloat8, 2.125, 0x09}};
+  constexpr Case kCases[] = {{QF322F16_PRE, ElementType::Half, 3, 0x3E00},
+                             {VQF322BF16_PRE, ElementType::BFloat16, 3, 0x3FC0},
+                             {QF322F32_PRE, ElementType::Float, 3, 0x3FC00000},
+                             {QS322BF16_PRE, ElementType::BFloat16, -6, 0xC040},
+                             {VQF322FP8_PRE, ElementType::Fp8E4M3, 2.125, 0x38},
+                             {QF322FP8_PRE, ElementType::Fp8E4M3, 1000, 0x7F},
+                             {QF322HIF8_PRE, ElementType::HiFloat8, 2.125, 0x09},
+                             {VQF322HIF8_PRE_HYBRID, ElementType::HiFloat8, 2.125, 0x09}};
   // With the bit that asks older chips to shift the sum.
   constexpr uint64_t kHalving = 0x3F000000 | (uint64_t{1} << 36);
   for (const Case& each : kCases) {
@@ -399,12 +435,15 @@ TEST(Tiles, TheNewerModesScaleAndRound) {
     runKernel(
         [&] {
           const bool isWhole = each.mode == QS322BF16_PRE;
-          const uint32_t sum = isWhole ? static_cast<int32_t>(each.sum) : std::bit_cast<uint32_t>(each.sum);
+          const uint32_t sum =
+              isWhole ? static_cast<int32_t>(each.sum) : std::bit_cast<uint32_t>(each.sum);
           std::memcpy(onChip(Space::L0C).data(), &sum, sizeof(sum));
           std::memcpy(onChip(Space::L1).data(), &kHalving, sizeof(kHalving));
           const bool isVector = device::scalesEachColumn(each.mode);
-          isa::storeRoutedSums({nullptr, out.data()}, each.to, {kL0C, isWhole ? ElementType::Int32 : ElementType::Float},
-                               {1, 1, 16, 1, isa::SumLayout::RowMajor, each.mode}, {}, {1}, isVector ? 0 : kHalving, &kL1, {});
+          isa::storeRoutedSums({nullptr, out.data()}, each.to,
+                               {kL0C, isWhole ? ElementType::Int32 : ElementType::Float},
+                               {1, 1, 16, 1, isa::SumLayout::RowMajor, each.mode}, {}, {1},
+                               isVector ? 0 : kHalving, &kL1, {});
         },
         kOn950);
     EXPECT_EQ(out[0], each.bits) << "mode " << int{each.mode};
@@ -418,7 +457,8 @@ TEST(Tiles, PackedParametersHaveTheDocumentedBits) {
   EXPECT_EQ(MmadBitModeParams(MmadParams(1, 2, 3, 2, true, false)).GetConfig0(), 0xA'002'003'001U);
 
   constexpr uint8_t kPadding[] = {1, 0, 2, 1};
-  const LoadData3DParamsV2<half> map(kPadding, 5, 6, 16, 64, 16, 0, 0, 1, 2, 2, 2, 2, 1, false, false, 0);
+  const LoadData3DParamsV2<half> map(kPadding, 5, 6, 16, 64, 16, 0, 0, 1, 2, 2, 2, 2, 1, false,
+                                     false, 0);
   EXPECT_EQ(SetFMatrixBitModeParams(map).GetConfig0(), 0x01020001'0006'0005U);
   runKernel(
       [&] {
@@ -430,9 +470,11 @@ TEST(Tiles, PackedParametersHaveTheDocumentedBits) {
         SetFmatrix(SetFMatrixBitModeParams(map), FmatrixMode::FMATRIX_LEFT);
         LoadData<Position::A2, Position::A1>(l0a, l1, Load3DBitModeParam(map));
         LoadData(l0a[1024], l1, map);
-        LoadData<Position::A2, Position::A1>(l0a[2048], l1, Load2DBitModeParam(LoadData2DParamsV2(1, 0, 2, 1, 0, 0)));
+        LoadData<Position::A2, Position::A1>(
+            l0a[2048], l1, Load2DBitModeParam(LoadData2DParamsV2(1, 0, 2, 1, 0, 0)));
         EXPECT_TRUE(sameBytes(onChip(Space::L0A), onChip(Space::L0A).subspan(2048, 2048)));
-        EXPECT_TRUE(sameBytes(onChip(Space::L0A).subspan(4096), onChip(Space::L1).subspan(512, 1024)));
+        EXPECT_TRUE(
+            sameBytes(onChip(Space::L0A).subspan(4096), onChip(Space::L1).subspan(512, 1024)));
       },
       kOn950);
 }
@@ -441,29 +483,44 @@ TEST(Tiles, WrongCallsNameTheirCause) {
   std::vector<int8_t> global(4096);
   const auto l1 = tensorAt<int8_t>(Position::A1);
   const auto l0a = tensorAt<int8_t>(Position::A2);
-  const auto product = [](ElementType type, uint32_t k, bool isScaled, const LocalAddress& left = kL0A) {
+  const auto product = [](ElementType type, uint32_t k, bool isScaled,
+                          const LocalAddress& left = kL0A) {
     const ElementType sums = type == ElementType::Int4 ? ElementType::Int32 : ElementType::Float;
     isa::multiplyFractals({kL0C, sums}, {left, type}, {kL0B, type}, {16, 16, k}, {isScaled}, {});
   };
   const std::tuple<const char*, const char*, std::function<void()>> calls[] = {
-      {"unsupported-on-soc", "from GM to L0A", [&] { LoadData(l0a, globalOf(global), LoadData2DParams(0, 1, 1, 0, 0, false, 0)); }},
-      {"unsupported-on-soc", "into L0A", [&] { LoadDataWithTranspose(l0a, l1, LoadData2dTransposeParams(0, 1, 1, 0, 0)); }},
+      {"unsupported-on-soc", "from GM to L0A",
+       [&] { LoadData(l0a, globalOf(global), LoadData2DParams(0, 1, 1, 0, 0, false, 0)); }},
+      {"unsupported-on-soc", "into L0A",
+       [&] { LoadDataWithTranspose(l0a, l1, LoadData2dTransposeParams(0, 1, 1, 0, 0)); }},
       {"unsupported-on-soc", "int4b_t", [&] { product(ElementType::Int4, 64, false); }},
-      {"unsupported-on-soc", "'MmadMx' does not take half", [&] { product(ElementType::Half, 64, true); }},
-      {"unsupported-on-soc", "blocks lack", [&] { DataCopyL1ToUB(tensorAt<int8_t>(Position::VECIN), l1, 32); }},
+      {"unsupported-on-soc", "'MmadMx' does not take half",
+       [&] { product(ElementType::Half, 64, true); }},
+      {"unsupported-on-soc", "blocks lack",
+       [&] { DataCopyL1ToUB(tensorAt<int8_t>(Position::VECIN), l1, 32); }},
       {"bad-parameter", "no multiple of 64", [&] { product(ElementType::Fp8E4M3, 32, true); }},
-      {"misaligned", "1024-byte", [&] { product(ElementType::Fp8E4M3, 64, true, {Position::A2, 512, 0}); }},
-      {"bad-parameter", "mStep a multiple of 2", [&] { LoadData(l0a, l1, LoadData2DParamsV2(0, 0, 1, 1, 1, 1, true)); }},
-      {"bad-parameter", "past the start", [&] { LoadData(l0a, l1, LoadData2DParamsV2(0, 0, 1, 2, -1, 1)); }},
-      {"local-out-of-bounds", "L0A", [&] { LoadData(l0a, l1, LoadData2DParamsV2(0, 0, 1, 2, 1, 128)); }},
-      {"bad-parameter", "needs a dstStride", [&] {
+      {"misaligned", "1024-byte",
+       [&] { product(ElementType::Fp8E4M3, 64, true, {Position::A2, 512, 0}); }},
+      {"bad-parameter", "mStep a multiple of 2",
+       [&] { LoadData(l0a, l1, LoadData2DParamsV2(0, 0, 1, 1, 1, 1, true)); }},
+      {"bad-parameter", "past the start",
+       [&] { LoadData(l0a, l1, LoadData2DParamsV2(0, 0, 1, 2, -1, 1)); }},
+      {"local-out-of-bounds", "L0A",
+       [&] { LoadData(l0a, l1, LoadData2DParamsV2(0, 0, 1, 2, 1, 128)); }},
+      {"bad-parameter", "needs a dstStride",
+       [&] {
          LoadData3DParamsV2<int8_t> map;
          map.l1H = map.l1W = map.channelSize = map.kExtension = map.mExtension = 64;
          LoadDataWithStride(l0a, l1, map);
        }},
-      {"bad-parameter", "isToUB", [&] { Fixpipe(tensorAt<float>(Position::VECIN), tensorAt<float>(Position::CO1), FixpipeParamsArch3510<>(16, 16, 16, 16)); }},
+      {"bad-parameter", "isToUB",
+       [&] {
+         Fixpipe(tensorAt<float>(Position::VECIN), tensorAt<float>(Position::CO1),
+                 FixpipeParamsArch3510<>(16, 16, 16, 16));
+       }},
   };
-  for (const auto& [kind, phrase, call] : calls) EXPECT_TRUE(found(tryKernel(call, kOn950), kind, {phrase})) << phrase;
+  for (const auto& [kind, phrase, call] : calls)
+    EXPECT_TRUE(found(tryKernel(call, kOn950), kind, {phrase})) << phrase;
 }
 
 }  // namespace

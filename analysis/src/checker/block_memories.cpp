@@ -26,7 +26,8 @@ struct Party {
 struct Received {
   Party writer;
   Epoch epoch = 0;
-  /// A third core's write of other values, which may land later. That matters only if they are read.
+  /// A third core's write of other values, which may land later. That matters only if they are
+  /// read.
   Party overwritten;
 
   bool operator==(const Received&) const = default;
@@ -64,7 +65,8 @@ class BlockMemories::CoreCheck final : public Check {
   void onInstruction(const Instruction& instruction) override {
     if (own_.received.empty()) return;
     for (const Access& access : instruction.accesses) {
-      if (access.space == space_ && own_.received.firstIn(hullOf(access))) checkOwn(instruction, access);
+      if (access.space == space_ && own_.received.firstIn(hullOf(access)))
+        checkOwn(instruction, access);
     }
   }
 
@@ -115,10 +117,12 @@ class BlockMemories::CoreCheck final : public Check {
     const Party self{self_, &originOf({*handed.operation, handed.pipe, {}, at, {}}, access)};
     const Region region = parts_.hazards.regionOf(access);
 
-    for (AccessLog& log : memory.owner != nullptr ? memory.owner->hazards.logsOf(space) : memory.finalLogs) {
+    for (AccessLog& log :
+         memory.owner != nullptr ? memory.owner->hazards.logsOf(space) : memory.finalLogs) {
       const Epoch done = known.clockOf(ownerCore)[log.pipe()];
       if (!log.mayHoldAfter(done, region.hull)) continue;
-      if (const auto use = log.findAfter(done, region)) report(self, {ownerCore, use->origin}, space, use->bytes);
+      if (const auto use = log.findAfter(done, region))
+        report(self, {ownerCore, use->origin}, space, use->bytes);
     }
     if (memory.owner == nullptr) return;
 
@@ -135,22 +139,24 @@ class BlockMemories::CoreCheck final : public Check {
       memory.received.assign(bytes, write);
       memory.owner->definedness.adopt(space, bytes, parts_.definedness, access.space);
     });
-    for (const auto& [part, other] : contested) memory.received.assign(part, {self, write.epoch, other});
+    for (const auto& [part, other] : contested)
+      memory.received.assign(part, {self, write.epoch, other});
   }
 
   void report(const Party& one, const Party& other, Space space, Range bytes) const {
     const Origin& origin = *one.origin;
     parts_.reports.add(device::Kind::CoreRace, origin, other.origin, [&](Finding& finding) {
       const std::string otherName = launch_.describe(launch_.core(other.core));
-      finding.message = fmt::format("{} may {} '{}' on {} while {} {}s it", origin.nameAndPipe(),
-                                    origin.verb(), origin.role, launch_.describe(launch_.core(one.core)),
-                                    otherName, other.origin->verb());
+      finding.message = fmt::format(
+          "{} may {} '{}' on {} while {} {}s it", origin.nameAndPipe(), origin.verb(), origin.role,
+          launch_.describe(launch_.core(one.core)), otherName, other.origin->verb());
       finding.notes.push_back(
-          {other.origin->site,
-           fmt::format("{} on {} {}s the same {}", other.origin->nameAndPipe(), otherName,
-                       other.origin->verb(), device::describeBytes(space, bytes.begin, bytes.end))});
-      finding.notes.push_back(
-          {{}, "put a cross-core flag between the two: set it on the pipe of the first, and wait for it on the pipe of the second"});
+          {other.origin->site, fmt::format("{} on {} {}s the same {}", other.origin->nameAndPipe(),
+                                           otherName, other.origin->verb(),
+                                           device::describeBytes(space, bytes.begin, bytes.end))});
+      finding.notes.push_back({{},
+                               "put a cross-core flag between the two: set it on the pipe of the "
+                               "first, and wait for it on the pipe of the second"});
     });
   }
 

@@ -7,7 +7,8 @@ namespace foothill::checker {
 void PipeWaits::add(Pipe pipe, Phase phase, const Knowledge& known) {
   const Wait wait{clocks_.issuing(pipe), phase, known};
   // The scalar unit issues for every pipe, so all of them follow its waits and its polls.
-  const bool followsPoll = phase != 0 && phase - 1 != latestOfOnePipe_ && phase - 1 != ofAllPipes_.phase;
+  const bool followsPoll =
+      phase != 0 && phase - 1 != latestOfOnePipe_ && phase - 1 != ofAllPipes_.phase;
   if (pipe == Pipe::S || followsPoll) {
     for (std::vector<Wait>& waits : since_) waits.clear();
     ofAllPipes_ = wait;
@@ -24,8 +25,8 @@ const PipeWaits::Wait& PipeWaits::lastBefore(Pipe pipe) const {
     const std::vector<Wait>& waits = since_[index];
     const auto other = static_cast<Pipe>(index);
     const auto end = other == pipe ? waits.end()
-                                   : std::ranges::upper_bound(waits, clocks_.completeFor(pipe)[other], {},
-                                                              &Wait::epoch);
+                                   : std::ranges::upper_bound(
+                                         waits, clocks_.completeFor(pipe)[other], {}, &Wait::epoch);
     if (end != waits.begin() && end[-1].phase > last->phase) last = &end[-1];
   }
   return *last;

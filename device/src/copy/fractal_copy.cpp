@@ -174,10 +174,9 @@ void copyToNz(const Transfer& transfer, const NdToNz& shape, bool sourceIsColumn
   const uint64_t narrowBytes = alignUp(rows * kNarrowColumns * size, kBlockBytes);
   const Access target = bindTarget(
       call, transfer, narrowRows ? gridOf(call, {0, narrowBytes}, {&targets, 1}) : given.written());
-  const Access source =
-      bindSource(call, transfer,
-                 gridOf(call, {0, (sourceIsColumnMajor ? rows : columns) * size},
-                        std::array{lines, matrices}));
+  const Access source = bindSource(call, transfer,
+                                   gridOf(call, {0, (sourceIsColumnMajor ? rows : columns) * size},
+                                          std::array{lines, matrices}));
   call.issue(path->pipe, Flow::Mixed, std::array{target, source});
 
   // First as dense rows, which `given` then cuts into blocks.

@@ -76,8 +76,8 @@ void joinBlock(Core& core) {
 void handOver(const Call& call, Pipe pipe, const Access& written) {
   Core& core = call.core();
   const bool toCubeCore = written.space == Space::L1 && core.id().type == isa::AIV;
-  const bool toVectorCore =
-      (written.space == Space::Ub || written.space == Space::SecondUb) && core.id().type == isa::AIC;
+  const bool toVectorCore = (written.space == Space::Ub || written.space == Space::SecondUb) &&
+                            core.id().type == isa::AIC;
   if ((!toCubeCore && !toVectorCore) || !sharesMemories(core.info())) return;
   const uint32_t place = toCubeCore ? 0 : 1 + static_cast<uint32_t>(written.space != Space::Ub);
   const Space space = toCubeCore ? Space::L1 : Space::Ub;
@@ -100,9 +100,9 @@ Access bindInVectorCore(const Call& call, const LocalAddress& tensor, uint32_t v
   call.requireRange("subBlockId", vectorCore, 0, 1);
   const LaunchInfo& launch = call.core().info();
   if (launch.hasSplitCores() && vectorCore >= launch.vectorCores()) {
-    Finding finding = call.finding(Kind::UnsupportedOnSoc,
-                                   "writes the UB of vector core {}, which this kernel's blocks lack",
-                                   vectorCore);
+    Finding finding = call.finding(
+        Kind::UnsupportedOnSoc, "writes the UB of vector core {}, which this kernel's blocks lack",
+        vectorCore);
     finding.notes.push_back({launch.kernelSite, "declare the kernel __mix__(1, 2)"});
     call.core().fault(std::move(finding));
   }

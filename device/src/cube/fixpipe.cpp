@@ -27,7 +27,8 @@ MatrixBatch inRows(const Call& call, MatrixBatch batch) {
 }
 
 /// Fixpipe takes the scales for each column from L1, or else as DataCopy does.
-void runWithScales(const Call& call, Store& transfer, QuantMode_t mode, const LocalAddress* scales) {
+void runWithScales(const Call& call, Store& transfer, QuantMode_t mode,
+                   const LocalAddress* scales) {
   if (transfer.isEmpty()) return;
   if (scalesEachColumn(mode)) {
     const auto& registers = call.core().state<StoreRegisters>();
@@ -46,8 +47,8 @@ void runWithScales(const Call& call, Store& transfer, QuantMode_t mode, const Lo
 Store fromRegisters(const Call& call, CopyEnd target, ElementType targetType, TypedAddress source,
                     const SumStore& store, const SumRoute* route) {
   const auto& registers = call.core().state<StoreRegisters>();
-  Store transfer(call, target, targetType, source, store,
-                 inRows(call, registers.batch), registers.scale, route);
+  Store transfer(call, target, targetType, source, store, inRows(call, registers.batch),
+                 registers.scale, route);
   if (!transfer.isEmpty() && scalesEachColumn(store.quantization)) {
     transfer.readScales(registers.scales, Space::FixpipeBuffer);
   }

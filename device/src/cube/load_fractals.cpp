@@ -55,14 +55,16 @@ void loadFractals(TypedAddress target, CopyEnd source, const FractalLoad& load, 
   }
   const uint64_t targetGap = load.targetGap;
   if (!fromGlobal && targetGap != 0 && load.repeats > 1 && !call.family().loadsLeaveGapsInL0) {
-    call.warnWithCure(Kind::BadParameter, "use LoadData2DParamsV2, which has dstStride",
-                      "got dstGap = {}, which the reference says has no effect on {}; the gaps are left here", targetGap, call.core().chip().name);
+    call.warnWithCure(
+        Kind::BadParameter, "use LoadData2DParamsV2, which has dstStride",
+        "got dstGap = {}, which the reference says has no effect on {}; the gaps are left here",
+        targetGap, call.core().chip().name);
   }
   if (transposeEach && (fromGlobal || bitsOf(target.type) != 16)) {
     call.fault(Kind::BadParameter, "transposes only 16-bit elements that come from L1");
   }
-  const Footprint written = Footprint::rows(kFractalBytes, (targetGap + 1) * kFractalBytes,
-                                            load.repeats * kFractalBytes);
+  const Footprint written =
+      Footprint::rows(kFractalBytes, (targetGap + 1) * kFractalBytes, load.repeats * kFractalBytes);
   const Access accesses[] = {
       call.local(target.address, roleOf("dst", AccessKind::Write, target.type), written),
       readUnits(call, source, target.type, load, kFractalBytes)};

@@ -132,9 +132,9 @@ void loadTileScales(const LocalAddress& operand, const LocalAddress& source, con
       std::min((load.firstRow * static_cast<uint64_t>(std::abs(stride))) + load.firstColumn,
                uint64_t{1} << 48);
   const uint64_t rowBytes = load.columns * kScaleFractalBytes;
-  const Access read = readRuns(call, {&source, nullptr}, {"srcMx", AccessKind::Read, 8},
-                               first * kScaleFractalBytes,
-                               stride * static_cast<int64_t>(kScaleFractalBytes), load.rows, rowBytes);
+  const Access read =
+      readRuns(call, {&source, nullptr}, {"srcMx", AccessKind::Read, 8}, first * kScaleFractalBytes,
+               stride * static_cast<int64_t>(kScaleFractalBytes), load.rows, rowBytes);
   const Access written = bindScales(
       call, operand, AccessKind::Write,
       Footprint::rows(rowBytes, load.targetStride * kScaleFractalBytes, load.rows * rowBytes));

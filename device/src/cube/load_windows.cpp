@@ -253,7 +253,8 @@ void unfold(const Call& call, TypedAddress target, const LocalAddress& source,
   const bool transpose = transposes(call, target, load.transpose);
   const bool toRight = call.spaceOf(target.address, "dst") == Space::L0B;
 
-  const uint64_t squareRows = transpose ? std::max<uint64_t>(stripColumns, kFractalRows) : kFractalRows;
+  const uint64_t squareRows =
+      transpose ? std::max<uint64_t>(stripColumns, kFractalRows) : kFractalRows;
   Selection rows{load.firstRow, load.rows, alignUp(load.rows, toRight ? stripColumns : squareRows)};
   const uint64_t stripCount = divideUp(load.columns, stripColumns);
   Selection strips{load.firstColumn / stripColumns, stripCount, stripCount};
@@ -277,10 +278,12 @@ void unfold(const Call& call, TypedAddress target, const LocalAddress& source,
   }
   write(call, target, matrix, matrix.read(source, registers.boundary), strips.size(), blocks,
         transpose, [&](uint64_t strip, uint64_t block) {
-          if (transpose && (inColumns || toRight)) return (block * columnBytes) + (strip * blockBytes);
+          if (transpose && (inColumns || toRight))
+            return (block * columnBytes) + (strip * blockBytes);
           if (inColumns) return (strip * columnBytes) + (block * blockBytes);
           if (!transpose) return ((block * paddedStrips) + strip) * blockBytes;
-          return ((((strip / perFractal * blocks) + block) * perFractal) + (strip % perFractal)) * blockBytes;
+          return ((((strip / perFractal * blocks) + block) * perFractal) + (strip % perFractal)) *
+                 blockBytes;
         });
 }
 
@@ -324,8 +327,9 @@ void loadWindowFractals(TypedAddress target, const LocalAddress& source,
                         {firstRow, blocks * kFractalRows, blocks * kFractalRows},
                         {load.fewChannels ? firstTap / 4 : firstTap, strips, strips});
   write(call, target, matrix, matrix.read(source, uint64_t{registers.boundary} * kBlockBytes),
-        strips, blocks, transposes(call, target, false),
-        [&](uint64_t strip, uint64_t block) { return (strip + block) * load.targetStride * kFractalBytes; });
+        strips, blocks, transposes(call, target, false), [&](uint64_t strip, uint64_t block) {
+          return (strip + block) * load.targetStride * kFractalBytes;
+        });
 }
 
 void setFeatureMap(uint32_t height, uint32_t width, const uint8_t* padding, bool secondMap,

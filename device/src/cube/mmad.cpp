@@ -86,8 +86,7 @@ Factor readOperand(const Call& call, const LocalAddress& tensor, Space space,
   if (isScaled) role.alignment = static_cast<uint16_t>(kFractalBytes * bitsOf(operand.type) / 4);
   Factor factor{operand, call.local(withRoomForPadding(tensor), role, operand.footprint(call))};
   if (isScaled) {
-    factor.scales = bindScales(call, tensor, AccessKind::Read,
-                               operand.footprintOfScales(call));
+    factor.scales = bindScales(call, tensor, AccessKind::Read, operand.footprintOfScales(call));
   }
   return factor;
 }
@@ -152,21 +151,29 @@ void run(const Call& call, TypedAddress target, const Factor& left, const Factor
   Core& core = call.core();
   UnitFlags::pass(call, Pipe::M, product.unitFlag, accesses[0]);
   const ProductReach reach(left.operand, right.operand, m, n, bitsOf(target.type) / 8);
-  core.emit(Instruction{.operation = call.operation(),
-                        .pipe = Pipe::M,
-                        .flow = Flow::Mixed,
-                        .site = call.site(),
-                        .accesses = {accesses, count},
-                        .multiplyAdds = paddedRows * n * alignUp(product.k, fractalColumns(left.operand.type)),
-                        .reach = &reach});
+  core.emit(Instruction{
+      .operation = call.operation(),
+      .pipe = Pipe::M,
+      .flow = Flow::Mixed,
+      .site = call.site(),
+      .accesses = {accesses, count},
+      .multiplyAdds = paddedRows * n * alignUp(product.k, fractalColumns(left.operand.type)),
+      .reach = &reach});
   if ((product.m / kFractalRows) * (product.n / kFractalRows) >= kSelfOrderingFractals) {
     core.emit(PipeDrained{Pipe::M}, call.site());
   }
 
   const OutputMatrix c{accesses[0].data, target.type, MatrixAxis::linear(kFractalRows),
                        MatrixAxis::blocked(kFractalRows, 1, paddedRows * kFractalRows)};
-  MatrixProduct whole{m, n, product.k, left.lines, right.lines.transposed(), c,
-                      start == SumStart::Target, biasData, core.state<ProductModes>().rounding()};
+  MatrixProduct whole{m,
+                      n,
+                      product.k,
+                      left.lines,
+                      right.lines.transposed(),
+                      c,
+                      start == SumStart::Target,
+                      biasData,
+                      core.state<ProductModes>().rounding()};
   whole.hf32FractionBits = call.family().hf32FractionBits;
   if (left.scales.data != nullptr) {
     whole.scalesOfA = left.operand.scalesAt(left.scales.data);

@@ -20,8 +20,8 @@ struct Operand {
   ElementType type;
   uint64_t lines;
   uint64_t depth;
-  uint64_t lineStride;   ///< in fractals
-  uint64_t depthStride;  ///< in fractals
+  uint64_t lineStride;    ///< in fractals
+  uint64_t depthStride;   ///< in fractals
   bool isVector = false;  ///< a single line of plain elements, with no fractals
 
   /// With the fractals of all lines side by side.
@@ -41,7 +41,8 @@ struct Operand {
   uint64_t lineOfScaleAt(uint64_t offset) const;
 };
 
-/// A line of an operand goes into one row or one column of the sums, and so do its scales and a bias.
+/// A line of an operand goes into one row or one column of the sums, and so do its scales and a
+/// bias.
 class ProductReach final : public Reach {
  public:
   /// `m` and `n` are those of the sums that are written.

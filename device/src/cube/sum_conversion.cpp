@@ -23,8 +23,8 @@ constexpr ModeRow kModes[] = {
     {"NoQuant", kFloat | kInt32, kFloat | kInt32, Scales::None},
     {"F322F16", kFloat, kHalf, Scales::None},
     {"F322BF16", kFloat, kBFloat16, Scales::None},
-#define WITH_SCALES(name, from, to, ...)             \
-  {#name, from, to, Scales::One, __VA_ARGS__}, { \
+#define WITH_SCALES(name, from, to, ...)                 \
+  {#name, from, to, Scales::One, __VA_ARGS__}, {         \
     "V" #name, from, to, Scales::EachColumn, __VA_ARGS__ \
   }
     WITH_SCALES(DEQF16, kInt32, kHalf),
@@ -133,8 +133,11 @@ void SumConversion::run(std::byte* sums, size_t rows, size_t firstColumn, size_t
   }
   if (isToBytes) return;
   if (bitsOf(to) == 8) {
-    return convert({.to = to, .from = ElementType::Float, .rounding = kModes[mode].rounding,
-                    .saturateReals = saturates, .keepNaN = keepsFp8Nan},
+    return convert({.to = to,
+                    .from = ElementType::Float,
+                    .rounding = kModes[mode].rounding,
+                    .saturateReals = saturates,
+                    .keepNaN = keepsFp8Nan},
                    out, values.data(), count);
   }
   fromFloats(to, values.data(), out, count);

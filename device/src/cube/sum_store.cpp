@@ -84,7 +84,8 @@ void Store::requireRoute() const {
   if (target_.local == nullptr || isInFractals()) return;
   const uint64_t length = isRowMajor() ? store_.n : store_.m;
   if (length * elementBytes_ % kBlockBytes != 0) {
-    call_.warn(Kind::BadParameter, "got {} = {}, but writes only whole blocks of 32 bytes on the chip",
+    call_.warn(Kind::BadParameter,
+               "got {} = {}, but writes only whole blocks of 32 bytes on the chip",
                isRowMajor() ? "nSize" : "mSize", length);
   }
 }
@@ -230,7 +231,8 @@ Access Store::bindSource() const {
         runs.add(origin, store_.m * bytes);
         continue;
       }
-      for (uint64_t row = 0; row < store_.m; ++row) runs.add(origin + (row * sourceRowBytes_), bytes);
+      for (uint64_t row = 0; row < store_.m; ++row)
+        runs.add(origin + (row * sourceRowBytes_), bytes);
     }
   }
   return call_.local(source_, roleOf("src", AccessKind::Read, conversion_.from), runs.footprint());
@@ -241,39 +243,40 @@ uint64_t Store::offsetOf(uint64_t column) const {
          (column % kFractalRows * kSumBytes);
 }
 
-  void Store::gather(const std::byte* matrix, uint64_t first, uint64_t columns, std::byte* out) const {
-    for (uint64_t row = 0; row < store_.m; ++row, matrix += sourceRowBytes_) {
-      uint64_t done = 0;
-      for (; done + kFractalRows <= columns; done += kFractalRows) {
-        std::memcpy(out + (done * kSumBytes), matrix + offsetOf(first + done), kSumRowBytes);
-      }
-      if (done != columns) {
-        std::memcpy(out + (done * kSumBytes), matrix + offsetOf(first + done),
-                    (columns - done) * kSumBytes);
-      }
-      out += columns * kSumBytes;
+void Store::gather(const std::byte* matrix, uint64_t first, uint64_t columns,
+                   std::byte* out) const {
+  for (uint64_t row = 0; row < store_.m; ++row, matrix += sourceRowBytes_) {
+    uint64_t done = 0;
+    for (; done + kFractalRows <= columns; done += kFractalRows) {
+      std::memcpy(out + (done * kSumBytes), matrix + offsetOf(first + done), kSumRowBytes);
     }
+    if (done != columns) {
+      std::memcpy(out + (done * kSumBytes), matrix + offsetOf(first + done),
+                  (columns - done) * kSumBytes);
+    }
+    out += columns * kSumBytes;
   }
+}
 
-  void Store::clip(std::byte* values, uint64_t count) const {
-    const uint16_t limit = clipLimit_.value_or(0);
-    switch (conversion_.to) {
-      case ElementType::Half: clipAs(values, count, Half::fromBits(limit)); break;
-      case ElementType::Int8: clipAs(values, count, static_cast<int8_t>(limit)); break;
-      case ElementType::UInt8: clipAs(values, count, static_cast<uint8_t>(limit)); break;
-      default: call_.fault(Kind::BadParameter, "clips only a target of half or of 8 bits");
-    }
+void Store::clip(std::byte* values, uint64_t count) const {
+  const uint16_t limit = clipLimit_.value_or(0);
+  switch (conversion_.to) {
+    case ElementType::Half: clipAs(values, count, Half::fromBits(limit)); break;
+    case ElementType::Int8: clipAs(values, count, static_cast<int8_t>(limit)); break;
+    case ElementType::UInt8: clipAs(values, count, static_cast<uint8_t>(limit)); break;
+    default: call_.fault(Kind::BadParameter, "clips only a target of half or of 8 bits");
   }
+}
 
-  void Store::combine(Half* values, uint64_t first, uint64_t columns) const {
-    for (uint64_t row = 0; row < store_.m; ++row) {
-      for (uint64_t column = first; column < first + columns; ++column) {
-        const auto* strip =
-            reinterpret_cast<const Half*>(operand_ + (column / kFractalRows * operandStride_));
-        const Half other = strip[(row * kFractalRows) + (column % kFractalRows)];
-        *values++ += combine_ == Combine::Add ? other : -other;
-      }
+void Store::combine(Half* values, uint64_t first, uint64_t columns) const {
+  for (uint64_t row = 0; row < store_.m; ++row) {
+    for (uint64_t column = first; column < first + columns; ++column) {
+      const auto* strip =
+          reinterpret_cast<const Half*>(operand_ + (column / kFractalRows * operandStride_));
+      const Half other = strip[(row * kFractalRows) + (column % kFractalRows)];
+      *values++ += combine_ == Combine::Add ? other : -other;
     }
   }
+}
 
 }  // namespace foothill::device

@@ -135,7 +135,8 @@ void dumpTensor(const Dump& dump, Site at) {
           ? call.global(dump.tensor.global, role, footprint)
           : call.local(*dump.tensor.local, {role.name, role.kind, 0, kBlockBytes}, footprint);
   const bool dropsBits = access.space == Space::FixpipeBuffer && !call.family().scalesCanShiftSums;
-  const std::string contents = contentsOf(call, dropsBits ? storedBitsOf(access).data() : access.data, dump);
+  const std::string contents =
+      contentsOf(call, dropsBits ? storedBitsOf(access).data() : access.data, dump);
   printPlain(fmt::format(
       "DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}", dump.label,
       access.address, formatOf(dump.type).name, positionOf(access.space), dump.count, contents));

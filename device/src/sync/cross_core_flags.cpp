@@ -67,7 +67,12 @@ namespace {
 
 using namespace device;
 
-enum Mode : uint8_t { kAllOfAKind = 0, kVectorPair = 1, kCubeAndVectors = 2, kCubeAndOneVector = 4 };
+enum Mode : uint8_t {
+  kAllOfAKind = 0,
+  kVectorPair = 1,
+  kCubeAndVectors = 2,
+  kCubeAndOneVector = 4
+};
 
 // A core that sets flags far ahead of their waits lets the other cores catch up.
 constexpr uint32_t kPollWeightOfASet = 256;
@@ -126,7 +131,8 @@ void sendInPair(const Call& call, Pipe pipe, uint32_t id) {
       self.type == AIC
           ? Place{Place::Use::PairFlag, cubeCore + 1 + (id / kFlagCount), id % kFlagCount}
           : Place{Place::Use::PairFlag, cubeCore, (self.subBlock * kFlagCount) + id};
-  Signals::of(call).send(call, pipe, {counter, 1, 0}, 1, [=](uint32_t /*index*/) { return counter; });
+  Signals::of(call).send(call, pipe, {counter, 1, 0}, 1,
+                         [=](uint32_t /*index*/) { return counter; });
 }
 
 void send(const Call& call, uint32_t mode, Pipe pipe, uint32_t id) {
@@ -186,7 +192,8 @@ void setCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
 
 void waitCrossCoreFlag(uint32_t mode, Pipe pipe, uint32_t id, Site at) {
   const Call call(calls::kCrossCoreWaitFlag, at);
-  if (!call.family().waitsOnOnePipe) return take(call, Place::Use::Flag, useFlag(call, id), Pipe::S);
+  if (!call.family().waitsOnOnePipe)
+    return take(call, Place::Use::Flag, useFlag(call, id), Pipe::S);
   if (pipe == Pipe::All) {
     call.warnWithCure(Kind::BadParameter, "name the pipe that needs the other cores' work",
                       "does not take PIPE_ALL");

@@ -91,11 +91,15 @@ struct OpenFlags : CoreState {
   static void reportNeverSet(Core& core, const Entry& wait) {
     const bool hasPipes = hasPipe(core, wait.event.from) && hasPipe(core, wait.event.to);
     if (hasPipes || core.info().coresPerBlock() == 1) core.fault(neverSet(wait));
-    core.report({Kind::FragileSync,
-                 wait.at,
-                 fmt::format("'WaitFlag' waits for {} flag {}, which this core has no pipe for and never sets",
-                             nameOf(wait.event), wait.id),
-                 {{{}, "it ends only if a device skips it; put it under the same ASCEND_IS_AIC or ASCEND_IS_AIV as its SetFlag"}}});
+    core.report(
+        {Kind::FragileSync,
+         wait.at,
+         fmt::format(
+             "'WaitFlag' waits for {} flag {}, which this core has no pipe for and never sets",
+             nameOf(wait.event), wait.id),
+         {{{},
+           "it ends only if a device skips it; put it under the same ASCEND_IS_AIC or "
+           "ASCEND_IS_AIV as its SetFlag"}}});
   }
 
   static Finding neverSet(const Entry& wait) {

@@ -58,7 +58,8 @@ void Signals::send(const Call& call, Place mailbox) {
   send(call, Pipe::All, {mailbox, 1, 0}, 1, [=](uint32_t /*index*/) { return mailbox; });
 }
 
-void Signals::take(const Call& call, Place mailbox, std::string_view what, uint32_t limit, Pipe pipe) {
+void Signals::take(const Call& call, Place mailbox, std::string_view what, uint32_t limit,
+                   Pipe pipe) {
   Mailbox& box = open(mailbox);
   std::optional<Signal> signal;
   std::optional<ExcessSignal> excess;

@@ -30,9 +30,16 @@ std::string_view nameOf(Space space);
 
 /// In bytes, of any memory but `Global`.
 inline uint32_t capacityOf(const Family& family, Space space) {
-  static constexpr uint32_t Family::* kBySpace[kLocalSpaceCount] = {
-      &Family::ubBytes,  &Family::l1Bytes,        &Family::l0aBytes,          &Family::l0bBytes,
-      &Family::l0cBytes, &Family::biasTableBytes, &Family::fixpipeBufferBytes, &Family::scaleBufferBytes, &Family::scaleBufferBytes, &Family::secondUbBytes};
+  static constexpr uint32_t Family::* kBySpace[kLocalSpaceCount] = {&Family::ubBytes,
+                                                                    &Family::l1Bytes,
+                                                                    &Family::l0aBytes,
+                                                                    &Family::l0bBytes,
+                                                                    &Family::l0cBytes,
+                                                                    &Family::biasTableBytes,
+                                                                    &Family::fixpipeBufferBytes,
+                                                                    &Family::scaleBufferBytes,
+                                                                    &Family::scaleBufferBytes,
+                                                                    &Family::secondUbBytes};
   return family.*kBySpace[static_cast<size_t>(space)];
 }
 

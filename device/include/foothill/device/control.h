@@ -17,7 +17,9 @@ struct ControlRegister : CoreState {
   Site atomicSetAt;
 
   /// Whether 16-bit floats turn an infinity into the largest number, and NaN into zero.
-  bool saturatesReals() const { return !castsChooseSaturation && isa::kKeepsInfinity.of(bits) == 0; }
+  bool saturatesReals() const {
+    return !castsChooseSaturation && isa::kKeepsInfinity.of(bits) == 0;
+  }
   /// Whether a conversion to an integer clamps, rather than keeps the low bits.
   bool saturatesCasts() const { return castsChooseSaturation || isa::kWrapsCasts.of(bits) == 0; }
   /// The same two for a cast that has a SatMode, and has `asked` to saturate or not.

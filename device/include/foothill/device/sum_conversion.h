@@ -40,8 +40,8 @@ struct SumConversion {
   bool saturates = false;
   Scale scale{};
   const std::byte* scales = nullptr;  ///< one for each column, if the mode takes them
-  bool keepsFp8Nan = false;  ///< even if it `saturates`
-  bool heedsShifts = true;   ///< of the scales
+  bool keepsFp8Nan = false;           ///< even if it `saturates`
+  bool heedsShifts = true;            ///< of the scales
 
   /// Stops the kernel unless the mode converts `from` to `to`.
   void require(const Call& call) const;

@@ -8,14 +8,14 @@
 namespace AscendC {
 
 // A field that is too narrow for a value keeps its low bits, as on a device.
-#define FOOTHILL_BIT_FIELD(Name, Type, word, field) \
+#define FOOTHILL_BIT_FIELD(Name, Type, word, field)                                  \
   void Set##Name(Type value) { word##BitMode.field = static_cast<uint64_t>(value); } \
   Type Get##Name() const { return static_cast<Type>(word##BitMode.field); }
 #define FOOTHILL_BIT_WORD(Name, word, Fields) \
-  union { \
-    uint64_t word = 0; \
-    Fields word##BitMode; \
-  }; \
+  union {                                     \
+    uint64_t word = 0;                        \
+    Fields word##BitMode;                     \
+  };                                          \
   uint64_t Get##Name() const { return word; }
 
 // clang-format off
@@ -142,7 +142,8 @@ struct MmadBitModeParams {
 
   /// So that Mmad and MmadMx take it.
   operator MmadParams() const {
-    MmadParams params(GetM(), GetN(), GetK(), GetUnitFlag(), GetCmatrixSource(), GetCmatrixInitVal());
+    MmadParams params(GetM(), GetN(), GetK(), GetUnitFlag(), GetCmatrixSource(),
+                      GetCmatrixInitVal());
     params.disableGemv = GetDisableGemv();
     return params;
   }
@@ -165,7 +166,8 @@ void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Load2D
   static_assert(detail::kLoadsOperand<Dst, Src>, "LoadData goes from A1 or B1 to A2 or B2");
   LoadData(dst, src,
            LoadData2DParamsV2(load.GetMStartPosition(), load.GetKStartPosition(), load.GetMStep(),
-                              load.GetKStep(), load.GetSrcStride(), load.GetDstStride(), load.ifTranspose),
+                              load.GetKStep(), load.GetSrcStride(), load.GetDstStride(),
+                              load.ifTranspose),
            at);
 }
 
@@ -176,8 +178,10 @@ void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Load3D
   static_assert(detail::kLoadsOperand<Dst, Src>, "LoadData goes from A1 or B1 to A2 or B2");
   detail::loadWindows(
       detail::onCube(dst), src.address_,
-      {detail::slideOf(load.GetStrideH(), load.GetFilterH(), load.GetDilationFilterH(), load.GetFilterSizeH()),
-       detail::slideOf(load.GetStrideW(), load.GetFilterW(), load.GetDilationFilterW(), load.GetFilterSizeW()),
+      {detail::slideOf(load.GetStrideH(), load.GetFilterH(), load.GetDilationFilterH(),
+                       load.GetFilterSizeH()),
+       detail::slideOf(load.GetStrideW(), load.GetFilterW(), load.GetDilationFilterW(),
+                       load.GetFilterSizeW()),
        load.GetChannelSize(), load.GetMStartPt(), load.GetKStartPt(), load.GetMExtension(),
        load.GetKExtension(), load.GetTranspose(), load.GetFmatrixCtrl()},
       at);
@@ -185,8 +189,9 @@ void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Load3D
 
 inline void SetFmatrix(const SetFMatrixBitModeParams& map, const FmatrixMode& mode, FOOTHILL_AT) {
   const SetFMatrixBitModeConfig0& bits = map.config0BitMode;
-  const uint8_t padList[PAD_SIZE] = {static_cast<uint8_t>(bits.padList0), static_cast<uint8_t>(bits.padList1),
-                                     static_cast<uint8_t>(bits.padList2), static_cast<uint8_t>(bits.padList3)};
+  const uint8_t padList[PAD_SIZE] = {
+      static_cast<uint8_t>(bits.padList0), static_cast<uint8_t>(bits.padList1),
+      static_cast<uint8_t>(bits.padList2), static_cast<uint8_t>(bits.padList3)};
   SetFmatrix(map.GetL1H(), map.GetL1W(), padList, mode, at);
 }
 

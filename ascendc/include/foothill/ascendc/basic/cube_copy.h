@@ -55,7 +55,9 @@ FOOTHILL_ENHANCED_COPY(LocalTensor, LocalTensor)
 /// A bias of 16 bits becomes floats on its way into the bias table.
 template <
     class T, class U,
-    std::enable_if_t<std::is_same_v<PrimT<T>, float> && (std::is_same_v<PrimT<U>, half> || std::is_same_v<PrimT<U>, bfloat16_t>), int> = 0>
+    std::enable_if_t<std::is_same_v<PrimT<T>, float> &&
+                         (std::is_same_v<PrimT<U>, half> || std::is_same_v<PrimT<U>, bfloat16_t>),
+                     int> = 0>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& rows,
               FOOTHILL_AT) {
   detail::widenBias(detail::onCube(dst), detail::onCube(src), detail::rowsOf(rows), at);

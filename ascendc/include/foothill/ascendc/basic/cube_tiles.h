@@ -92,8 +92,8 @@ template <>
 inline constexpr bool kIsAlwaysScaled<mx_fp8_e5m2_t> = true;
 
 FOOTHILL_INLINE TileLoad tileOf(const LoadData2DParamsV2& load) {
-  return {load.mStartPosition, load.kStartPosition, load.mStep, load.kStep, load.srcStride,
-          load.dstStride};
+  return {load.mStartPosition, load.kStartPosition, load.mStep,
+          load.kStep,          load.srcStride,      load.dstStride};
 }
 
 }  // namespace detail
@@ -101,13 +101,15 @@ FOOTHILL_INLINE TileLoad tileOf(const LoadData2DParamsV2& load) {
 template <class T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2DParamsV2& load,
               FOOTHILL_AT) {
-  detail::loadTile(detail::onCube(dst), detail::endOf(src), detail::tileOf(load), load.ifTranspose, at);
+  detail::loadTile(detail::onCube(dst), detail::endOf(src), detail::tileOf(load), load.ifTranspose,
+                   at);
 }
 
 template <class T>
 void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadData2DParamsV2& load,
               FOOTHILL_AT) {
-  detail::loadTile(detail::onCube(dst), detail::endOf(src), detail::tileOf(load), load.ifTranspose, at);
+  detail::loadTile(detail::onCube(dst), detail::endOf(src), detail::tileOf(load), load.ifTranspose,
+                   at);
 }
 
 /// An operand of an MX product, and its scales.
@@ -120,10 +122,12 @@ void LoadData(const LocalTensor<U>& dst, const LocalTensor<T>& src,
   static_assert(detail::kIsAlwaysScaled<PrimT<T>> || type == detail::ElementType::Fp8E4M3 ||
                     type == detail::ElementType::Fp8E5M2,
                 "only operands of fp8 and fp4 have scales");
-  detail::loadTile(detail::onCube(dst), detail::endOf(src), detail::tileOf(load), load.ifTranspose, at);
+  detail::loadTile(detail::onCube(dst), detail::endOf(src), detail::tileOf(load), load.ifTranspose,
+                   at);
   detail::loadTileScales(dst.address_, srcMx.address_,
                          {scales.xStartPosition, scales.yStartPosition, scales.xStep, scales.yStep,
-                          scales.srcStride, scales.dstStride}, at);
+                          scales.srcStride, scales.dstStride},
+                         at);
 }
 
 template <class T>
@@ -167,22 +171,25 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2Nz
 /// `Shape` is deduced, so that a list in braces still means an `Nd2NzParams`.
 template <class T, bool enableSmallC0 = false, class Shape,
           std::enable_if_t<std::is_same_v<Shape, Dn2NzParams>, int> = 0>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Shape& shape, FOOTHILL_AT) {
-  detail::copyToNz(detail::transferOf(dst, src),
-                   {shape.dnNum, shape.nValue, shape.dValue,
-                    static_cast<int64_t>(shape.srcDnMatrixStride), static_cast<int64_t>(shape.srcDValue),
-                    shape.dstNzC0Stride, shape.dstNzNStride, shape.dstNzMatrixStride},
-                   true, enableSmallC0, at);
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Shape& shape,
+              FOOTHILL_AT) {
+  detail::copyToNz(
+      detail::transferOf(dst, src),
+      {shape.dnNum, shape.nValue, shape.dValue, static_cast<int64_t>(shape.srcDnMatrixStride),
+       static_cast<int64_t>(shape.srcDValue), shape.dstNzC0Stride, shape.dstNzNStride,
+       shape.dstNzMatrixStride},
+      true, enableSmallC0, at);
 }
 
 template <class T, uint8_t subBlockId = 0>
-void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, FOOTHILL_AT) {
+void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,
+                    FOOTHILL_AT) {
   detail::copyToVectorCore(detail::transferOf(dst, src), count, subBlockId, at);
 }
 
 template <class T, uint8_t subBlockId = 0>
-void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& rows,
-                    FOOTHILL_AT) {
+void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                    const DataCopyParams& rows, FOOTHILL_AT) {
   detail::copyToVectorCore(detail::transferOf(dst, src), detail::rowsOf(rows), subBlockId, at);
 }
 

@@ -78,7 +78,10 @@ struct Nz2NdParams {
   Nz2NdParams() = default;
   Nz2NdParams(bool enabled, uint16_t matrices = 1, uint16_t sourceStride = 0,
               uint32_t targetStride = 0, uint16_t columns = 0)
-      : nz2ndEn(enabled), ndNum(matrices), srcNdStride(sourceStride), dstNdStride(targetStride),
+      : nz2ndEn(enabled),
+        ndNum(matrices),
+        srcNdStride(sourceStride),
+        dstNdStride(targetStride),
         originalNSize(columns) {}
   template <class Count, std::enable_if_t<!std::is_same_v<Count, bool>, int> = 0>
   Nz2NdParams(Count matrices, uint16_t sourceStride, uint32_t targetStride)
@@ -115,20 +118,13 @@ SumStore storeOf(const Params& params, CO2Layout format, bool split, bool relu) 
   SumLayout layout = split ? SumLayout::SplitFractal : SumLayout::Fractal;
   if (format == CO2Layout::ROW_MAJOR) layout = SumLayout::RowMajor;
   if (format == CO2Layout::COLUMN_MAJOR) layout = SumLayout::ColumnMajor;
-  return {params.mSize,
-          params.nSize,
-          params.srcStride,
-          params.dstStride,
-          layout,
-          params.quantPre,
-          relu,
-          params.unitFlag};
+  return {params.mSize,    params.nSize, params.srcStride, params.dstStride, layout,
+          params.quantPre, relu,         params.unitFlag};
 }
 
 inline void fixpipe(CopyEnd target, ElementType type, TypedAddress source, CO2Layout layout,
                     const FixpipeParamsV220& params, const LocalAddress* scales, Site at) {
-  storeSums(target, type, source,
-            storeOf(params, layout, params.isChannelSplit, params.reluEn),
+  storeSums(target, type, source, storeOf(params, layout, params.isChannelSplit, params.reluEn),
             {params.ndNum, params.srcNdStride, params.dstNdStride}, params.deqScalar, scales, at);
 }
 
@@ -153,7 +149,8 @@ inline void fixpipe(CopyEnd target, ElementType type, TypedAddress source, CO2La
                 const DataCopyCO12DstParams& params, FOOTHILL_AT) {                              \
     detail::copySums(                                                                            \
         detail::endOf(dst), detail::kElementType<PrimT<T>>, detail::onCube(src),                 \
-        detail::storeOf(params, params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params.channelSplit, params.reluPre != 0),       \
+        detail::storeOf(params, params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,           \
+                        params.channelSplit, params.reluPre != 0),                               \
         params.clipReluPre != 0, params.eltWiseOp, at);                                          \
   }
 
@@ -173,7 +170,8 @@ void Fixpipe(const GlobalTensor<T>& dst, const LocalTensor<U>& src,
                                  (older.burstLen + older.srcStride) / kBlocksPerRow,
                                  older.dstStride + (nd.nz2ndEn ? 0 : columnBlocks), older.reluEn,
                                  older.quantParams.preQuantMode, older.quantParams.deqScalar,
-                                 nd.ndNum, nd.srcNdStride, static_cast<uint16_t>(nd.dstNdStride), older.unitFlag);
+                                 nd.ndNum, nd.srcNdStride, static_cast<uint16_t>(nd.dstNdStride),
+                                 older.unitFlag);
   detail::fixpipe(detail::endOf(dst), detail::kElementType<PrimT<T>>, detail::onCube(src),
                   nd.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params, nullptr, at);
 }

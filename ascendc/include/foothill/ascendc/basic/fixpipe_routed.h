@@ -72,18 +72,19 @@ void routeSums(CopyEnd target, ElementType type, TypedAddress source, bool toUb,
 
 }  // namespace detail
 
-#define FOOTHILL_ROUTED_STORES(Target) \
-  template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR> \
-  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src, \
-               const FixpipeParamsArch3510<config.format>& params, FOOTHILL_AT) { \
+#define FOOTHILL_ROUTED_STORES(Target)                                                         \
+  template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR>                     \
+  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src,                                \
+               const FixpipeParamsArch3510<config.format>& params, FOOTHILL_AT) {              \
     detail::routeSums(detail::endOf(dst), detail::kElementType<PrimT<T>>, detail::onCube(src), \
-                      config.isToUB, params, nullptr, at); \
-  } \
-  template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR> \
-  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& scales, \
-               const FixpipeParamsArch3510<config.format>& params, FOOTHILL_AT) { \
+                      config.isToUB, params, nullptr, at);                                     \
+  }                                                                                            \
+  template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR>                     \
+  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src,                                \
+               const LocalTensor<uint64_t>& scales,                                            \
+               const FixpipeParamsArch3510<config.format>& params, FOOTHILL_AT) {              \
     detail::routeSums(detail::endOf(dst), detail::kElementType<PrimT<T>>, detail::onCube(src), \
-                      config.isToUB, params, &scales.address_, at); \
+                      config.isToUB, params, &scales.address_, at);                            \
   }
 
 FOOTHILL_ROUTED_STORES(GlobalTensor)

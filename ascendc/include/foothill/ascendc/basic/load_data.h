@@ -40,8 +40,14 @@ struct LoadData2DParamsV2 {
   LoadData2DParamsV2(uint32_t firstRow, uint32_t firstColumn, uint16_t rows, uint16_t columns,
                      int32_t sourceStride, uint16_t targetStride, bool transpose = false,
                      uint8_t stream = 0)
-      : mStartPosition(firstRow), kStartPosition(firstColumn), mStep(rows), kStep(columns),
-        srcStride(sourceStride), dstStride(targetStride), ifTranspose(transpose), sid(stream) {}
+      : mStartPosition(firstRow),
+        kStartPosition(firstColumn),
+        mStep(rows),
+        kStep(columns),
+        srcStride(sourceStride),
+        dstStride(targetStride),
+        ifTranspose(transpose),
+        sid(stream) {}
 
   uint32_t mStartPosition = 0;
   uint32_t kStartPosition = 0;

@@ -123,7 +123,8 @@ inline void SetLoadDataBoundary(uint32_t boundary, FOOTHILL_AT) {
 }
 
 inline void SetLoadDataRepeat(const LoadDataRepeatParam& repeat, FOOTHILL_AT) {
-  detail::setWindowRepeat(repeat.repeatStride, repeat.repeatTime, repeat.repeatMode, repeat.dstStride, at);
+  detail::setWindowRepeat(repeat.repeatStride, repeat.repeatTime, repeat.repeatMode,
+                          repeat.dstStride, at);
 }
 
 namespace detail {
@@ -144,8 +145,13 @@ template <class T>
 WindowLoad windowsOf(const LoadData3DParamsV2<T>& load) {
   return {slideOf(load.strideH, load.filterH, load.dilationFilterH, load.filterSizeH),
           slideOf(load.strideW, load.filterW, load.dilationFilterW, load.filterSizeW),
-          load.channelSize, load.mStartPt, load.kStartPt, load.mExtension, load.kExtension,
-          load.enTranspose, load.fMatrixCtrl};
+          load.channelSize,
+          load.mStartPt,
+          load.kStartPt,
+          load.mExtension,
+          load.kExtension,
+          load.enTranspose,
+          load.fMatrixCtrl};
 }
 
 }  // namespace detail

@@ -65,8 +65,9 @@ inline constexpr bool kIsAlwaysScaled =
     kElementType<T> == ElementType::Fp4E2M1 || kElementType<T> == ElementType::Fp4E1M2;
 
 template <class T, class U, class S>
-void multiplyTensors(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
-                     const LocalAddress* bias, const MmadParams& params, bool isScaled, Site at) {
+void multiplyTensors(const LocalTensor<T>& dst, const LocalTensor<U>& fm,
+                     const LocalTensor<S>& filter, const LocalAddress* bias,
+                     const MmadParams& params, bool isScaled, Site at) {
   multiplyFractals(onCube(dst), onCube(fm), onCube(filter), productOf(params, bias),
                    {isScaled || kIsAlwaysScaled<PrimT<U>>, params.disableGemv}, at);
 }

@@ -86,8 +86,8 @@ constexpr reg::Shape shapeOf(int parts = 1) {
 
 template <class Target, class Source = Target, class Mode = int>
 constexpr reg::Form formOf(reg::Opcode opcode,
-                           Reg::MaskMergeMode merging = Reg::MaskMergeMode::ZEROING,
-                           Mode mode = {}, int slot = 0) {
+                           Reg::MaskMergeMode merging = Reg::MaskMergeMode::ZEROING, Mode mode = {},
+                           int slot = 0) {
   return {opcode,
           Target::kShape,
           Source::kShape,
