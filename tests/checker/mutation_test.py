@@ -10,7 +10,12 @@ from pathlib import Path
 
 import pytest
 
-SAMPLES = sorted(path.parent.name for path in Path(__file__).parents[2].glob("samples/*/run.sh"))
+# A sample that only calls Matmul has no step of its own.
+SAMPLES = sorted(
+    script.parent.name
+    for script in Path(__file__).parents[2].glob("samples/*/run.sh")
+    if any(re.search("EnQue|SetFlag", file.read_text()) for file in script.parent.glob("*.cpp"))
+)
 MODEL_OBJECTS = "mutator: the model finds a race"
 CHECKER_OBJECTS = re.compile(r"error: .* \[(pipe-hazard|core-race)\]")
 
