@@ -61,7 +61,8 @@ def test_a_function_that_is_called_directly_is_checked_as_one(run, tmp_path, fla
     run("bisheng", "--npu-arch=dav-3510", *flags, "k.asc", "-o", "k")
     result = run("./k", check=False)
     assert result.returncode != 0
-    assert re.search(r"k\.asc:11: error: .*\[pipe-hazard\].*k\.asc:10: note", result.stdout, re.S)
+    hazard = r"k\.asc:11:\d+: error: .*\[pipe-hazard\].*k\.asc:10:\d+: note"
+    assert re.search(hazard, result.stdout, re.S)
     assert "[2.000000, 2.000000]" in result.stdout
 
 
