@@ -150,6 +150,25 @@ TEST(Fill, WritesExactlyTheCountThroughSpareUb) {
   }
 }
 
+template <class T>
+void checkFillOn950(T value) {
+  std::vector<T> values(39, 1);
+  runKernel(
+      [&] {
+        const TPipe pipe;
+        Fill(globalOf(values)[1], 37, value);
+      },
+      {.chip = "Ascend950PR_9599"});
+  std::vector<T> expected(39, value);
+  expected.front() = expected.back() = 1;
+  EXPECT_EQ(values, expected);
+}
+
+TEST(Fill, TakesEveryIntegerOnThe950) {
+  checkFillOn950<int8_t>(-3);
+  checkFillOn950<uint64_t>(0x0102030405060708);
+}
+
 TEST(Fill, HasOlderNamesAndMayRepeatAValueWithoutAnEvent) {
   std::vector<float> values(6, 1);
   runKernel([&] {

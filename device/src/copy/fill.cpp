@@ -14,7 +14,7 @@ using namespace device;
 struct Staged : CoreState {
   uint32_t begin = 0;
   uint32_t bytes = 0;
-  uint32_t word = 0;
+  uint64_t word = 0;
 };
 
 Access bindStaging(const Call& call, AccessKind kind, uint32_t begin, uint32_t bytes) {
@@ -22,8 +22,8 @@ Access bindStaging(const Call& call, AccessKind kind, uint32_t begin, uint32_t b
                     Footprint::contiguous(bytes));
 }
 
-/// Returns up to `wanted` bytes of spare UB, each four of which hold `word`.
-Access stage(const Call& call, uint32_t word, uint64_t wanted) {
+/// Returns up to `wanted` bytes of spare UB, each eight of which hold `word`.
+Access stage(const Call& call, uint64_t word, uint64_t wanted) {
   Core& core = call.core();
   const LocalAddress spare = borrowFreeUb(call, kBlockBytes);
   const uint32_t begin = spare.bufferAddr;
@@ -41,7 +41,7 @@ Access stage(const Call& call, uint32_t word, uint64_t wanted) {
   }
   core.order({Pipe::V, Pipe::Mte3}, call.site());
   const Access staging = bindStaging(call, AccessKind::Read, begin, bytes);
-  std::fill_n(reinterpret_cast<uint32_t*>(staging.data), bytes / sizeof(word), word);
+  std::fill_n(reinterpret_cast<uint64_t*>(staging.data), bytes / sizeof(word), word);
   return staging;
 }
 
@@ -64,7 +64,8 @@ void fillGlobal(void* target, ElementType type, uint64_t count, uint64_t value, 
   if (total == 0) return;
   const Access whole = bindGlobalTarget(call, target, bits, Footprint::contiguous(total));
 
-  Access source = stage(call, static_cast<uint32_t>(bits == 16 ? value * 0x10001 : value), total);
+  for (uint32_t width = bits; width < 64; width *= 2) value |= value << width;
+  Access source = stage(call, value, total);
   const uint64_t step = source.footprint.bytes();
   for (uint64_t done = 0; done < total; done += step) {
     Access piece = whole;
