@@ -12,6 +12,7 @@
 #include "opdev/make_op_executor.h"
 #include "register/op_def_registry.h"
 #include "torch_extension/tiling_utils_math.h"
+#include "util/const_util.h"
 #include "util/fp16.h"
 #include "util/math_util.h"
 #include "util/shape_util.h"
@@ -69,6 +70,20 @@ struct Weighted : ops::OpDef {
   }
 };
 OP_ADD(Weighted);
+
+struct Shaped : ops::OpDef {
+  explicit Shaped(const char* name) : OpDef(name) {
+    Input("dims").DataType({DT_INT32}).ValueDepend(ops::REQUIRED);
+    Output("y").DataType({DT_FLOAT});
+    SetInferShape([](gert::InferShapeContext* context) {
+      gert::Shape& shape = *context->GetOutputShape(0);
+      const bool isKnown =
+          Ops::Base::GetConstIntToShape<gert::InferShapeContext>(context, 0, shape);
+      return isKnown ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
+    });
+  }
+};
+OP_ADD(Shaped);
 
 struct Ragged : ops::OpDef {
   explicit Ragged(const char* name) : OpDef(name) {
@@ -135,6 +150,14 @@ TEST(Inference, ABroadcastMayLeaveTheLastInputsOut) {
                   {{operand(DT_FLOAT, {})}}};
   inferShapes(*findOperator("Weighted"), call);
   EXPECT_EQ(call.outputs[0][0].shape.GetStorageShape(), (gert::Shape{4, 3}));
+}
+
+TEST(Inference, AShapeMayBeTheValueOfAnInput) {
+  const int32_t dims[] = {6, 5};
+  Invocation call{{{operand(DT_INT32, {2})}}, {{operand(DT_FLOAT, {})}}};
+  call.inputs[0][0].hostData = dims;
+  inferShapes(*findOperator("Shaped"), call);
+  EXPECT_EQ(call.outputs[0][0].shape.GetStorageShape(), (gert::Shape{6, 5}));
 }
 
 TEST(Inference, ReductionsTakeNegativeAxes) {

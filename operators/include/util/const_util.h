@@ -40,8 +40,10 @@ void GetValueToShape(const gert::Tensor* tensor, gert::Shape& shape) {
     shape.AppendDim(tensor->GetData<Stored>()[i]);
 }
 
-inline bool GetConstIntToShape(const gert::ExtendedKernelContext* context, int64_t input,
-                               gert::Shape& shape) {
+/// Some callers name the type of their context.
+template <class Context = gert::ExtendedKernelContext>
+bool GetConstIntToShape(const gert::ExtendedKernelContext* context, int64_t input,
+                        gert::Shape& shape) {
   shape.SetScalar();
   return foothill::forEachConstant(context->GetInputTensor(static_cast<size_t>(input)),
                                    [&](int64_t dim) { shape.AppendDim(dim); });
