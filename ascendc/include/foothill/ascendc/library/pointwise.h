@@ -6,14 +6,13 @@
 #include "foothill/isa/element_type.h"
 #include "foothill/isa/memory.h"
 
+// clang-format off
 // ROW(name)
-#define FOOTHILL_POINTWISE_FUNCTIONS(ROW)                                                          \
-  ROW(BitwiseAnd)                                                                                  \
-  ROW(BitwiseNot)                                                                                  \
-  ROW(BitwiseOr)                                                                                   \
-  ROW(BitwiseXor) ROW(LogicalAnd) ROW(LogicalAnds) ROW(LogicalNot) ROW(LogicalOr) ROW(LogicalOrs)  \
-      ROW(LogicalXor) ROW(Clamp) ROW(Fma) ROW(Hypot) ROW(IsFinite) ROW(IsInf) ROW(IsNan) ROW(Rint) \
-          ROW(SinCos) ROW(Where)
+#define FOOTHILL_POINTWISE_FUNCTIONS(ROW) \
+  ROW(BitwiseAnd) ROW(BitwiseNot) ROW(BitwiseOr) ROW(BitwiseXor) ROW(LogicalAnd) \
+  ROW(LogicalAnds) ROW(LogicalNot) ROW(LogicalOr) ROW(LogicalOrs) ROW(LogicalXor) ROW(Clamp) \
+  ROW(Fma) ROW(Hypot) ROW(IsFinite) ROW(IsInf) ROW(IsNan) ROW(Rint) ROW(SinCos) ROW(Where)
+// clang-format on
 
 namespace foothill::isa {
 

@@ -5,12 +5,11 @@
 
 #include "foothill/isa/element_type.h"
 
-#define FOOTHILL_LAYOUT_PATTERNS(X)                                                                \
-  X(ND)                                                                                            \
-  X(DN)                                                                                            \
-  X(NDExt)                                                                                         \
-  X(DNExt) X(NZ) X(ZN) X(ZZ) X(NN) X(ScaleAND) X(ScaleADN) X(ScaleBND) X(ScaleBDN) X(NCHW) X(NHWC) \
-      X(NC1HWC0)
+// clang-format off
+#define FOOTHILL_LAYOUT_PATTERNS(X) \
+  X(ND) X(DN) X(NDExt) X(DNExt) X(NZ) X(ZN) X(ZZ) X(NN) X(ScaleAND) X(ScaleADN) X(ScaleBND) \
+  X(ScaleBDN) X(NCHW) X(NHWC) X(NC1HWC0)
+// clang-format on
 
 #define FOOTHILL_TENSOR_MEMORIES(X) \
   X(GM) X(UB) X(L1) X(L0A) X(L0B) X(L0C) X(BIAS) X(FIXBUF) X(L0ScaleA) X(L0ScaleB)
