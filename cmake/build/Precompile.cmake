@@ -8,4 +8,13 @@ function(foothill_precompile target)
               vector fmt/format.h ${ARGN})
   list(TRANSFORM headers REPLACE ".+" "<\\0>")
   target_precompile_headers(${target} PRIVATE ${headers})
+
+  # At -O0, fmt's pragmas break the SIMD intrinsics that GCC reads after them.
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} simd_includes REGEX "^#include <hwy/foreach_target")
+    if(simd_includes)
+      set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
 endfunction()
