@@ -211,7 +211,9 @@ void exponentiateDifference(Site at, const Form& form, Register& target, const R
   }
   static constexpr Form kOnFloats{Opcode::ExpSub, kFloats, kFloats};
   step.apply(Lane::Difference, kOnFloats, result.bytes, values[0], values[1]);
-  step.apply(Lane::Exp, kOnFloats, result.bytes, result.bytes, kZeros);
+  const bool isInPlace = step.isPlain(form.target) && !result.isDoubtful;
+  step.apply(Lane::Exp, kOnFloats, isInPlace ? target.bytes : result.bytes, result.bytes, kZeros);
+  if (isInPlace) return step.stamp(target);
   step.write(&target, form.target, result, form.merges);
 }
 

@@ -87,8 +87,8 @@ class Function : public CoreState {
 
   /// Counts the bytes of `load` that reached the first `extent` of a register as read.
   [[gnu::always_inline]] void noteUse(const UnusedLoad& load, uint32_t extent) {
-    const auto used = static_cast<uint32_t>(divideUp(extent * load.bytes, kBytes));
-    streams[load.stream].add(load.offset, std::min<uint32_t>(used, load.inside));
+    const auto used = static_cast<uint32_t>(divideUp(extent * load.bytes(), kBytes));
+    streams[load.stream()].add(load.offset(), std::min(used, load.inside()));
   }
 
   /// False, and nothing is counted, unless such a call has been checked before.

@@ -214,10 +214,10 @@ class Step : public Call {
   [[gnu::always_inline]] bool carry(const UnusedLoad& load) {
     for (size_t index = 0; index < history.unusedCount; ++index) {
       UnusedLoad& known = history.unused[index];
-      if (known.stream != load.stream) continue;
+      if (known.stream() != load.stream()) continue;
       // Two rounds of a loop meet, as in a running sum. Only the later can be a tail.
-      if (known.offset > load.offset) return false;
-      if (known.offset != load.offset) function.noteUse(std::exchange(known, load), kBytes);
+      if (known.offset() > load.offset()) return false;
+      if (known.offset() != load.offset()) function.noteUse(std::exchange(known, load), kBytes);
       return true;
     }
     if (history.unusedCount == std::size(history.unused)) return false;

@@ -15,12 +15,21 @@ enum class Opcode : uint8_t {
 };
 
 /// A load whose lanes nothing has used yet. Only those that are used count as read.
-struct UnusedLoad {
-  // One word, which is stored and loaded whole.
-  uint64_t offset : 24;
-  uint64_t stream : 16;
-  uint64_t bytes : 12;   ///< of UB, which fill the register in proportion
-  uint64_t inside : 12;  ///< how many of those lie in the buffer
+class UnusedLoad {
+ public:
+  UnusedLoad() = default;
+  /// `bytes` of UB fill the register in proportion, and `inside` of those lie in the buffer.
+  UnusedLoad(uint32_t offset, uint16_t stream, uint32_t bytes, uint32_t inside)
+      : word_((uint64_t{offset} << 40) | (uint64_t{stream} << 24) | (bytes << 12) | inside) {}
+
+  uint32_t offset() const { return static_cast<uint32_t>(word_ >> 40); }
+  uint16_t stream() const { return static_cast<uint16_t>(word_ >> 24); }
+  uint32_t bytes() const { return (word_ >> 12) & 0xFFF; }
+  uint32_t inside() const { return word_ & 0xFFF; }
+
+ private:
+  // Bit-fields would be stored one by one, which stalls the next load of the whole.
+  uint64_t word_;
 };
 
 /// Where a register's contents came from. Only the library looks into it.
