@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "foothill/device/align.h"
+#include "foothill/device/copy_element.h"
 #include "foothill/device/core.h"
 #include "foothill/device/operation.h"
 
@@ -178,7 +179,7 @@ class Call {
 /// Copies `length` bytes of an operand's elements, after the first `skipped`, to `packed`.
 inline void pack(const Access& access, std::byte* packed, uint64_t skipped, uint64_t length) {
   access.footprint.forEachRun(skipped, length, [&](uint64_t offset, uint64_t bytes) {
-    std::memcpy(packed, access.data + offset, bytes);
+    moveBytes(packed, access.data + offset, bytes);
     packed += bytes;
   });
 }
@@ -187,7 +188,7 @@ inline void pack(const Access& access, std::byte* packed, uint64_t skipped, uint
 inline void unpack(const Access& access, const std::byte* packed, uint64_t skipped,
                    uint64_t length) {
   access.footprint.forEachRun(skipped, length, [&](uint64_t offset, uint64_t bytes) {
-    std::memmove(access.data + offset, packed, bytes);
+    moveBytes(access.data + offset, packed, bytes);
     packed += bytes;
   });
 }
