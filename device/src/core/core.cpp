@@ -75,6 +75,12 @@ void Core::addObserver(std::unique_ptr<CoreObserver> observer) {
   listener_ = observers_.everyone();
 }
 
+void Core::addObserverInFront(std::unique_ptr<CoreObserver> observer) {
+  createObservers();
+  observers_.addInFront(std::move(observer));
+  listener_ = observers_.everyone();
+}
+
 void Core::report(Finding finding) {
   ++reportCount;
   if (kAlwaysStops[static_cast<size_t>(finding.kind)]) fault(std::move(finding));

@@ -26,7 +26,8 @@ constexpr CoreCounts kCoresOfBlock[] = {{0, 1}, {1, 0}, {0, 1}, {1, 0}, {1, 1}, 
 
 bool isAboutOrder(Kind kind) {
   constexpr Kind kKinds[] = {Kind::PipeHazard, Kind::CoreRace,      Kind::CacheLineRace,
-                             Kind::StaleCache, Kind::EventMismatch, Kind::Deadlock};
+                             Kind::StaleCache, Kind::EventMismatch, Kind::Deadlock,
+                             Kind::ThreadRace};
   return std::ranges::count(kKinds, kind) != 0;
 }
 

@@ -1,5 +1,7 @@
 #include "foothill/device/observer_group.h"
 
+#include <utility>
+
 namespace foothill::device {
 namespace {
 
@@ -39,6 +41,12 @@ void ObserverGroup::add(std::unique_ptr<CoreObserver> observer) {
   CoreObserver& member = *owned_.emplace_back(std::move(observer));
   join(everyone_, member);
   join(byDetail_[static_cast<size_t>(member.detail())], member);
+}
+
+void ObserverGroup::addInFront(std::unique_ptr<CoreObserver> observer) {
+  CoreObserver* member = owned_.emplace_back(std::move(observer)).get();
+  CoreObserver* others = std::exchange(everyone_, member);
+  if (others != nullptr) join(everyone_, *others);
 }
 
 void ObserverGroup::join(CoreObserver*& group, CoreObserver& member) {

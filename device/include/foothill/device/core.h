@@ -71,6 +71,7 @@ class Core {
   void resetModes();
 
   void addObserver(std::unique_ptr<CoreObserver> observer);
+  void addObserverInFront(std::unique_ptr<CoreObserver> observer);
   void emit(const Instruction& instruction) const {
     if (instruction.pipe != Pipe::S) usedPipes_ = true;
     if (listener_ != nullptr) listener_->onInstruction(instruction);

@@ -78,6 +78,27 @@ class Reach {
   virtual std::vector<Run> of(const Access& source, std::span<const Run> parts) const = 0;
 };
 
+/// What one place in a SIMT function did to memory. A request is one access by the lanes of a warp.
+/// The counts of requests and of their pieces are scaled up from a sample of the warps.
+struct ThreadTraffic {
+  Site site;
+  Space space;
+  AccessKind kind;
+  uint64_t accesses;  ///< by single threads
+  uint64_t bytes;
+  uint64_t requests;
+  uint64_t pieces;         ///< 128-byte lines of global memory, or passes over the banks of UB
+  uint64_t distinctBytes;  ///< of each request, summed: lanes that share an address count once
+};
+
+/// All the work of one SIMT function on one core.
+struct ThreadWork {
+  uint32_t threads;
+  uint64_t barriers;
+  uint64_t warpCalls;  ///< each counts once for its lanes
+  std::span<const ThreadTraffic> traffic;
+};
+
 struct Instruction {
   const Operation& operation;
   Pipe pipe;
@@ -102,6 +123,8 @@ struct Instruction {
   const Scalar* scalar = nullptr;
   /// For a whole vector function: how many of its instructions have each `catalog::Cost`.
   const uint32_t* registerSteps = nullptr;
+  /// For a whole SIMT function.
+  const ThreadWork* threadWork = nullptr;
 };
 
 /// Flag ids from here up belong to queues and library calls, so they never alias a kernel's own.
@@ -184,6 +207,7 @@ struct SignalAwaited {
 struct CacheFlushed {
   uint64_t address;
   bool allLines;
+  bool isOfThreads = false;  ///< it is the cache of SIMT threads instead
 };
 
 /// A kernel whose raw accesses are not checked took a pointer, and may now change these bytes

@@ -13,6 +13,8 @@ namespace foothill::device {
 class ObserverGroup {
  public:
   void add(std::unique_ptr<CoreObserver> observer);
+  /// This one gets the events that are for everyone, before the others do.
+  void addInFront(std::unique_ptr<CoreObserver> observer);
 
   CoreObserver* everyone() const { return everyone_; }
   CoreObserver* wanting(Detail detail) const { return byDetail_[static_cast<size_t>(detail)]; }
