@@ -81,7 +81,10 @@ using std::signbit;
 
 #ifdef __clang__
 
-#define FOOTHILL_PREFERRED __attribute__((enable_if(true, ""))) FOOTHILL_INLINE
+// The condition holds in a call, but not where the name stands alone, as an argument of
+// std::transform for example. There it still means one function, which is C's.
+#define FOOTHILL_PREFERRED \
+  __attribute__((enable_if(__builtin_is_constant_evaluated(), ""))) FOOTHILL_INLINE
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wgcc-compat"
 #pragma clang diagnostic ignored "-Winvalid-constexpr"
