@@ -18,6 +18,7 @@
 
 #include "backend/absent_functions.h"
 #include "backend/pointer_hooks.h"
+#include "backend/scalar_work.h"
 #include "backend/spaceless_pointers.h"
 #include "backend/unused_quotients.h"
 #include "language/sides.h"
@@ -121,6 +122,7 @@ std::optional<std::string> writeObject(clang::CompilerInstance& compiler,
     deferDivisionsByZero(function);
     markSpacelessPointers(compilation, *declarationOf(function), function);
   }
+  countScalarWork(module, facts, declarationOf);
   addPointerHooks(module, facts);
   if (compiler.getCodeGenOpts().OptimizationLevel == 0) tidyInlineFunctions(module, facts);
   clang::Preprocessor& macros = compiler.getPreprocessor();

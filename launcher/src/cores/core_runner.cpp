@@ -5,6 +5,7 @@
 
 #include "foothill/device/block_locals.h"
 #include "foothill/device/control.h"
+#include "foothill/isa/scalar_work.h"
 
 namespace foothill::launcher {
 
@@ -30,6 +31,8 @@ void CoreRunner::start(const Job& job, device::Launch& launch, Progress& progres
   firstFrame_ = nullptr;
   break_ = Break::None;
   ready_ = nullptr;
+  scalarOperations_ = 0;
+  helperCaller_ = nullptr;
   loops_.reset();
   polls_ = false;
   unsampledYields_ = kYieldsPerSample;
@@ -58,6 +61,11 @@ void CoreRunner::runKernel() noexcept {
   core_->fault({device::Kind::Assertion, kernel.site, "the kernel threw an exception" + thrown});
 }
 
+void CoreRunner::swapScalarWork() {
+  std::swap(scalarOperations_, isa::foothill_scalar_operations);
+  std::swap(helperCaller_, isa::foothill_helper_caller);
+}
+
 Turn CoreRunner::takeTurn() {
   if (ready_ != nullptr && !(*ready_)()) return Turn::Waited;
   ready_ = nullptr;
@@ -67,7 +75,9 @@ Turn CoreRunner::takeTurn() {
   Core* outer = Core::currentOrNull();
   Core::makeCurrent(&*core_);
   CoreRunner* outerRunner = std::exchange(running_, this);
+  swapScalarWork();
   fiber_.resume();
+  swapScalarWork();
   running_ = outerRunner;
   Core::makeCurrent(outer);
   if (const std::optional<Crash> crash = std::exchange(crash_, std::nullopt)) {

@@ -58,6 +58,7 @@ class CoreRunner final : public device::Scheduler {
   enum class Break : uint8_t { None, Spinning, Status };
 
   void runKernel() noexcept;
+  void swapScalarWork();
   void requireStack();
   bool repeatsItself(const KernelFrame& frame);
   void stopLaunch(device::Kind kind, std::string message);
@@ -76,6 +77,10 @@ class CoreRunner final : public device::Scheduler {
   std::string_view waitingFor_;
   isa::Site waitingAt_;
   std::optional<Crash> crash_;
+
+  // Those of foothill/isa/scalar_work.h, while another core has the thread.
+  uint64_t scalarOperations_ = 0;
+  const isa::Site* helperCaller_ = nullptr;
 
   LoopDetector loops_;
   bool polls_ = false;
