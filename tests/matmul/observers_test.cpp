@@ -206,10 +206,12 @@ TEST(MatmulSteps, FollowTheTiling) {
   const Steps norm = stepsOf<MatmulImpl<Halves, Halves, Floats>>(p, all, kCubeOnly);
   const Steps mdl = stepsOf<MatmulImpl<Halves, Halves, Floats, Floats, CFG_MDL>>(p, all, kCubeOnly);
   using Counts = std::map<Pipe, uint64_t>;
-  EXPECT_EQ(norm.onCube,
-            (Counts{{Pipe::Mte2, 96}, {Pipe::Mte1, 96}, {Pipe::M, 48}, {Pipe::Fix, 6}}));
-  EXPECT_EQ(mdl.onCube,
-            (Counts{{Pipe::Mte2, 48}, {Pipe::Mte1, 96}, {Pipe::M, 48}, {Pipe::Fix, 6}}));
+  EXPECT_EQ(
+      norm.onCube,
+      (Counts{{Pipe::S, 192}, {Pipe::Mte2, 96}, {Pipe::Mte1, 96}, {Pipe::M, 48}, {Pipe::Fix, 6}}));
+  EXPECT_EQ(
+      mdl.onCube,
+      (Counts{{Pipe::S, 144}, {Pipe::Mte2, 48}, {Pipe::Mte1, 96}, {Pipe::M, 48}, {Pipe::Fix, 6}}));
   EXPECT_EQ(norm.rowBytesOfLoads, std::set<uint64_t>{64});
   EXPECT_EQ(mdl.rowBytesOfLoads, (std::set<uint64_t>{64, 128}));
   EXPECT_EQ(mdl.bytesLoaded, kBlockBytes * 96);

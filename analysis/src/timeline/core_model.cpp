@@ -4,12 +4,27 @@
 #include <utility>
 
 namespace foothill::timeline {
+namespace {
 
-CoreModel::CoreModel(Profile& profile, uint32_t track, uint64_t mostSpans,
+/// Less of the kernel's own code between two calls would only crowd the trace.
+constexpr Cycles kLeastTracedCode = 64;
+
+constexpr uint32_t kUnitFlag =
+    device::Flag::of({Pipe::M, Pipe::Fix}, device::kImmediateFlag).slot();
+
+double cyclesOfFlag(uint32_t slot) {
+  const uint8_t id = device::Flag{slot}.id();
+  const bool isOfQueue = id >= device::kFirstInternalFlag && id < device::kImmediateFlag;
+  return isOfQueue ? kCoreTiming.libraryStep : kCoreTiming.flag;
+}
+
+}  // namespace
+
+CoreModel::CoreModel(Profile& profile, uint32_t track, TrackWriter* writer,
                      std::vector<uint32_t> lines, const device::CoreId& id, Cycles begin)
     : profile_(profile),
       track_(track),
-      mostSpans_(mostSpans),
+      writer_(writer),
       lines_(std::move(lines)),
       run_(profile.cores[id.index]) {
   run_ = {id, begin};
@@ -18,7 +33,8 @@ CoreModel::CoreModel(Profile& profile, uint32_t track, uint64_t mostSpans,
 
 Cycles CoreModel::nextStart(Pipe pipe) const {
   const PipeState& state = pipes_.of(pipe);
-  return std::max({now() + kCoreTiming.issue, state.freeAt, state.gate.opensAt});
+  return std::max(
+      {now() + whole(partOfCycle_ + kCoreTiming.issue), state.freeAt, state.gate.opensAt});
 }
 
 Cycles CoreModel::drainedAt(Pipe pipe) const {
@@ -27,9 +43,22 @@ Cycles CoreModel::drainedAt(Pipe pipe) const {
   return of(*std::ranges::max_element(pipes_, {}, of));
 }
 
-void CoreModel::issue(Cycles cycles) {
-  pipes_.of(Pipe::S).doneAt += cycles;
-  run_.busy.of(Pipe::S) += cycles;
+/// Returns the whole cycles that have passed.
+Cycles CoreModel::issue(double cycles) {
+  const Cycles passed = whole(partOfCycle_ + cycles);
+  partOfCycle_ += cycles - static_cast<double>(passed);
+  pipes_.of(Pipe::S).doneAt += passed;
+  run_.busy.of(Pipe::S) += passed;
+  return passed;
+}
+
+/// The scalar unit waits until the queue has room.
+void CoreModel::enqueue(Pipe pipe, Cycles leavesAt) {
+  if (pipe != Pipe::Mte1 && pipe != Pipe::M) return;
+  Queue& queue = pipe == Pipe::M ? cubeQueue_ : mte1Queue_;
+  const Cycles roomAt = std::exchange(queue.leftAt[queue.oldest], leavesAt);
+  queue.oldest = (queue.oldest + 1) % kCubeQueueDepth;
+  pipes_.of(Pipe::S).doneAt = std::max(now(), roomAt);
 }
 
 void CoreModel::hold(Pipe pipe, const Gate& gate) {
@@ -50,17 +79,20 @@ void CoreModel::charge(const Gate& gate, Cycles idleSince) {
 
 void CoreModel::work(const Step& step) {
   const Cycles start = nextStart(step.pipe);
-  occupy(step, start, start + step.amount, start + step.amount);
+  if (step.pipe == Pipe::M) lastProduct_ = step.amount;
+  const Cycles latency = step.pipe == Pipe::M ? whole(kCoreTiming.cubeLatency) : 0;
+  occupy(step, start, start + step.amount, start + step.amount + latency);
 }
 
-/// The scalar unit's `freeAt` is the end of its last access, since issuing makes no span.
-void CoreModel::scalar(const Step& step) {
+/// The scalar unit's `freeAt` is the end of its last span, since issuing makes none.
+void CoreModel::scalar(const Step& step, double cyclesEach) {
   PipeState& unit = pipes_.of(Pipe::S);
+  const Cycles begin = now();
+  lineOf(step.origin).busy += issue(step.amount * cyclesEach);
+  if (step.kind != Step::Kind::Accesses && now() - begin < kLeastTracedCode) return;
   const bool waited = unit.gate.origin && unit.gate.opensAt > unit.freeAt;
-  trace(step.origin, now(), now() + step.amount, waited ? &unit.gate : nullptr);
+  trace(step, begin, now(), waited ? &unit.gate : nullptr);
   if (waited) charge(unit.gate, unit.freeAt);
-  lineOf(step.origin).busy += step.amount;
-  issue(step.amount);
   unit.freeAt = now();
 }
 
@@ -79,7 +111,7 @@ void CoreModel::transfer(const Step& step, const Transfer& transfer, MemorySyste
     }
     ++loads_;
   }
-  occupy(step, start, served.pipeFreeAt, served.pipeFreeAt + kCoreTiming.memoryLatency);
+  occupy(step, start, served.pipeFreeAt, served.doneAt);
 }
 
 /// A pipe's idle time is charged to the wait that ended it, if there is one.
@@ -91,42 +123,43 @@ void CoreModel::occupy(const Step& step, Cycles start, Cycles freeAt, Cycles don
   if (waited) charge(gate, state.doneAt);
 
   const Cycles begin = std::max(start, state.doneAt);
+  const Cycles early = waited && gate.isUnitFlag ? begin - std::max(now(), state.doneAt) : 0;
   state.freeAt = freeAt;
   state.doneAt = std::max(begin, doneAt);
-  run_.busy.of(step.pipe) += state.doneAt - begin;
+  run_.busy.of(step.pipe) += state.doneAt - begin + early;
+  run_.unitFlagWaits += early;
   lineOf(step.origin).busy += state.doneAt - begin;
-  trace(step.origin, begin, state.doneAt, waited ? &gate : nullptr);
+  trace(step, begin - early, state.doneAt, waited && early == 0 ? &gate : nullptr);
+  enqueue(step.pipe, start);
 }
 
-void CoreModel::trace(uint16_t origin, Cycles begin, Cycles end, const Gate* gate) {
-  if (begin == end) return;
-  Track& track = profile_.tracks[track_];
-  if (track.spans.size() >= mostSpans_) {
-    track.cutAt = std::min(track.cutAt.value_or(begin), begin);
-    return;
-  }
-  track.spans.push_back({lines_[origin], run_.id.block, begin, end});
-  if (gate != nullptr && gate->flagFrom) {
-    track.spans.back().arrow = Span::Arrow{*gate->flagFrom, gate->opensAt};
-  }
+void CoreModel::trace(const Step& step, Cycles begin, Cycles end, const Gate* gate) {
+  if (writer_ == nullptr || begin == end) return;
+  Span span{lines_[step.origin], run_.id.block, step.pipe, begin, end};
+  if (gate != nullptr && gate->flagFrom) span.arrow = Span::Arrow{*gate->flagFrom, gate->opensAt};
+  writer_->add(span);
 }
 
 void CoreModel::set(const Step& step) {
-  issue(kCoreTiming.flag);
+  issue(cyclesOfFlag(step.amount));
+  enqueue(step.pipe, drainedAt(step.pipe));
   const uint64_t loadsSeen = step.pipe == Pipe::Mte2 ? loads_ : pipes_.of(step.pipe).loadsSeen;
   flags_[step.amount] = {drainedAt(step.pipe), loadsSeen, step.pipe};
 }
 
 void CoreModel::wait(const Step& step) {
-  issue(kCoreTiming.flag);
+  issue(cyclesOfFlag(step.amount));
   const Flag& flag = flags_[step.amount];
+  enqueue(step.pipe, std::max(flag.setAt, nextStart(step.pipe)));
   uint64_t& loadsSeen = pipes_.of(step.pipe).loadsSeen;
   loadsSeen = std::max(loadsSeen, uint64_t{flag.loadsSeen});
-  hold(step.pipe, {flag.setAt, step.origin, Pipe{flag.from}});
+  hold(step.pipe, {flag.setAt, step.origin, Pipe{flag.from}, step.amount == kUnitFlag});
 }
 
 void CoreModel::barrier(const Step& step) {
   issue(kCoreTiming.flag);
+  // A long product has written its first sums before it ends, so the next can follow at once.
+  if (step.pipe == Pipe::M && lastProduct_ >= whole(kCoreTiming.cubeLatency)) return;
   hold(step.pipe == Pipe::All ? Pipe::S : step.pipe, {drainedAt(step.pipe), step.origin});
 }
 
@@ -135,8 +168,12 @@ Cycles CoreModel::send(const Step& step) {
   return drainedAt(step.pipe);
 }
 
-void CoreModel::await(const Step& step, Cycles arrival) {
+void CoreModel::await(const Step& step, Cycles arrival, bool isFromOtherKind) {
   issue(kCoreTiming.flag);
+  if (const Cycles idleSince = drainedAt(Pipe::All); isFromOtherKind && arrival > idleSince) {
+    lineOf(step.origin).turnWaits += arrival - idleSince;
+    run_.turnWaits += arrival - idleSince;
+  }
   hold(step.pipe, {arrival, step.origin});
 }
 

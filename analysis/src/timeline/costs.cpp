@@ -16,6 +16,8 @@ using device::divideUp;
 using device::kBlockBytes;
 using device::kRepeatBytes;
 
+constexpr double kSortedPerCycle = 2;
+
 /// The blocks of UB that one repeat reads, or writes. Blocks go round 16 groups of banks, and a
 /// group has one bank for each 64 KiB.
 class BankLoad {
@@ -131,12 +133,54 @@ Cost vectorCost(const device::Instruction& instruction, const VectorTiming& timi
   return {(timing.instructions * kCoreTiming.vectorStart) + total(plain) + conflicts, conflicts};
 }
 
+Cost routineCost(const device::Instruction& instruction, const Routine& routine,
+                 const catalog::Family& family) {
+  uint64_t most = 0;
+  uint64_t shortestSource = UINT64_MAX;
+  uint32_t bits = 0;  // the widest of the largest operands
+  double casts = 0;
+  const auto countOf = [](const Access& access) -> uint64_t {
+    return isOperand(access) ? access.footprint.bytes() * 8 / std::max<int>(access.elementBits, 1)
+                             : 0;
+  };
+  for (const Access& access : instruction.accesses) most = std::max(most, countOf(access));
+  if (most == 0) return {0};
+  for (const Access& access : instruction.accesses) {
+    const uint64_t count = countOf(access);
+    if (count != 0 && !writes(access.kind)) shortestSource = std::min(shortestSource, count);
+    if (count != most) continue;
+    bits = std::max<uint32_t>(bits, access.elementBits);
+    if (routine.computesInFloat && access.elementBits < 32) ++casts;
+  }
+  bits = std::max(bits, routine.computesInFloat ? 32U : 16U);
+
+  // Pieces of scratch space have one size, so they seldom avoid each other's banks.
+  const double perRepeat = (bits > 16 ? routine.wideRepeat : routine.narrowRepeat) + casts +
+                           (family.hasKnownUbBanks ? routine.twoSources : 0);
+  double cycles = perRepeat * static_cast<double>(divideUp(most * bits / 8, kRepeatBytes));
+  double instructions =
+      routine.instructions + casts +
+      (routine.forEachRow * static_cast<double>(divideUp(most, std::min(shortestSource, most))));
+  if (routine.sorts != 0) {
+    // Runs of 32 are sorted first, and each merge makes one run of four.
+    const auto length = static_cast<double>(std::min(shortestSource, most));
+    const double passes =
+        routine.sorts * (1 + std::ceil(std::log2(std::max(length / 32, 1.0)) / 2));
+    cycles += passes * length / kSortedPerCycle;
+    instructions += passes;
+  }
+  // A chip with vector registers runs the whole call as one vector function.
+  if (family.vectorRegisterBytes != 0) instructions = 1;
+  return {static_cast<Cycles>(std::ceil(cycles + (instructions * kCoreTiming.vectorStart))), 0,
+          static_cast<uint32_t>(instructions)};
+}
+
 Cost cubeCost(const device::Instruction& instruction) {
   uint32_t bits = 0;
   for (const Access& access : instruction.accesses) {
     if (access.space == Space::L0A) bits = access.elementBits;
   }
-  return {kCoreTiming.cubeStart + divideUp(instruction.multiplyAdds, multiplyAddsPerCycle(bits))};
+  return {divideUp(instruction.multiplyAdds, multiplyAddsPerCycle(bits))};
 }
 
 Cost moveCost(const device::Instruction& instruction) {

@@ -162,7 +162,7 @@ std::string renderTrace(const Profile& profile) {
     text += nameEvent("process", index, 0, track.name + " (estimate)");
     ByPipe<bool> isNamed{};
     for (const Span& span : track.spans) {
-      const auto pipe = static_cast<size_t>(profile.lines[span.line].pipe);
+      const auto pipe = static_cast<size_t>(span.pipe);
       if (!std::exchange(isNamed[pipe], true)) {
         text += ",\n" + nameEvent("thread", index, pipe, kTraceNames[pipe]);
       }

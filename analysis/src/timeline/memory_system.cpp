@@ -72,58 +72,72 @@ MemorySystem::Requests MemorySystem::request(const Transfer& transfer) {
   return requests;
 }
 
-bool MemorySystem::isBeingRead(uint64_t address, Cycles time, uint32_t track) const {
-  return std::ranges::any_of(latestReads_, [&](const Read& read) {
-    return read.address == address && read.end > time && &read != &latestReads_[track];
-  });
+Cycles MemorySystem::endOfOtherReads(uint64_t address, uint32_t track) const {
+  Cycles end = 0;
+  for (const Read& read : latestReads_) {
+    if (read.address == address && &read != &latestReads_[track]) end = std::max(end, read.end);
+  }
+  return end;
+}
+
+/// A core has only so many requests under way, so each takes a fixed part of its latency.
+double MemorySystem::cyclesOfCore(const Transfer& transfer, const Requests& requests,
+                                  double straddling) const {
+  const auto cyclesOf = [=](uint64_t bytes, double rate, uint64_t count, double each) {
+    return std::max(static_cast<double>(bytes) * straddling / rate,
+                    static_cast<double>(count) * each);
+  };
+  if (transfer.writes && !transfer.bypassesL2) {
+    return cyclesOf(transfer.bytes(), std::min(kCoreTiming.writeBytes, timing_.coreL2Bytes),
+                    requests.count, kCoreTiming.request);
+  }
+  return cyclesOf(requests.missedBytes, timing_.coreBytes, requests.misses,
+                  kCoreTiming.request * kCoreTiming.memoryLatency / kCoreTiming.l2Latency) +
+         cyclesOf(transfer.bytes() - requests.missedBytes, timing_.coreL2Bytes,
+                  requests.count - requests.misses, kCoreTiming.request);
 }
 
 MemorySystem::Served MemorySystem::serve(const Transfer& transfer, Cycles start, uint32_t track) {
   const Requests requests = request(transfer);
-  if (requests.count == 0) return {start, 0};
+  if (requests.count == 0) return {start, start, 0};
   const auto bytes = static_cast<double>(transfer.bytes());
   const auto count = static_cast<double>(requests.count);
   const double lineBytes = kCoreTiming.lineBytes;
 
-  // A read that misses brings the whole line. A write needs nothing of what the line held.
-  double memoryBytes = 0;
-  double l2Bytes = 0;
-  double l2Requests = 0;
-  if (transfer.bypassesL2) {
-    memoryBytes = std::max(bytes, count * kCoreTiming.burstBytes);
-  } else {
-    const uint64_t fetched = transfer.writes ? 0 : requests.misses;
-    memoryBytes = lineBytes * static_cast<double>(fetched);
-    l2Bytes = bytes - static_cast<double>(transfer.writes ? 0 : requests.missedBytes);
-    l2Requests = count - static_cast<double>(fetched);
-    if (transfer.writes) l2_.noteDirty(requests.misses);
-  }
-
   // Measured times grow with the lines that rows touch, even where the next tile shares them.
   const double straddling =
       count / static_cast<double>(transfer.rows * device::divideUp(transfer.rowBytes, lineBytes));
-  memoryBytes *= straddling;
-  const double coreCycles =
-      (memoryBytes / timing_.coreBytes) +
-      std::max(l2Bytes * straddling / timing_.coreL2Bytes, l2Requests * kCoreTiming.request);
+  // A read that misses brings the whole line. A write needs nothing of what the line held.
+  double memoryBytes = transfer.writes ? 0 : lineBytes * static_cast<double>(requests.misses);
+  if (transfer.bypassesL2) {
+    memoryBytes = std::max(bytes, count * kCoreTiming.burstBytes);
+  } else if (transfer.writes) {
+    l2_.noteDirty(requests.misses);
+  }
 
-  const bool isContested = !transfer.writes && isBeingRead(transfer.address, start, track);
+  // Reads of one address are served in turn, so this one cannot end before the earlier ones.
+  const Cycles othersEnd = transfer.writes ? 0 : endOfOtherReads(transfer.address, track);
+  const bool isContested = othersEnd != 0 && othersEnd + whole(kCoreTiming.memoryLatency) > start;
   const double sharedClock = gigahertz_ * (isContested ? kCoreTiming.sameAddress : 1);
   const double memoryRate = transfer.writes ? timing_.writeGigabytes : timing_.readGigabytes;
   const double writtenBack = lineBytes * static_cast<double>(l2_.takeWriteBacks());
-  const double memoryCycles = (memoryBytes * sharedClock / memoryRate) +
+  const double memoryCycles = (memoryBytes * straddling * sharedClock / memoryRate) +
                               (writtenBack * gigahertz_ / timing_.writeGigabytes);
   const double l2Cycles = transfer.bypassesL2 ? 0 : bytes * sharedClock / timing_.l2Gigabytes;
+  const double ownCycles =
+      std::max(kCoreTiming.shortestTransfer, cyclesOfCore(transfer, requests, straddling));
   const Cycles end =
-      std::max({start + kCoreTiming.shortestTransfer, start + static_cast<Cycles>(coreCycles),
-                memoryTime_.book(start, memoryCycles), l2Time_.book(start, l2Cycles)});
+      std::max({start + whole(ownCycles), othersEnd, memoryTime_.book(start, memoryCycles),
+                l2Time_.book(start, l2Cycles)});
 
   (transfer.writes ? bytesWritten_ : bytesRead_) += transfer.bytes();
   if (!transfer.writes) {
     bytesFromL2_ += transfer.bytes() - requests.missedBytes;
-    latestReads_[track] = {transfer.address, end + kCoreTiming.memoryLatency};
+    latestReads_[track] = {transfer.address, end};
   }
-  return {end, static_cast<Cycles>(static_cast<double>(end - start) * (1 - (1 / straddling)))};
+  const bool isFromL2 = !transfer.writes && requests.misses == 0;
+  return {end, end + whole(isFromL2 ? kCoreTiming.l2Latency : kCoreTiming.memoryLatency),
+          static_cast<Cycles>(static_cast<double>(end - start) * (1 - (1 / straddling)))};
 }
 
 void MemorySystem::addTotals(Profile& profile) const {

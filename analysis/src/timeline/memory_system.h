@@ -78,7 +78,8 @@ class L2Cache {
 class MemorySystem {
  public:
   struct Served {
-    Cycles pipeFreeAt;    ///< the data arrives a latency later
+    Cycles pipeFreeAt;
+    Cycles doneAt;
     Cycles misalignment;  ///< how much of its time went to rows that straddle lines
   };
 
@@ -101,7 +102,9 @@ class MemorySystem {
   };
 
   Requests request(const Transfer& transfer);
-  bool isBeingRead(uint64_t address, Cycles time, uint32_t track) const;
+  double cyclesOfCore(const Transfer& transfer, const Requests& requests, double straddling) const;
+  /// When the last read of that address by another core ends, or zero.
+  Cycles endOfOtherReads(uint64_t address, uint32_t track) const;
 
   const catalog::MemoryRates& timing_;
   double gigahertz_;

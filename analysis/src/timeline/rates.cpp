@@ -1,27 +1,33 @@
 // Each figure names its source:
-//   [manual]   the Ascend C manual's tables of theoretical rates, and its performance tests
-//   [add], [copy], [bank], [matmul]
-//              worked out from the measurements published with that best-practice example
+//   [manual]   the Ascend C manual's tables of rates and limits, and its performance tests
+//   [bank]     the cycle counts that are published with the example on bank conflicts
+//   [fitted]   to the published times of all examples together; see docs/time-model.md
 //   [assumed]  nothing is published
 #include "timeline/rates.h"
 
 namespace foothill::timeline {
 
+// [fitted], unless marked
 const CoreTiming kCoreTiming{
-    .issue = 4,                         // [add]
-    .flag = 2,                          // [add]
-    .scalarAccess = 11,                 // [add]: 34 cycles for two reads, a sum and a write
-    .vectorStart = 22,                  // [bank], [add]
-    .readWriteConflict = 0.75,          // [bank]
-    .cubeStart = 20,                    // [matmul]: from 10 to 60
-    .memoryLatency = 200,               // [add]: one core's time in MTE2 and MTE3
-    .shortestTransfer = 20,             // [copy]: single rows of 128 bytes
-    .lineBytes = 512,                   // [copy]
-    .request = 3,                       // [matmul]: one core, rows of 128 bytes
-    .burstBytes = 224,                  // [copy]: from 194 to 252
-    .sameAddress = 1.5,                 // [copy]
-    .launchMicroseconds = 0.5,          // [add]: a task's time less its core's
-    .launchMicrosecondsPerCore = 0.12,  // [add], [copy]: 2.5 to 13 us on 48 cores
+    .operation = 0.4,
+    .issue = 3,
+    .flag = 1,
+    .scalarAccess = 10,
+    .libraryStep = 15,
+    .matmulStep = 90,
+    .vectorStart = 22,          // [bank]
+    .readWriteConflict = 0.75,  // [bank]
+    .cubeLatency = 60,
+    .l2Latency = 90,
+    .memoryLatency = 200,
+    .shortestTransfer = 20,
+    .lineBytes = 512,  // [manual]
+    .request = 3.3,
+    .writeBytes = 85,
+    .burstBytes = 194,
+    .sameAddress = 1.5,
+    .launchMicroseconds = 0.5,
+    .launchMicrosecondsPerCore = 0.12,
 };
 
 // [manual] for most calls of each class, and [assumed] for their nearest relatives
@@ -40,7 +46,7 @@ VectorTiming vectorTimingOf(catalog::Cost cost) {
     // [assumed]
     case ThreeSteps: return {4, 3, 3};
     case ReduceAll: return {7, 7, 2};
-    case Library: return {20, 12, 10};
+    case Library: return {20, 12, 10};  // for a call that routines.cpp lacks
   }
   return {0, 0, 0};
 }

@@ -14,21 +14,37 @@ using catalog::Space;
 /// What happens inside a core, in its cycles. Figures exist only for the 910B, so all chips get
 /// them.
 struct CoreTiming {
-  uint32_t issue;  ///< the scalar unit's share of an instruction on another pipe
-  uint32_t flag;   ///< its share of a set, a wait or a barrier
-  uint32_t scalarAccess;
+  // The scalar unit's time.
+  double operation;     ///< of the kernel's own C++, as the device compiler counts them
+  double issue;         ///< of an instruction on another pipe
+  double flag;          ///< of a set, a wait or a barrier
+  double scalarAccess;  ///< to UB or to the data cache
+  double libraryStep;   ///< of a queue's flag, or of an instruction inside a high-level call
+  double matmulStep;    ///< of Matmul, to work out one load or product
+
   uint32_t vectorStart;
   double readWriteConflict;  ///< added to a repeat that reads and writes one bank
-  uint32_t cubeStart;
-  uint32_t memoryLatency;     ///< transfers that follow each other on a pipe overlap theirs
-  uint32_t shortestTransfer;  ///< of the pipe's time
-  uint32_t lineBytes;         ///< of L2
-  uint32_t request;           ///< for each part of a line
-  uint32_t burstBytes;        ///< the least that a request costs when it goes past L2
-  double sameAddress;         ///< the factor for a read of what another core is reading
+
+  // Instructions that follow each other on a pipe overlap their latencies.
+  double cubeLatency;
+  double l2Latency;      ///< of a read that L2 serves
+  double memoryLatency;  ///< of any other transfer
+
+  double shortestTransfer;  ///< of the pipe's time
+  uint32_t lineBytes;       ///< of L2
+  double request;           ///< for each part of a line that L2 serves
+  double writeBytes;        ///< a cycle, from one core into L2
+  double burstBytes;        ///< the least that a request costs when it goes past L2
+  double sameAddress;       ///< the factor for a read of what another core is reading
+
   double launchMicroseconds;
   double launchMicrosecondsPerCore;
 };
+
+constexpr uint64_t whole(double cycles) { return static_cast<uint64_t>(cycles); }
+
+/// Pipes MTE1 and M each hold so many instructions and flags. The scalar unit waits for room.
+inline constexpr uint32_t kCubeQueueDepth = 32;
 
 extern const CoreTiming kCoreTiming;
 

@@ -4,11 +4,13 @@
 #include <array>
 #include <utility>
 
-#include "foothill/device/global_memory.h"
 #include "foothill/device/l2_hints.h"
 #include "foothill/device/operation.h"
+#include "foothill/isa/scalar_work.h"
+#include "timeline/addresses.h"
 #include "timeline/barrier_audit.h"
 #include "timeline/costs.h"
+#include "timeline/thread_costs.h"
 
 namespace foothill::timeline {
 namespace {
@@ -19,42 +21,14 @@ using device::Instruction;
 using device::Site;
 using Kind = Step::Kind;
 
-/// A device aligns allocations to a line of L2, and the host does not.
-class DeviceAddresses {
- public:
-  uint64_t of(uint64_t address) {
-    const auto holds = [=](const device::Allocation& block) { return block.contains(address); };
-    auto known = std::ranges::find_if(known_, holds);
-    if (known == known_.end()) {
-      const auto found = device::GlobalMemory::instance().find(address);
-      if (!found) return address;
-      known = known_.begin() + (next_++ % known_.size());
-      *known = *found;
-    }
-    return address - (known->begin % kCoreTiming.lineBytes);
-  }
+/// The kernel's own C++ is shown on the line of the call that follows it.
+constexpr device::Operation kScalarCode{"scalar code", catalog::Cost::None,
+                                        catalog::calls::kDataCopy.support};
 
- private:
-  std::array<device::Allocation, 8> known_;
-  size_t next_ = 0;
-};
-
-/// The scalar unit's data cache, as a few streams of lines.
-class ScalarLines {
- public:
-  bool misses(uint64_t address) {
-    const uint64_t line = address / kLineBytes;
-    if (std::ranges::find(lines_, line) != lines_.end()) return false;
-    lines_[next_++ % lines_.size()] = line;
-    return true;
-  }
-
- private:
-  static constexpr uint32_t kLineBytes = 64;
-
-  std::array<uint64_t, 16> lines_{};
-  size_t next_ = 0;
-};
+/// A helper that only synchronises serves many lines, so its caller's says more.
+Site callersSite(Site at) {
+  return isa::foothill_helper_caller == nullptr ? at : *isa::foothill_helper_caller;
+}
 
 class Recorder final : public device::CoreObserver {
  public:
@@ -68,7 +42,10 @@ class Recorder final : public device::CoreObserver {
     const bool isNew = instruction.serial == 0 || instruction.serial != known.serial;
     const uint16_t origin =
         isNew ? originOf(instruction.site, &instruction.operation, instruction.pipe) : known.origin;
-    if (instruction.pipe == Pipe::S && isPolling(instruction, origin)) return;
+    if (instruction.pipe == Pipe::S && isPolling(instruction, origin)) {
+      isa::foothill_scalar_operations = 0;
+      return;
+    }
     ++origins_[origin].calls;
     audit_.instruction(instruction);
     const Access* global = nullptr;
@@ -84,19 +61,28 @@ class Recorder final : public device::CoreObserver {
       known = {instruction.serial, origin,
                global == nullptr ? costOf(instruction, origin) : Cost{}};
     lastGlobalRead_ = {};
+    putCode(instruction.site);
+    ++recording_->instructions;
+    if (instruction.threadWork != nullptr) return putThreads(*instruction.threadWork, origin);
     if (global != nullptr) {
       put(Kind::Transfer, instruction.pipe, origin);
-      return tape_.put(transferOf(*global));
+      return tape_.put(addresses_.transferOf(*global, hints_.bypasses(*global)));
     }
     origins_[origin].bankConflicts += known.cost.bankConflicts;
     put(Kind::Work, instruction.pipe, origin, static_cast<uint32_t>(known.cost.cycles));
+    // The scalar unit issues a high-level call's instructions while the first of them run.
+    if (known.cost.librarySteps != 0) {
+      put(Kind::LibrarySteps, Pipe::S, originOf(instruction.site, &instruction.operation, Pipe::S),
+          known.cost.librarySteps);
+    }
   }
 
   void onSync(const device::Sync& sync, Site at) override {
     std::visit([&](const auto& event) { on(event, at); }, sync);
   }
-  void onFlagSet(device::Flag flag, Site /*at*/) override {
+  void onFlagSet(device::Flag flag, Site at) override {
     audit_.set(flag.from(), flag.slot());
+    putCode(at);
     put(Kind::Set, flag.from(), 0, flag.slot());
   }
   void onFlagWaited(device::Flag flag, Site at) override {
@@ -105,6 +91,7 @@ class Recorder final : public device::CoreObserver {
   }
 
   void onKernelEnd() override {
+    putCode(origins_.empty() ? core_.info().kernelSite : origins_.back().site);
     put(Kind::End, Pipe::S, 0);
     tape_.rewind();
     origins_.shrink_to_fit();
@@ -115,7 +102,10 @@ class Recorder final : public device::CoreObserver {
   /// What only the recorder needs to know of an origin.
   struct Notes {
     VectorTiming timing{};
-    uint32_t scalarCycles = 0;      ///< not yet on the tape
+    const Routine* routine = nullptr;
+    /// Of the scalar kinds of step, how many are not yet on the tape.
+    std::array<uint64_t, static_cast<size_t>(Kind::Work)> scalarSteps{};
+    bool hasScalarSteps = false;
     std::vector<uint32_t> buffers;  ///< indices
   };
 
@@ -137,8 +127,9 @@ class Recorder final : public device::CoreObserver {
     if (barrier.pipe == Pipe::All) return audit_.barrier(origin);
     audit_.drain(barrier.pipe);
   }
-  void on(const device::SignalSent& signal, Site /*at*/) {
+  void on(const device::SignalSent& signal, Site at) {
     audit_.loseSight();
+    putCode(at);
     put(Kind::Send, signal.pipe, 0);
     tape_.put(Signal{signal.token});
     const std::lock_guard lock(shared_.signalsMutex);
@@ -182,14 +173,18 @@ class Recorder final : public device::CoreObserver {
       notes_.emplace_back();
       if (operation && pipe == Pipe::V) {
         notes_.back().timing = vectorTimingOf(operation->cost);
+        notes_.back().routine = routineOf(*operation);
       }
     }
     return static_cast<uint16_t>(index);
   }
 
   Cost costOf(const Instruction& instruction, uint16_t origin) const {
+    const Notes& notes = notes_[origin];
+    const catalog::Family& family = core_.chip().family;
+    if (notes.routine != nullptr) return routineCost(instruction, *notes.routine, family);
     switch (instruction.pipe) {
-      case Pipe::V: return vectorCost(instruction, notes_[origin].timing, core_.chip().family);
+      case Pipe::V: return vectorCost(instruction, notes.timing, family);
       case Pipe::M: return cubeCost(instruction);
       default: return moveCost(instruction);
     }
@@ -201,10 +196,39 @@ class Recorder final : public device::CoreObserver {
   }
 
   uint16_t putWait(Kind kind, Pipe pipe, Site at, uint32_t amount = 0) {
-    const uint16_t origin = originOf(at, nullptr, pipe);
+    putCode(at);
+    const uint16_t origin = originOf(callersSite(at), nullptr, pipe);
     ++origins_[origin].calls;
     put(kind, pipe, origin, amount);
     return origin;
+  }
+
+  /// The function's own time, and then that of each place in it that accesses memory.
+  void putThreads(const device::ThreadWork& work, uint16_t function) {
+    putSteps(Kind::Work, Pipe::V, function, threadCycles(work));
+    for (const device::ThreadTraffic& traffic : work.traffic) {
+      const TrafficCost cost = trafficCost(traffic);
+      const uint16_t origin = originOf(traffic.site, &cost.name, Pipe::V);
+      Origin& counts = origins_[origin];
+      ++counts.calls;
+      counts.pieces += traffic.pieces;
+      counts.leastPieces += cost.leastPieces;
+      (traffic.space == Space::Global ? counts.scattering : counts.bankConflicts) += cost.avoidable;
+      putSteps(Kind::Work, Pipe::V, origin, cost.cycles);
+      recording_->instructions += 2;
+      if (traffic.space == Space::Global) putThreadBytes(traffic, origin);
+    }
+  }
+
+  /// Their addresses are not known, so no cache holds them and no other core shares them.
+  void putThreadBytes(const device::ThreadTraffic& traffic, uint16_t origin) {
+    constexpr uint64_t kPieceBytes = 64 << 10;
+    const uint64_t address = uint64_t{core_.id().index + 1} * kCoreTiming.lineBytes;
+    for (uint64_t done = 0; done < traffic.distinctBytes; done += kPieceBytes) {
+      const auto bytes = static_cast<uint32_t>(std::min(kPieceBytes, traffic.distinctBytes - done));
+      put(Kind::Transfer, Pipe::V, origin);
+      tape_.put(Transfer{address, 0, bytes, 1, writes(traffic.kind), true});
+    }
   }
 
   /// How often a loop reads a word before another core changes it is up to the host, so only the
@@ -222,38 +246,52 @@ class Recorder final : public device::CoreObserver {
     return std::exchange(lastGlobalRead_, read) == read && isFresh;
   }
 
-  /// The scalar accesses between two other events become one step for each line.
+  /// The scalar unit's work between two other events becomes a few steps for each line.
   void addScalar(const Instruction& instruction, const Access* global, uint16_t origin) {
-    constexpr uint32_t kMostCycles = 1 << 30;
-    uint32_t& cycles = notes_[origin].scalarCycles;
-    if (cycles == 0) scalarOrigins_.push_back(origin);
-    cycles += kCoreTiming.scalarAccess;
+    addSteps(Kind::Operations, origin, std::exchange(isa::foothill_scalar_operations, 0));
+    const bool isOfMatmul =
+        instruction.accesses.empty() && instruction.operation.cost == catalog::Cost::Library;
+    addSteps(isOfMatmul ? Kind::MatmulSteps : Kind::Accesses, origin, 1);
     if (global != nullptr &&
         (instruction.bypassesCache || scalarLines_.misses(addresses_.of(global->address)))) {
-      cycles += kCoreTiming.memoryLatency;
+      addSteps(Kind::CacheMisses, origin, 1);
     }
-    if (cycles > kMostCycles) putScalars();
+  }
+
+  void addSteps(Kind kind, uint16_t origin, uint64_t count) {
+    Notes& notes = notes_[origin];
+    if (!std::exchange(notes.hasScalarSteps, true)) scalarOrigins_.push_back(origin);
+    notes.scalarSteps[static_cast<size_t>(kind)] += count;
+  }
+
+  /// Takes what the kernel's own code has computed since the last event.
+  void putCode(Site at) {
+    const uint64_t operations = std::exchange(isa::foothill_scalar_operations, 0);
+    if (!scalarOrigins_.empty()) putScalars();
+    if (operations == 0) return;
+    putSteps(Kind::Operations, Pipe::S, originOf(callersSite(at), &kScalarCode, Pipe::S),
+             operations);
+  }
+
+  void putSteps(Kind kind, Pipe pipe, uint16_t origin, uint64_t count) {
+    while (count != 0) {
+      const auto part = static_cast<uint32_t>(std::min<uint64_t>(count, UINT32_MAX));
+      tape_.put(Step{kind, pipe, origin, part});
+      count -= part;
+    }
   }
 
   [[gnu::noinline]] void putScalars() {
     for (const uint16_t origin : scalarOrigins_) {
-      tape_.put(Step{Kind::Scalar, Pipe::S, origin, std::exchange(notes_[origin].scalarCycles, 0)});
+      Notes& notes = notes_[origin];
+      for (size_t kind = 0; kind < notes.scalarSteps.size(); ++kind) {
+        putSteps(static_cast<Kind>(kind), Pipe::S, origin,
+                 std::exchange(notes.scalarSteps[kind], 0));
+      }
+      notes.hasScalarSteps = false;
+      ++recording_->instructions;
     }
     scalarOrigins_.clear();
-  }
-
-  /// Rows of several runs are taken for evenly spaced ones.
-  Transfer transferOf(const Access& access) {
-    const device::Footprint& footprint = access.footprint;
-    const std::span<const device::Run> runs = footprint.pattern();
-    const device::Run first = runs.empty() ? device::Run{0, footprint.rowBytes()} : runs[0];
-    const bool ascends = runs.size() > 1 && runs[1].offset > first.offset;
-    return {addresses_.of(access.address) + first.offset,
-            ascends ? runs[1].offset - first.offset : footprint.stride(),
-            static_cast<uint32_t>(first.bytes),
-            static_cast<uint32_t>(footprint.bytes() / std::max<uint64_t>(first.bytes, 1)),
-            writes(access.kind),
-            hints_.bypasses(access)};
   }
 
   void noteUse(const Access& access, uint16_t origin) {

@@ -13,8 +13,14 @@ namespace foothill::timeline {
 
 struct Step {
   enum class Kind : uint8_t {
+    // `amount` of something that takes the scalar unit's time. `CoreTiming` describes each.
+    Operations,
+    Accesses,
+    CacheMisses,
+    LibrarySteps,
+    MatmulSteps,
+
     Work,      ///< `amount` cycles on the pipe
-    Scalar,    ///< the same on pipe S, for any number of accesses
     Transfer,  ///< a `Transfer` follows
     Set,       ///< `amount` is the flag's number
     Wait,
@@ -57,7 +63,11 @@ struct Origin {
   Pipe pipe;
   bool ordersAccesses = false;
   uint64_t calls = 0;
+  // As in `Line`.
   Cycles bankConflicts = 0;
+  Cycles scattering = 0;
+  uint64_t pieces = 0;
+  uint64_t leastPieces = 0;
 
   bool is(device::Site at, const device::Operation* call, Pipe on) const {
     return site.line == at.line && operation == call && pipe == on && site.file == at.file;
@@ -68,6 +78,7 @@ struct Recording {
   explicit Recording(TapeStore& store) : tape(store) {}
 
   Tape tape;
+  uint64_t instructions = 0;  ///< about as many as its spans
   std::vector<Origin> origins;
   std::vector<Buffer> buffers;  ///< whose lines are origins
   std::array<uint32_t, device::kLocalSpaceCount> peakBytes{};

@@ -36,7 +36,6 @@ class Replay {
         recordings_(recordings),
         slots_(std::min(launch.blocks, launch.blocksPerWave())),
         cores_(slots_.size() * launch.coresPerBlock()),
-        spansPerTrack_(mostSpans / cores_.size()),
         memory_(launch.chip, cores_.size()) {
     profile_.chip = &launch.chip;
     profile_.kernel = launch.kernelName == nullptr ? "" : launch.kernelName;
@@ -47,8 +46,11 @@ class Replay {
         kCoreTiming.launchMicroseconds +
         (kCoreTiming.launchMicrosecondsPerCore * static_cast<double>(cores_.size() - 1));
     profile_.cores.resize(recordings.size());
-    for (uint32_t track = 0; track < cores_.size(); ++track) {
-      profile_.tracks.push_back({trackName(launch, track)});
+    profile_.coresUsed = static_cast<uint32_t>(cores_.size());
+    profile_.tracks.resize(tracedSlots(mostSpans) * launch.coresPerBlock());
+    for (uint32_t track = 0; track < profile_.tracks.size(); ++track) {
+      profile_.tracks[track].name = trackName(launch, track);
+      writers_.emplace_back(profile_.tracks[track], mostSpans / profile_.tracks.size());
     }
   }
 
@@ -79,6 +81,7 @@ class Replay {
 
   struct OpenSignal {
     Cycles sentAt = 0;
+    bool isFromCube = false;  ///< of its latest sender
     uint32_t sends = 0;
     uint32_t waits = 0;
     std::vector<uint32_t> sleepers;
@@ -86,6 +89,15 @@ class Replay {
 
   using Turn = std::pair<Cycles, uint32_t>;  ///< with its track
   using LineKey = std::tuple<uint32_t, Pipe, std::string_view, std::string_view>;
+
+  /// As many as the trace has room for, and at least two cores' worth.
+  size_t tracedSlots(uint64_t mostSpans) const {
+    if (mostSpans == 0) return 0;
+    uint64_t spans = 1;
+    for (const auto& recording : recordings_) spans += recording->instructions;
+    const size_t least = launch_.coresPerBlock() == 1 ? 2 : 1;
+    return std::min(slots_.size(), std::max<size_t>(least, slots_.size() * mostSpans / spans));
+  }
 
   void startBlock(uint32_t slot) {
     if (nextBlock_ == launch_.blocks) return;
@@ -97,7 +109,8 @@ class Replay {
       const uint32_t index = (block * cores) + place;
       ReplayedCore& replayed = cores_[track];
       replayed.recording = std::move(recordings_[index]);
-      replayed.core.emplace(profile_, track, spansPerTrack_, adopt(*replayed.recording),
+      TrackWriter* writer = track < writers_.size() ? &writers_[track] : nullptr;
+      replayed.core.emplace(profile_, track, writer, adopt(*replayed.recording),
                             launch_.core(index), slots_[slot].freeAt);
       ready_.emplace(slots_[slot].freeAt, track);
     }
@@ -119,6 +132,9 @@ class Replay {
       Line& line = profile_.lines[entry->second];
       line.calls += origin.calls;
       line.bankConflicts += origin.bankConflicts;
+      line.scattering += origin.scattering;
+      line.pieces += origin.pieces;
+      line.leastPieces += origin.leastPieces;
       line.ordersAccesses |= origin.ordersAccesses;
       lines.push_back(entry->second);
     }
@@ -140,12 +156,16 @@ class Replay {
     for (;;) {
       const Step step = replayed.held ? *std::exchange(replayed.held, {}) : tape.get<Step>();
       switch (step.kind) {
+        case Kind::Operations: core.scalar(step, kCoreTiming.operation); break;
+        case Kind::Accesses: core.scalar(step, kCoreTiming.scalarAccess); break;
+        case Kind::CacheMisses: core.scalar(step, kCoreTiming.memoryLatency); break;
+        case Kind::LibrarySteps: core.scalar(step, kCoreTiming.libraryStep); break;
+        case Kind::MatmulSteps: core.scalar(step, kCoreTiming.matmulStep); break;
         case Kind::Work: core.work(step); break;
-        case Kind::Scalar: core.scalar(step); break;
         case Kind::Set: core.set(step); break;
         case Kind::Wait: core.wait(step); break;
         case Kind::Barrier: core.barrier(step); break;
-        case Kind::Send: send(tape.get<Signal>().token, core.send(step)); break;
+        case Kind::Send: send(track, tape.get<Signal>().token, core.send(step)); break;
         case Kind::Await:
           if (await(track, step)) break;
           replayed.held = step;
@@ -163,8 +183,11 @@ class Replay {
     }
   }
 
-  void send(uint64_t token, Cycles time) {
+  bool isCube(uint32_t track) const { return launch_.core(track).type == isa::AIC; }
+
+  void send(uint32_t from, uint64_t token, Cycles time) {
     OpenSignal& signal = signals_[token];
+    if (time >= signal.sentAt) signal.isFromCube = isCube(from);
     signal.sentAt = std::max(signal.sentAt, time);
     ++signal.sends;
     std::erase_if(signal.sleepers, [&](uint32_t track) {
@@ -184,7 +207,8 @@ class Replay {
       signal.sleepers.push_back(track);
       return false;
     }
-    replayed.core->await(step, signal.sentAt + kCoreTiming.memoryLatency);
+    replayed.core->await(step, signal.sentAt + whole(kCoreTiming.memoryLatency),
+                         signal.isFromCube != isCube(track));
     replayed.awaited.reset();
     if (++signal.waits == wanted.waiters) signals_.erase(wanted.token);
     return true;
@@ -218,8 +242,8 @@ class Replay {
   std::span<std::unique_ptr<Recording>> recordings_;
   Profile profile_;
   std::vector<BlockSlot> slots_;
-  std::vector<ReplayedCore> cores_;  ///< by track
-  uint64_t spansPerTrack_;
+  std::vector<ReplayedCore> cores_;   ///< by track
+  std::vector<TrackWriter> writers_;  ///< of the first tracks
   MemorySystem memory_;
   uint32_t nextBlock_ = 0;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> ready_;

@@ -62,7 +62,7 @@ device::Estimate estimateOf(const Profile& profile) {
                             .bytesWritten = profile.bytesWritten,
                             .isCalibrated = profile.chip->memory.calibrated,
                             .summary = renderSummary(profile)};
-  for (const auto& [cores, pipe, share] : pipeLoads(profile)) {
+  for (const auto& [cores, pipe, share, working] : pipeLoads(profile)) {
     estimate.pipes.push_back(
         {std::string(cores.substr(0, cores.find(' '))), std::string(device::nameOf(pipe)), share});
   }

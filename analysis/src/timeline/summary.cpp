@@ -12,8 +12,9 @@ namespace {
 
 std::string renderPipes(const Profile& profile) {
   constexpr size_t kBarLength = 40;
-  std::string text;
-  for (const PipeLoad& load : pipeLoads(profile)) {
+  const std::vector<PipeLoad> loads = pipeLoads(profile);
+  std::string text = loads.empty() ? "" : "  pipes at work, as shares of their cores' time:\n";
+  for (const PipeLoad& load : loads) {
     const std::string bar(std::lround(load.share * kBarLength), '#');
     text += fmt::format("  {:>{}}{:<4} {:.<{}} {:3.0f}%\n", load.cores, load.cores.empty() ? 0 : 7,
                         device::nameOf(load.pipe), bar, kBarLength, 100 * load.share);
@@ -40,14 +41,15 @@ std::string renderTopLines(const Profile& profile, std::string_view title, Cycle
     if (line.*figure != 0) lines.push_back(&line);
   }
   if (lines.empty()) return {};
-  std::ranges::sort(lines, {},
-                    [=](const Line* line) { return std::pair(-line->share(line->*figure), line); });
+  const auto timeOf = [&](const Line* line) {
+    return profile.microseconds(line->*figure) / line->cores;
+  };
+  std::ranges::sort(lines, {}, [&](const Line* line) { return std::pair(-timeOf(line), line); });
   lines.resize(std::min(lines.size(), kMostLines));
   std::string text = fmt::format("  {}, for one core:\n", title);
   for (const Line* line : lines) {
     const char* wait = line->pipe == Pipe::All ? "barrier" : "wait";
-    text += fmt::format("  {:10.2f} us  {}:{}  {} on {}\n",
-                        profile.microseconds(line->*figure) / line->cores, line->file, line->number,
+    text += fmt::format("  {:10.2f} us  {}:{}  {} on {}\n", timeOf(line), line->file, line->number,
                         line->call.empty() ? wait : line->call, device::nameOf(line->pipe));
   }
   return text;

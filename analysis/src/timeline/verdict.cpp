@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <span>
 
 #include "timeline/rates.h"
 
@@ -44,10 +45,11 @@ std::optional<Advice> singleBuffer(const Profile& profile) {
   const auto worst = worstLine(
       profile, [](const Line& line) { return line.calls > 2 * line.cores ? line.refillWaits : 0; });
   if (!worst || isBandwidthBound(profile)) return {};
-  return Advice{"single-buffer", worst->first,
-                fmt::format("for {} of the time no load can start, because the last one's buffer "
-                            "is still in use; with a second buffer, loading overlaps the rest",
-                            percent(worst->second))};
+  return Advice{
+      "single-buffer", worst->first,
+      fmt::format("for {} of a core's time no load can start, because the last one's buffer "
+                  "is still in use; with a second buffer, loading overlaps the rest",
+                  percent(worst->second))};
 }
 
 std::optional<Advice> smallTransfers(const Profile& profile) {
@@ -56,7 +58,7 @@ std::optional<Advice> smallTransfers(const Profile& profile) {
   const auto worst = worstLine(profile, [=](const Line& line) -> Cycles {
     const bool isSmall = line.globalBytes != 0 && line.globalBytes < kSmallBytes * line.calls;
     const auto atFullRate = static_cast<Cycles>(static_cast<double>(line.globalBytes) / rate);
-    const bool couldMerge = line.calls > 2 * line.cores;
+    const bool couldMerge = line.calls > 2 * line.cores && line.pieces == 0;
     return isSmall && couldMerge && line.busy > 2 * atFullRate ? line.busy - atFullRate : 0;
   });
   if (!worst || isBandwidthBound(profile)) return {};
@@ -70,23 +72,42 @@ std::optional<Advice> smallTransfers(const Profile& profile) {
 std::optional<Advice> misalignedRows(const Profile& profile) {
   const auto worst = worstLine(profile, &Line::misalignment);
   if (!worst) return {};
-  return Advice{"misaligned-rows", worst->first,
-                fmt::format("rows that straddle {0}-byte lines of global memory take {1} of the "
-                            "time; start them at multiples of {0} bytes",
-                            kCoreTiming.lineBytes, percent(worst->second))};
+  return Advice{
+      "misaligned-rows", worst->first,
+      fmt::format("rows that straddle {0}-byte lines of global memory take {1} of a core's "
+                  "time; start them at multiples of {0} bytes",
+                  kCoreTiming.lineBytes, percent(worst->second))};
 }
 
 std::optional<Advice> bankConflict(const Profile& profile) {
   const auto worst = worstLine(profile, &Line::bankConflicts);
   const auto hidesThem = [](const PipeLoad& load) {
-    return load.pipe != Pipe::V && load.share >= kSaturated;
+    return load.pipe != Pipe::V && load.working >= kSaturated;
   };
   if (!worst || std::ranges::any_of(pipeLoads(profile), hidesThem)) return {};
+  const char* cure =
+      worst->first->pieces != 0
+          ? "pad the rows of the array, so that the lanes of a warp reach different banks"
+          : "place sources an odd multiple of 256 bytes apart, and keep block strides odd";
   return Advice{"bank-conflict", worst->first,
-                fmt::format("operands that meet in UB's banks hold pipe V for {} of the time, "
-                            "most of all in '{}'; place sources an odd multiple of 256 bytes "
-                            "apart, and keep block strides odd",
-                            percent(worst->second), worst->first->call)};
+                fmt::format("operands that meet in UB's banks hold pipe V for {} of a core's time, "
+                            "most of all in '{}'; {}",
+                            percent(worst->second), worst->first->call, cure)};
+}
+
+std::optional<Advice> scatteredAccesses(const Profile& profile) {
+  // Neighbours that only start in the middle of a line need up to twice as many.
+  const auto worst = worstLine(profile, [](const Line& line) {
+    return line.pieces > 2 * line.leastPieces ? line.scattering : 0;
+  });
+  if (!worst) return {};
+  const Line& line = *worst->first;
+  return Advice{
+      "scattered-accesses", &line,
+      fmt::format("this {} touches {:.0f} times as many 128-byte lines as its bytes "
+                  "need, and scattered accesses take {} of a core's time; give "
+                  "neighbouring threads neighbouring addresses, or rearrange the data in UB",
+                  line.call, ratio(line.pieces, line.leastPieces), percent(worst->second))};
 }
 
 std::optional<Advice> needlessBarrier(const Profile& profile) {
@@ -97,6 +118,33 @@ std::optional<Advice> needlessBarrier(const Profile& profile) {
   return Advice{"needless-barrier", worst->first,
                 "this barrier stops every pipe, yet in this run flags and queues already order "
                 "all accesses around it"};
+}
+
+/// Each kind of core has nothing to do while the other works. If one of them is always at work,
+/// more overlap cannot help.
+std::optional<Advice> takingTurns(const Profile& profile) {
+  const size_t perBlock = profile.coresPerBlock;
+  Cycles time = 0;
+  Cycles cubeIdle = 0;
+  Cycles vectorIdle = 0;
+  for (size_t first = 0; perBlock > 1 && first < profile.cores.size(); first += perBlock) {
+    const std::span block = std::span(profile.cores).subspan(first, perBlock);
+    const Cycles end = std::ranges::max(block, {}, &CoreRun::end).end;
+    const auto idleOf = [=](const CoreRun& core) { return core.turnWaits + end - core.end; };
+    time += end - block[0].begin;
+    cubeIdle += idleOf(block[0]);
+    vectorIdle += idleOf(std::ranges::min(block.subspan(1), {}, idleOf));
+  }
+  if (ratio(std::min(cubeIdle, vectorIdle), time) < kWorthAdvice || isBandwidthBound(profile)) {
+    return {};
+  }
+  const auto shareOf = [](const Line& line) { return line.share(line.turnWaits); };
+  return Advice{
+      "taking-turns", &*std::ranges::max_element(profile.lines, {}, shareOf),
+      fmt::format("cube and vector cores take turns: the cube core has no work for {} of a block's "
+                  "time, and its vector cores for {}; pass results on tile by tile through two or "
+                  "more buffers, so that one kind works on the next tile meanwhile",
+                  percent(ratio(cubeIdle, time)), percent(ratio(vectorIdle, time)))};
 }
 
 std::optional<Advice> idleCores(const Profile& profile) {
@@ -111,7 +159,7 @@ std::optional<Advice> idleCores(const Profile& profile) {
     return {};
   }
   return Advice{"idle-cores", nullptr,
-                fmt::format("the chip's cores are idle for {} of the time; it runs {} blocks at "
+                fmt::format("the chip's cores are idle for {} of the run; it runs {} blocks at "
                             "once, so share the work evenly among that many",
                             percent(1 - used), profile.blocksPerWave)};
 }
@@ -123,14 +171,18 @@ std::vector<PipeLoad> pipeLoads(const Profile& profile) {
   for (const bool ofCube : {true, false}) {
     Cycles time = 0;
     ByPipe<Cycles> busy{};
+    ByPipe<Cycles> waits{};
     for (const CoreRun& core : profile.cores) {
       if ((core.id.type == isa::AIC) != ofCube) continue;
       time += core.end - core.begin;
+      waits.of(Pipe::Fix) += core.unitFlagWaits;
       for (size_t pipe = 0; pipe < busy.size(); ++pipe) busy[pipe] += core.busy[pipe];
     }
     const char* cores = profile.coresPerBlock == 1 ? "" : ofCube ? "cube " : "vector ";
     for (size_t pipe = 0; pipe < busy.size(); ++pipe) {
-      if (busy[pipe] != 0) loads.push_back({cores, Pipe(pipe), ratio(busy[pipe], time)});
+      if (busy[pipe] == 0) continue;
+      loads.push_back(
+          {cores, Pipe(pipe), ratio(busy[pipe], time), ratio(busy[pipe] - waits[pipe], time)});
     }
   }
   return loads;
@@ -150,36 +202,39 @@ std::string describeTrust(const Profile& profile) {
 std::string describeLimit(const Profile& profile) {
   const std::vector<PipeLoad> loads = pipeLoads(profile);
   if (loads.empty()) return "limited by the launch alone";
-  const PipeLoad& busiest = *std::ranges::max_element(loads, {}, &PipeLoad::share);
+  const PipeLoad& busiest = *std::ranges::max_element(loads, {}, &PipeLoad::working);
   const std::string pipe = fmt::format("{}pipe {}", busiest.cores, device::nameOf(busiest.pipe));
   if (profile.launchMicroseconds > profile.microseconds(profile.length)) {
     return fmt::format("limited by the launch, which takes {:.2f} us, and then by {}",
                        profile.launchMicroseconds, pipe);
   }
   const bool computes = busiest.pipe == Pipe::M || busiest.pipe == Pipe::V;
-  if (isBandwidthBound(profile) && !(computes && busiest.share >= kSaturated)) {
+  if (isBandwidthBound(profile) && !(computes && busiest.working >= kSaturated)) {
     return fmt::format("limited by the bandwidth of {}; {} is the busiest",
                        profile.memoryBusy > profile.l2Busy ? "global memory" : "L2", pipe);
   }
-  return fmt::format("limited by {}{}", pipe, busiest.share < kSaturated ? " and by waits" : "");
+  return fmt::format("limited by {}{}", pipe, busiest.working < kSaturated ? " and by waits" : "");
 }
 
 std::string describeTraffic(const Profile& profile) {
-  return fmt::format("{} read ({} from L2), {} written, {} of the bandwidth",
+  return fmt::format("{} read ({} of that from L2), {} written; busy for {} of the run",
                      describeSize(profile.bytesRead),
                      percent(ratio(profile.bytesFromL2, profile.bytesRead)),
                      describeSize(profile.bytesWritten), percent(memoryShare(profile)));
 }
 
 std::string describeCut(const Profile& profile) {
-  std::optional<Cycles> cut;
-  for (const Track& track : profile.tracks) {
-    if (track.cutAt) cut = std::min(*track.cutAt, cut.value_or(*track.cutAt));
-  }
-  if (!cut) return {};
+  Cycles grain = 0;
+  for (const Track& track : profile.tracks) grain = std::max(grain, track.grain);
+  if (grain == 0 && profile.tracks.size() == profile.coresUsed) return {};
+  const std::string merged =
+      grain == 0 ? ""
+                 : fmt::format(", in slices that each sum up to {:.3g} us of a pipe",
+                               profile.microseconds(grain));
   return fmt::format(
-      "The trace was cut at {:.2f} us (raise FOOTHILL_TRACE_EVENTS); totals cover the whole run.",
-      profile.microseconds(*cut));
+      "The trace shows the whole run of {} of the {} core{}{} (FOOTHILL_TRACE_EVENTS sets its "
+      "size).",
+      profile.tracks.size(), profile.coresUsed, profile.coresUsed == 1 ? "" : "s", merged);
 }
 
 std::string describeSize(uint64_t bytes) {
@@ -192,8 +247,8 @@ std::string describeSize(uint64_t bytes) {
 
 std::vector<Advice> advise(const Profile& profile) {
   std::vector<Advice> all;
-  for (const auto rule :
-       {singleBuffer, smallTransfers, misalignedRows, bankConflict, needlessBarrier, idleCores}) {
+  for (const auto rule : {takingTurns, singleBuffer, smallTransfers, misalignedRows, bankConflict,
+                          scatteredAccesses, needlessBarrier, idleCores}) {
     if (auto advice = rule(profile)) all.push_back(std::move(*advice));
   }
   return all;

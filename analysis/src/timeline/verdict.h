@@ -12,7 +12,8 @@ namespace foothill::timeline {
 struct PipeLoad {
   std::string_view cores;  ///< "cube " or "vector " if the kernel has both kinds
   Pipe pipe;
-  double share;  ///< of those cores' time
+  double share;    ///< of those cores' time
+  double working;  ///< the same, without the time in which its instructions only wait
 };
 
 struct Advice {
@@ -30,7 +31,7 @@ std::string describeEstimate(const Profile& profile);
 std::string describeTrust(const Profile& profile);
 std::string describeLimit(const Profile& profile);
 std::string describeTraffic(const Profile& profile);
-/// Empty if the trace is whole.
+/// What the trace leaves out. Empty if it has every instruction of every core.
 std::string describeCut(const Profile& profile);
 std::string describeSize(uint64_t bytes);
 

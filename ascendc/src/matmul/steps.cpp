@@ -81,12 +81,16 @@ void move(const Call& call, Pipe pipe, const Access& target, const Access& sourc
   call.issue(pipe, Flow::InOrder, accesses);
 }
 
+/// The scalar unit works out the addresses and sizes of what comes next.
+void plan(const Call& call) { call.issue(Pipe::S, Flow::InOrder, {}); }
+
 /// Returns the pipe that it takes.
 Pipe loadToL1(const Call& call, const StoredMatrix& source) {
   const Access read = source.access(AccessKind::Read);
   const Pipe pipe =
       source.space() == Space::Ub && call.core().id().type != isa::AIC ? Pipe::Mte3 : Pipe::Mte2;
   const uint64_t elements = uint64_t{source.rows()} * source.columns();
+  plan(call);
   move(call, pipe, onChip(call, Space::L1, AccessKind::Write, source.storage().type, elements),
        read);
   return pipe;
@@ -194,6 +198,9 @@ void describeProduct(const Call& call, const Object& object, const Operands& ope
   const uint32_t baseK = tiling.baseK;
   const uint32_t end = block.depth.first + block.depth.count;
   for (uint32_t first = block.depth.first; first < end; first += baseK) {
+    plan(call);
+    // Unless the tiling is constant, it must be read and tested as well.
+    if (type.constants == nullptr) plan(call);
     // MTE1 releases both buffers before it waits, or the load of B would wait for that of A.
     const auto leftLoad = bringToL1(call, left, block.rows.first, first / baseK, baseK);
     const auto rightLoad = bringToL1(call, right, block.columns.first, first / baseK,
@@ -209,7 +216,10 @@ void describeProduct(const Call& call, const Object& object, const Operands& ope
 
 void describeStore(const Call& call, const Object& object, const Block& block,
                    const Access& target) {
-  call.core().order({Pipe::M, Pipe::Fix}, call.site());
+  // A store with unit flags does its own waiting, as that of a `Fixpipe` call does.
+  const uint8_t flag = object.type->config.enUnitFlag ? kImmediateFlag : kLastFlags;
+  call.core().emit(FlagSet{{Pipe::M, Pipe::Fix}, flag}, call.site());
+  call.core().emit(FlagWaited{{Pipe::M, Pipe::Fix}, flag}, call.site());
   move(call, Pipe::Fix, target,
        onChip(call, Space::L0C, AccessKind::Read, sumTypeOf(object.type->a.element),
               block.rows.count * padded(block.columns)));

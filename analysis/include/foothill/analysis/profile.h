@@ -39,8 +39,14 @@ struct Line {
 
   Cycles bankConflicts = 0;
   Cycles misalignment = 0;
-  Cycles refillWaits = 0;       ///< of loads that had to wait until the load before was used up
+  Cycles refillWaits = 0;  ///< of loads that had to wait until the load before was used up
+  Cycles turnWaits = 0;  ///< in which a cube core had no work until a vector core's, or the reverse
   bool ordersAccesses = false;  ///< a barrier without which two accesses would race
+
+  // Of an access in SIMT code, whose pieces are lines of global memory or passes over UB's banks.
+  uint64_t pieces = 0;
+  uint64_t leastPieces = 0;  ///< if neighbouring lanes had neighbouring addresses
+  Cycles scattering = 0;     ///< for the lines beyond those
 
   /// Of the time of the cores that reach it.
   double share(Cycles cycles) const {
@@ -54,8 +60,13 @@ struct CoreRun {
   Cycles begin = 0;
   Cycles end = 0;
   ByPipe<Cycles> busy{};
+  /// The part of pipe FIX's time in which a store with unit flags waited for its product.
+  Cycles unitFlagWaits = 0;
+  Cycles turnWaits = 0;  ///< as in `Line`
 };
 
+/// One instruction, or several in a merged track. It is then as long as they are together, and has
+/// the line of the longest.
 struct Span {
   /// The flag that it waited for.
   struct Arrow {
@@ -65,6 +76,7 @@ struct Span {
 
   uint32_t line;
   uint32_t block;
+  Pipe pipe;
   Cycles begin;
   Cycles end;
   std::optional<Arrow> arrow;
@@ -74,7 +86,7 @@ struct Span {
 struct Track {
   std::string name;
   std::vector<Span> spans;
-  std::optional<Cycles> cutAt;  ///< spans that begin here or later may be missing
+  Cycles grain = 0;  ///< if not zero, a pipe has one span at most for each such stretch of time
 };
 
 /// On-chip bytes that a line of the first block writes.
@@ -102,7 +114,8 @@ struct Profile {
 
   std::vector<Line> lines;  ///< spans and buffers name these by their index
   std::vector<CoreRun> cores;
-  std::vector<Track> tracks;
+  std::vector<Track> tracks;  ///< of the first few cores, if the trace has no room for all
+  uint32_t coresUsed = 0;
   std::vector<Buffer> buffers;
   std::array<uint32_t, device::kLocalSpaceCount> peakBytes{};  ///< the highest address used
 

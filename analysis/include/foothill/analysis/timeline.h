@@ -12,7 +12,7 @@
 namespace foothill::timeline {
 
 struct Limits {
-  uint64_t spans = 10000;           ///< in the trace, for all cores together
+  uint64_t spans = 10000;           ///< in the trace, for all its cores together
   uint64_t memoryBytes = 64 << 20;  ///< for recorded steps; the rest go to a temporary file
 };
 

@@ -1,0 +1,42 @@
+"""What the device compiler tells the timeline."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parent / "scalar.asc"
+
+
+@pytest.fixture(scope="module")
+def summaries(prefix, prefix_env, tmp_path_factory):
+    """The program's output, by the level at which it was optimised."""
+    folder = tmp_path_factory.mktemp("scalar")
+    options = {"cwd": folder, "env": prefix_env, "check": True, "timeout": 300}
+    texts = {}
+    for level in ["-O0", "-O2"]:
+        build = [prefix / "bin/bisheng", SOURCE, "--npu-arch=dav-2201", level, "-o", "program"]
+        subprocess.run(build, **options)
+        profile = [prefix / "bin/msprof", "op", "./program"]
+        output = subprocess.run(profile, capture_output=True, text=True, **options).stderr
+        texts[level] = re.sub(r"  report: .*", "", output)
+    return texts
+
+
+def test_arithmetic_takes_time(summaries):
+    short, long, _ = map(float, re.findall(r"estimated ([\d.]+) us", summaries["-O0"]))
+    cycles_per_round = (long - short) * 1850 / 10000
+    # A round has about ten operations, of which a core issues a few at once.
+    assert 2 < cycles_per_round < 20
+    assert summaries["-O0"].count("limited by pipe S") == 2
+
+
+def test_the_estimate_does_not_depend_on_optimisation(summaries):
+    assert summaries["-O0"] == summaries["-O2"]
+
+
+def test_a_wait_in_a_helper_goes_to_its_caller(summaries):
+    lines = SOURCE.read_text().splitlines()
+    marked = {str(number) for number, line in enumerate(lines, 1) if line.endswith("// waits")}
+    assert set(re.findall(r"scalar\.asc:(\d+)  wait on", summaries["-O0"])) == marked
