@@ -31,6 +31,10 @@ struct SourceCommand {
   Texts cubeMacros{in, "cube-macro", cl::desc("Defined instead, in a version for cube cores")};
   Text type{in, "kernel-type", cl::desc("The type of kernels that declare none")};
   Text coreType{in, "core-type", cl::init("AIV"), cl::desc("The value of g_coreType")};
+  cl::opt<Threads> threads{
+      in, "threads", cl::init(Threads::None), cl::desc("What SIMT threads run"),
+      cl::values(clEnumValN(Threads::InFunctions, "functions", "__simt_vf__ functions"),
+                 clEnumValN(Threads::Pure, "kernels", "All device code"))};
   Flag stubs{in, "through-stubs", cl::desc("Launch through stubs, and write a manifest")};
   cl::opt<unsigned> workspace{in, "workspace", cl::desc("Its place from the last parameter")};
   Text ruleFile{in, "rule-file", cl::desc("Where to write a Make rule")};
@@ -41,7 +45,7 @@ struct SourceCommand {
   bool run() const {
     FileRequest request{
         .parse = {source, wordsOf(flags), toolkit},
-        .rules = {stubs, workspace, type, coreType},
+        .rules = {stubs, workspace, type, coreType, threads},
         .ownMacros = wordsOf(ownMacros),
         .cubeMacros = wordsOf(cubeMacros),
         .output = output.getValue(),

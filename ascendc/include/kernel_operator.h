@@ -72,6 +72,7 @@
 #include "foothill/ascendc/highlevel/softmax.h"
 #include "foothill/ascendc/qualifiers.h"
 #include "foothill/ascendc/registers.h"
+#include "foothill/ascendc/threads.h"
 #include "securec.h"
 
 #ifndef FOOTHILL_NO_NEWER_ELEMENTS

@@ -190,10 +190,6 @@ void toHostCompiler(State& state, Value value) {
   (option == "-fopenmp" ? toParseAndBackEnd : toBackEnd)(state, value);
 }
 
-void refuseSimt(State&, Value) {
-  throw std::runtime_error("--enable-simt: SIMT kernels are not supported");
-}
-
 /// The first match counts. An option that is not here goes to the compilers.
 std::span<const Rule> rules() {
   using enum Form;
@@ -229,7 +225,7 @@ std::span<const Rule> rules() {
     {{"--cce-auto-sync="}, Prefix, setAutoSync},
     {{"--cce-disable-vf-stack-reserved-ubuf"}, Alone, [](State& s, Value) { s.options.freesVectorStack = true; }},
     {{"--cce-disable-asc-reserved-ubuf"}, Alone, [](State& s, Value) { s.options.freesLibraryUb = true; }},
-    {{"--enable-simt"}, Alone, refuseSimt},
+    {{"--enable-simt"}, Alone, [](State& s, Value) { s.options.pureSimt = true; }},
 
     // These tune the device's code generator, or split flags between passes that are one here.
     {{"-mllvm", "-Xclang"}, Valued, drop},
@@ -329,6 +325,16 @@ void dropToolchainForGcc(Options& options) {
   std::erase_if(options.parseFlags, namesToolchain);
 }
 
+void requireThreads(Options& options) {
+  // A line that only links need name no chip.
+  const bool compiles = std::ranges::count(options.inputs, Kind::AscendC, &Input::kind) != 0;
+  if (compiles && options.chip->family.threadCacheBytes == 0) {
+    throw std::runtime_error(fmt::format(
+        "--enable-simt: an {} has no SIMT threads; add --npu-arch=dav-3510", options.chip->name));
+  }
+  options.core = CoreKind::Vector;
+}
+
 }  // namespace
 
 Options parseOptions(const Words& arguments) {
@@ -354,6 +360,7 @@ Options parseOptions(const Words& arguments) {
       (state.namedChip != nullptr && &state.namedChip->family == &state.archChip->family);
   state.options.chip = agree ? state.namedChip : state.archChip;
   if (state.options.chip == nullptr) state.options.chip = chipNamed("dav-2201");
+  if (state.options.pureSimt) requireThreads(state.options);
   dropToolchainForGcc(state.options);
   return state.options;
 }

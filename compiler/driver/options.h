@@ -60,6 +60,7 @@ struct Options {
   CoreKind core = CoreKind::Any;
   std::string runMode = "npu";
   bool autoSync = true;
+  bool pureSimt = false;  ///< each kernel is the code of one thread
   /// The two parts of UB that the device's compiler otherwise keeps for itself.
   bool freesVectorStack = false;
   bool freesLibraryUb = false;

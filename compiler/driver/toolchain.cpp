@@ -88,6 +88,7 @@ Words Toolchain::kernelMacros() const {
   const uint32_t freedUb = (options_.freesVectorStack ? family.vectorStackBytes : 0) +
                            (options_.freesLibraryUb ? family.freeableLibraryBytes : 0);
   if (freedUb != 0) macros.push_back(fmt::format("FOOTHILL_FREED_UB_BYTES={}", freedUb));
+  if (options_.pureSimt) macros.emplace_back("FOOTHILL_PURE_SIMT=1");
   if (options_.runMode == "cpu") macros.emplace_back("ASCENDC_CPU_DEBUG=1");
   // The project's own definition of one stands, with no warning.
   std::erase_if(macros,
@@ -133,6 +134,8 @@ Words Toolchain::rewriteCommand(const std::string& source, const fs::path& outpu
   } else if (options_.core == CoreKind::Cube) {
     command.emplace_back("--core-type=AIC");
   }
+  if (options_.chip->family.threadCacheBytes != 0)
+    command.emplace_back(options_.pureSimt ? "--threads=kernels" : "--threads=functions");
   if (stubs) command.emplace_back("--through-stubs");
   if (stubs && defines("HAVE_WORKSPACE")) {
     command.emplace_back(defines("HAVE_TILING") ? "--workspace=2" : "--workspace=1");

@@ -112,13 +112,14 @@ class Checker {
     const llvm::SaveAndRestore<bool> outerScope(isInVectorFunction_,
                                                 isAnnotated(*definition, "simd_vf"));
     checkVectorSignature(function);
+    checkThreadSignature(function);
     if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(definition)) {
       for (const clang::CXXCtorInitializer* member : constructor->inits())
         walk(function, *member->getInit(), nullptr);
     }
     summary.stack = walk(function, *body, nullptr);
     summary.isOpen = false;
-    if (isGlobal(*definition)) checkKernel(function, summary);
+    if (isGlobal(*definition) && !function.isInThread()) checkKernel(function, summary);
     return &summary;
   }
 
@@ -174,6 +175,7 @@ class Checker {
     }
     checkFeatures(function, node);
     checkVectorCode(function, node);
+    checkThreadCode(function, node);
     const llvm::SaveAndRestore<bool> outerScope(isInVectorFunction_,
                                                 isInVectorFunction_ || opensVectorScope(node));
     checkAddressSpaces(function, node);
@@ -219,6 +221,8 @@ class Checker {
     if (const auto* call = dyn_cast<clang::CallExpr>(&node)) {
       checkApiCall(function, *call);
       callee = call->getDirectCallee();
+      // Threads have stacks of their own.
+      if (const auto* started = threadFunctionStartedBy(*call)) check(*started);
     } else if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(&node)) {
       callee = construction->getConstructor();
     }
@@ -232,7 +236,7 @@ class Checker {
     if (summary == nullptr) return {};
     summary->isCalled = summary->isCalled || !summary->isOpen;
     if (live_ != nullptr) live_->callees.push_back(summary);
-    if (summary->isOpen && !callee->isConstexpr()) {
+    if (summary->isOpen && !callee->isConstexpr() && !function.isInThread()) {
       function.report(call.getExprLoc(),
                       fmt::format("device code cannot recurse, as this call of '{}' does",
                                   callee->getNameAsString()),

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "language/rules.h"
+#include "language/sides.h"
 
 namespace foothill::compiler {
 namespace {
@@ -32,6 +33,15 @@ constexpr std::pair<std::string_view, ElementType> kClassElements[] = {
 };
 
 }  // namespace
+
+bool DeviceFunction::isInThread() const {
+  for (const clang::DeclContext* scope = &declaration; scope != nullptr;
+       scope = scope->getParent()) {
+    const auto* around = llvm::dyn_cast<clang::FunctionDecl>(scope);
+    if (around != nullptr && isThreadCode(*around)) return true;
+  }
+  return false;
+}
 
 bool DeviceFunction::isConstant(const clang::Expr& expression) const {
   clang::Expr::EvalResult result;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "language/rules.h"
+#include "language/sides.h"
 
 namespace foothill::compiler {
 namespace {
@@ -49,14 +50,15 @@ class NumberRules {
     const catalog::Family& family = function_.family();
     std::string cure;
     if (balances || function_.elementTypeOf(from) == function_.elementTypeOf(to)) return;
-    if (isBetween(is(ElementType::BFloat16), always)) {
+    if (isBetween(is(ElementType::BFloat16), always) && !mayBeInThread()) {
       cure = kBFloat16Cure;
     } else if (isBetween(is(ElementType::Double), always)) {
       // A sum or a product has been judged as an operation.
       if (llvm::isa<clang::BinaryOperator>(sourceOf(operand)) && is(ElementType::Double)(from))
         return;
       cure = kDoubleCure;
-    } else if (!family.convertsUnsignedToFloat && isBetween(isUnsigned, isReal)) {
+    } else if (!family.convertsUnsignedToFloat && !mayBeInThread() &&
+               isBetween(isUnsigned, isReal)) {
       cure = "go by way of a signed integer, as in static_cast<float>(static_cast<int32_t>(n))";
     }
     if (cure.empty() || function_.isConstant(sourceOf(operand))) return;
@@ -74,6 +76,8 @@ class NumberRules {
     };
     if (takes(ElementType::Double)) {
       report(operation, "double", kDoubleCure);
+    } else if (mayBeInThread()) {
+      return;
     } else if (takes(ElementType::Half) && !function_.family().computesHalves) {
       report(operation, "half", "convert each operand to float, and the result back");
     } else if (takes(ElementType::BFloat16)) {
@@ -82,6 +86,11 @@ class NumberRules {
   }
 
  private:
+  /// A SIMT thread computes with every type but double.
+  bool mayBeInThread() const {
+    return function_.isInThread() || isAnnotated(function_.declaration, "callee");
+  }
+
   void report(const clang::Expr& operation, const char* type, const char* cure) const {
     if (function_.isConstant(operation)) return;
     function_.report(operation.getExprLoc(),

@@ -18,6 +18,8 @@ class DeviceFunction {
 
   const catalog::Family& family() const { return compilation.chip.family; }
 
+  /// SIMT threads run it, or the function in which it is declared.
+  bool isInThread() const;
   /// The compiler works such an expression out, so the device never does.
   bool isConstant(const clang::Expr& expression) const;
   /// It is in a header of ours, or a macro of ours wrote it.
@@ -51,6 +53,8 @@ bool checkCallee(const DeviceFunction& function, const clang::Expr& call,
 
 /// Pointers that lose or change their address space.
 void checkAddressSpaces(const DeviceFunction& function, const clang::Stmt& node);
+void checkArgument(const DeviceFunction& function, const clang::Expr& argument,
+                   clang::QualType parameter);
 
 /// Whether a pointer's type is sure to name no address space.
 bool hasNoSpace(const DeviceFunction& function, clang::QualType pointer);
@@ -62,6 +66,13 @@ void checkVectorCode(const DeviceFunction& function, const clang::Stmt& node);
 bool isRegisterCall(const clang::FunctionDecl& callee);
 /// Whether this is a `__VEC_SCOPE__`.
 bool opensVectorScope(const clang::Stmt& node);
+
+/// The qualifiers and the parameters of a `__simt_vf__` function or a SIMT kernel.
+void checkThreadSignature(const DeviceFunction& function);
+/// Calls into and out of the code of SIMT threads, and their built-in variables.
+void checkThreadCode(const DeviceFunction& function, const clang::Stmt& node);
+/// Null unless this is `asc_vf_call<function>(dim3(...), ...)`, in either spelling.
+const clang::FunctionDecl* threadFunctionStartedBy(const clang::CallExpr& call);
 
 /// Calls of the device API with types that the chip, or the call's signature, does not take.
 void checkApiCall(const DeviceFunction& function, const clang::CallExpr& call);

@@ -26,6 +26,12 @@ inline bool isVectorCode(const clang::FunctionDecl& function) {
   return isAnnotated(function, "simd_vf") || isAnnotated(function, "simd_callee");
 }
 
+/// SIMT threads run it: it says so, or its file is compiled with --enable-simt.
+inline bool isThreadCode(const clang::FunctionDecl& function) {
+  return isAnnotated(function, "simt_vf") || isAnnotated(function, "simt_callee") ||
+         isAnnotated(function, "pure_simt");
+}
+
 inline bool runsOnlyOnDevice(const clang::FunctionDecl& function) {
   return runsOnDevice(function) && !isAnnotated(function, "host");
 }

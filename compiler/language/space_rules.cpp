@@ -148,6 +148,11 @@ bool hasNoSpace(const DeviceFunction& function, clang::QualType pointer) {
   return SpaceRules(function).hasNoSpace(pointer);
 }
 
+void checkArgument(const DeviceFunction& function, const clang::Expr& argument,
+                   clang::QualType parameter) {
+  SpaceRules(function).check(argument, parameter, argument.getExprLoc());
+}
+
 void checkAddressSpaces(const DeviceFunction& function, const clang::Stmt& node) {
   const SpaceRules rules(function);
   if (const auto* cast = dyn_cast<clang::ExplicitCastExpr>(&node)) {
@@ -174,8 +179,7 @@ void checkAddressSpaces(const DeviceFunction& function, const clang::Stmt& node)
       return;
     for (unsigned index = 0; index < std::min(call->getNumArgs(), callee->getNumParams());
          ++index) {
-      const clang::Expr& argument = *call->getArg(index);
-      rules.check(argument, callee->getParamDecl(index)->getType(), argument.getExprLoc());
+      checkArgument(function, *call->getArg(index), callee->getParamDecl(index)->getType());
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "rewriter/marks.h"
 #include "rewriter/rules.h"
 #include "rewriter/tokens.h"
 
@@ -62,7 +63,7 @@ std::optional<TokenIndex> arrayNameAfter(const Unit& unit, TokenIndex qualifier)
 }
 
 /// The name in a function's `__ubuf__ T a;` or `__ubuf__ T a{};`.
-std::optional<TokenIndex> scalarNameAfter(const Unit& unit, TokenIndex qualifier) {
+std::optional<TokenIndex> scalarNameAfter(const Unit& unit, TokenIndex qualifier, bool hasThreads) {
   int angles = 0;
   TokenIndex at = statementStart(unit, qualifier);
   for (; at < unit.tokens.size(); ++at) {
@@ -77,18 +78,36 @@ std::optional<TokenIndex> scalarNameAfter(const Unit& unit, TokenIndex qualifier
     }
   }
   const std::string_view next = textAt(unit, at);
-  const bool ends = next == ";" || next == "," || (next == "{" && textAt(unit, at + 1) == "}");
+  // With an initialiser, each thread would get a variable of its own. That is refused later.
+  const bool isInitialised =
+      hasThreads && (next == "=" || next == "{") &&
+      findAtSameDepth(unit, statementStart(unit, qualifier), {"auto", next}) == at;
+  const bool ends =
+      next == ";" || next == "," || isInitialised || (next == "{" && textAt(unit, at + 1) == "}");
   if (angles != 0 || at <= qualifier || !ends || !isWord(textAt(unit, at - 1))) return std::nullopt;
   const auto scope = enclosingBracket(unit, qualifier);
   if (!scope || opensNamespace(unit, *scope) || opensClass(unit, *scope)) return std::nullopt;
   return at - 1;
 }
 
+/// An expression for the memory of the variable `name`.
+std::string storageOf(const Unit& unit, TokenRange declaration, std::string_view name,
+                      const Memory& memory) {
+  std::string function = fmt::format("isa::staticArray<decltype({})>", name);
+  for (const Mark& mark : marksWithin(unit, declaration)) {
+    if (mark.name == "align")
+      function = fmt::format("alignedArray<decltype({}), ({})>", name, mark.arguments);
+  }
+  return fmt::format("::foothill::{}([] {{}}, ::foothill::isa::Position::{})", function,
+                     memory.position);
+}
+
 /// Turns `__ubuf__ T a[N];`, `extern __ubuf__ T a[];` and their kin into references to the core's
 /// memory.
 void placeVariables(const Unit& unit, TokenIndex qualifier, const Memory& memory,
-                    Rewrite& rewrite) {
-  std::optional<TokenIndex> first = scalarNameAfter(unit, qualifier);
+                    const RuleOptions& options, Rewrite& rewrite) {
+  std::optional<TokenIndex> first =
+      scalarNameAfter(unit, qualifier, options.threads != Threads::None);
   if (!first) first = arrayNameAfter(unit, qualifier);
   if (!first) return;
   const auto scope = enclosingBracket(unit, qualifier);
@@ -99,12 +118,17 @@ void placeVariables(const Unit& unit, TokenIndex qualifier, const Memory& memory
   const std::string_view storage = specifier < first ? textAt(unit, specifier.value_or(0)) : "";
   if (storage == "typedef" || storage == "using") return;
   const auto refuse = [&](TokenIndex at, std::string_view rule) {
-    rewrite.problems.push_back({at, fmt::format("a __{}__ array {}", memory.qualifier, rule)});
+    rewrite.problems.push_back({at, fmt::format("a __{}__ variable {}", memory.qualifier, rule)});
   };
-  if (!scope || opensNamespace(unit, *scope))
-    return refuse(qualifier, "must be declared inside a function");
   if (storage == "extern" && memory.qualifier != "ubuf")
     return refuse(qualifier, "cannot be extern, as only UB has dynamic memory");
+  if (!scope || opensNamespace(unit, *scope)) {
+    if (storage != "extern")
+      return refuse(qualifier, "must be declared inside a function, unless it is extern");
+    if (std::ranges::count(rewrite.dynamicArrays, textAt(unit, *first)) == 0)
+      rewrite.dynamicArrays.emplace_back(textAt(unit, *first));
+    return;
+  }
   if (storage == "extern" || storage == "static")
     rewrite.edits.replace({*specifier, *specifier}, "");
 
@@ -124,9 +148,8 @@ void placeVariables(const Unit& unit, TokenIndex qualifier, const Memory& memory
         *end,
         storage == "extern"
             ? fmt::format(" = ::foothill::isa::dynamicUbArray<decltype({})>()", textAt(unit, name))
-            : fmt::format(" = ::foothill::isa::staticArray<decltype({})>([] {{}}, "
-                          "::foothill::isa::Position::{})",
-                          textAt(unit, name), memory.position));
+            : " = " + storageOf(unit, {statementStart(unit, qualifier), *end}, textAt(unit, name),
+                                memory));
     if (textAt(unit, *end) == ";") return;
     name = *end + 1;
   }
@@ -141,13 +164,13 @@ void openVectorFunction(const Unit& unit, TokenIndex qualifier, Edits& edits) {
 
 }  // namespace
 
-void rewriteDeviceCode(const Unit& unit, Rewrite& rewrite) {
+void rewriteDeviceCode(const Unit& unit, const RuleOptions& options, Rewrite& rewrite) {
   for (TokenIndex at = 0; at < unit.tokens.size(); ++at) {
     if (const auto trap = trapAt(unit, at)) rewrite.edits.replace(*trap, "::AscendC::Trap()");
   }
   for (const Mark& mark : unit.marks) {
     const Memory* memory = std::ranges::find(kMemories, mark.name, &Memory::qualifier);
-    if (memory != std::end(kMemories)) placeVariables(unit, mark.at, *memory, rewrite);
+    if (memory != std::end(kMemories)) placeVariables(unit, mark.at, *memory, options, rewrite);
     if (mark.name == "simd_vf") openVectorFunction(unit, mark.at, rewrite.edits);
   }
   rewriteAddressRegisters(unit, rewrite);

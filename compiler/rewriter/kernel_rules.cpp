@@ -38,17 +38,23 @@ class KernelRewriter {
       rewrite_.problems.push_back({kernel_.nameAt, "the body of this kernel is not closed"});
       return;
     }
-    const std::string type = typeOf({*open, *close});
+    const bool isSimt = options_.threads == Threads::Pure;
+    const std::string type = isSimt ? typeNamed("Vector") : typeOf({*open, *close});
     rewrite_.mayUseCube = rewrite_.mayUseCube || type != typeNamed("Vector");
 
     std::string arguments;
     for (const KernelParameter& parameter : kernel_.parameters) {
       arguments += ", " + use(parameter.name) + (parameter.name.pack ? "..." : "");
     }
+    const std::string submit =
+        isSimt ? fmt::format(
+                     " const auto* const {0} = ::foothill::isa::foothill_thread_place(); "
+                     "if ({0} == nullptr) return ::foothill::PendingLaunch::submitThreads",
+                     kPlaceVariable)
+               : " if (auto* foothillLaunch = ::foothill::PendingLaunch::take()) "
+                 "return foothillLaunch->submit";
     rewrite_.edits.insertAfter(
-        *open, fmt::format(" if (auto* foothillLaunch = ::foothill::PendingLaunch::take()) "
-                           "return foothillLaunch->submit({}{});",
-                           description(addressInside(), type), arguments));
+        *open, fmt::format("{}({}{});", submit, description(addressInside(), type), arguments));
     if (!options_.stubs) return;
     if (kernel_.hasStub) {
       rewrite_.edits.insertAfter(
@@ -90,10 +96,24 @@ class KernelRewriter {
   }
 
   std::string description(const std::string& address, const std::string& type) {
-    return fmt::format(
-        "::foothill::describeKernel<{}{}>(\"{}\", ::foothill::isa::Site(__FILE__, {}){}{})",
-        address, workspace(), kernel_.name, placeOf(unit_, kernel_.nameAt).line,
-        type.empty() ? "" : ", ", type);
+    const std::string nameAndSite = fmt::format("\"{}\", ::foothill::isa::Site(__FILE__, {})",
+                                                kernel_.name, placeOf(unit_, kernel_.nameAt).line);
+    if (options_.threads == Threads::Pure) {
+      return fmt::format("::foothill::describeThreadKernel<({}), {}>({})", mostThreads(), address,
+                         nameAndSite);
+    }
+    return fmt::format("::foothill::describeKernel<{}{}>({}{}{})", address, workspace(),
+                       nameAndSite, type.empty() ? "" : ", ", type);
+  }
+
+  /// By the definition, or else by another declaration.
+  std::string mostThreads() const {
+    std::vector<TokenIndex> names = kernel_.declarations;
+    names.insert(names.begin(), kernel_.nameAt);
+    for (const TokenIndex name : names) {
+      if (const auto bound = boundIn(unit_, {statementStart(unit_, name), name})) return *bound;
+    }
+    return std::string(kDefaultBound);
   }
 
   /// The template arguments that say which parameter is the workspace, and what becomes of it.

@@ -16,7 +16,12 @@ const std::string_view kParsePrelude = R"(
 #define __HOSTAI__ FOOTHILL_MARK(host, ) FOOTHILL_MARK(aicore, annotate("aicore"))
 #ifndef FOOTHILL_NO_VECTOR_REGISTERS
 #define __simd_vf__ __aicore__ FOOTHILL_MARK(simd_vf, )
+#define __simt_vf__ __aicore__ FOOTHILL_MARK(simt_vf, )
+#define __simt_callee__ __aicore__ FOOTHILL_MARK(simt_callee, )
+#define __launch_bounds__(...) FOOTHILL_MARK(launch_bounds, , __VA_ARGS__)
+#define __maxnreg__(...) FOOTHILL_MARK(maxnreg, , __VA_ARGS__)
 #endif
+#define __align__(...) FOOTHILL_MARK(align, aligned(__VA_ARGS__), __VA_ARGS__)
 #define __vector__ FOOTHILL_MARK(vector, )
 #define __cube__ FOOTHILL_MARK(cube, )
 #define __mix__(cubes, vectors) FOOTHILL_MARK(mix, , cubes, vectors)
@@ -35,8 +40,10 @@ int cudaConfigureCall(...);
 )";
 
 /// The qualifiers that the compiler reads too.
-constexpr std::string_view kKeptMarks[] = {"global", "aicore", "host", "gm", "ubuf",
-                                           "cbuf",   "ca",     "cb",   "cc", "simd_vf"};
+constexpr std::string_view kKeptMarks[] = {"global", "aicore",  "host",    "gm",
+                                           "ubuf",   "cbuf",    "ca",      "cb",
+                                           "cc",     "simd_vf", "simt_vf", "simt_callee"};
+constexpr std::string_view kKeptWithArguments[] = {"launch_bounds", "maxnreg", "align"};
 
 namespace {
 
@@ -74,6 +81,8 @@ void extractMarks(Unit& unit) {
     for (TokenIndex part = at; part <= last; ++part) unit.tokens[part].text.clear();
     const std::string& name = unit.marks.back().name;
     if (std::ranges::count(kKeptMarks, name) != 0) unit.tokens[at].qualifier = "__" + name + "__";
+    if (std::ranges::count(kKeptWithArguments, name) != 0)
+      unit.tokens[at].qualifier = "__" + name + "__(" + unit.marks.back().arguments + ")";
   }
 }
 

@@ -36,7 +36,8 @@ Version translate(const FileRequest& request, const Macros& macros, const std::s
   rewriteDialect(version.unit, rules, version.rewrite);
   rewriteKernels(version.unit, rules, version.rewrite);
   rewriteLaunches(version.unit, rules, version.rewrite);
-  rewriteDeviceCode(version.unit, version.rewrite);
+  rewriteDeviceCode(version.unit, rules, version.rewrite);
+  rewriteDeviceFunctions(version.unit, rules, version.rewrite);
   return version;
 }
 

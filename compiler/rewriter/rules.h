@@ -10,17 +10,22 @@
 
 namespace foothill::compiler {
 
+/// Which code SIMT threads run.
+enum class Threads : uint8_t { None, InFunctions, Pure };
+
 struct RuleOptions {
   bool stubs = false;           ///< launches go through generated stubs where they can
   size_t workspaceFromEnd = 0;  ///< 1 if each kernel's last parameter is its workspace; 0 for none
   std::string defaultType;      ///< the `KernelType` that the target flag chose; may be empty
   std::string coreType;         ///< the `CoreType` of the cores that this version is for
+  Threads threads = Threads::None;
 };
 
 struct Rewrite {
   Edits edits;
   std::vector<Problem> problems;
   std::vector<TokenIndex> droppedLaunches;  ///< the `<<<` of each that has been removed
+  std::vector<std::string> dynamicArrays;   ///< each `extern __ubuf__` one at file scope
   bool lostLaunch = false;                  ///< Clang's own errors may say why
   bool usesStubs = false;        ///< some launch calls aclrtlaunch_triple_chevrons_func.h
   bool mayUseCube = false;       ///< some kernel is not declared to be for vector cores alone
@@ -53,6 +58,17 @@ std::string qualifiedTypeOf(const Unit& unit, const KernelDefinition& kernel);
 void rewriteAddressRegisters(const Unit& unit, Rewrite& rewrite);
 
 /// Replaces what only the device's compiler understands.
-void rewriteDeviceCode(const Unit& unit, Rewrite& rewrite);
+void rewriteDeviceCode(const Unit& unit, const RuleOptions& options, Rewrite& rewrite);
+
+/// Declares threadIdx and its kin, and `dynamicArrays`, in the functions that use them. This comes
+/// last.
+void rewriteDeviceFunctions(const Unit& unit, const RuleOptions& options, Rewrite& rewrite);
+
+/// The running thread's place, which a SIMT kernel or a `__simt_vf__` function finds at its start.
+inline constexpr std::string_view kPlaceVariable = "foothillPlace";
+
+/// An expression for the most threads that a declaration's qualifiers allow, if it has any.
+std::optional<std::string> boundIn(const Unit& unit, TokenRange head);
+inline constexpr std::string_view kDefaultBound = "::foothill::simt::kDefaultMostThreads";
 
 }  // namespace foothill::compiler

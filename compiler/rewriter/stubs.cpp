@@ -73,7 +73,7 @@ void {name}({types});
 
 {head}
 {launcher} {{
-  foothill::PendingLaunch {launch}(foothill::chevrons({blocks}, nullptr, {stream}));
+  foothill::PendingLaunch {launch}({{{blocks}, {stream}, 0, foothill::isa::Site::here()}});
   {name}<{templateArguments}>({arguments});
   return {launch}.status();
 }}

@@ -129,6 +129,12 @@ struct HostUse {
   std::vector<TokenIndex> declarations;  ///< of all the functions that it may mean
 };
 
+/// A member of a class, as one of its device functions sees it.
+struct MemberName {
+  std::string name;
+  TokenIndex function;  ///< that function's name
+};
+
 /// An error at a token.
 struct Problem {
   TokenIndex at;
@@ -153,6 +159,9 @@ struct Unit {
   std::vector<TokenIndex> cxxLinkages;  ///< each "C" after `extern` that was read as `kCxxLinkage`
   std::vector<Clash> clashes;
   std::vector<HostUse> hostUses;  ///< only if there are clashes
+  // The user's own uses of the names that the rewriter may declare in a device function.
+  std::vector<std::string> globalNames;  ///< in any namespace
+  std::vector<MemberName> memberNames;
   std::vector<Problem> problems;
   /// Clang's errors. Most do not matter, since the back end judges the code.
   std::vector<std::string> parseErrors;

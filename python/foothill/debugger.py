@@ -214,6 +214,20 @@ class VectorCore(gdb.Function):  # type: ignore[misc]
         return core.vector_core if core else -1
 
 
+class Thread(gdb.Function):  # type: ignore[misc]
+    """$thread() is the SIMT thread's number in its block, with x fastest, or -1 outside one."""
+
+    def invoke(self) -> int:
+        # `ThreadPlace` in foothill/isa/threads.h.
+        layout = struct.Struct("12I")
+        address = int(gdb.parse_and_eval("*(unsigned long*) &foothill_running_place"))
+        if not address:
+            return -1
+        place = layout.unpack(gdb.selected_inferior().read_memory(address, layout.size))
+        (x, y, z), (width, height) = place[:3], place[6:8]
+        return int(x + width * (y + height * z))
+
+
 class Data(gdb.Function):  # type: ignore[misc]
     """$data(tensor) points to the tensor's first element: print $data(x)[100]@8"""
 
@@ -291,6 +305,7 @@ def install() -> None:
     gdb.xmethod.register_xmethod_matcher(None, TensorMethods("foothill"))
     Block("block")
     VectorCore("vector_core")
+    Thread("thread")
     Data("data")
     gdb.events.stop.connect(show_faulty_call)
     LeaveFinding("foothill-leave-finding", gdb.COMMAND_RUNNING)

@@ -29,7 +29,7 @@ _UINT32 = np.dtype(np.uint32)
 
 class _Export(ctypes.Structure):
     _fields_ = (
-        ("launch", ctypes.CFUNCTYPE(c_uint32, c_uint32, c_uint32, c_char_p)),
+        ("launch", ctypes.CFUNCTYPE(c_uint32, c_char_p, c_uint32, c_char_p)),
         ("count", c_size_t),
         ("parameters", POINTER(c_int32 * 2)),
         ("slots", POINTER(c_size_t * 2)),
@@ -67,6 +67,13 @@ def _bytes_of_value(value: object, parameter: _Parameter) -> bytes:
     return packed
 
 
+def _bytes_of_dim3(size: int | tuple[int, ...], name: str) -> bytes:
+    axes = size if isinstance(size, tuple) else (size,)
+    if not 1 <= len(axes) <= 3:
+        raise ValueError(f"{name} has {len(axes)} dimensions, not 1 to 3")
+    return b"".join(scalar_of(axis, _UINT32, name).tobytes() for axis in (*axes, 1, 1)[:3])
+
+
 class _BuiltKernel:
     """A kernel as it was compiled for one chip."""
 
@@ -81,7 +88,7 @@ class _BuiltKernel:
                 _Parameter(f"argument {known} of {name}", bool(is_pointer), element, offset, size)
             )
 
-    def run(self, copies: DeviceCopies, values: Sequence[object], blocks: int, ub: int) -> None:
+    def run(self, copies: DeviceCopies, values: Sequence[object], sizes: bytes, ub: int) -> None:
         packed, arrays = b"", []
         for parameter, value in zip(self.parameters, values, strict=True):
             if not parameter.is_pointer:
@@ -94,7 +101,7 @@ class _BuiltKernel:
                     _check_type(arrays[-1], [parameter.type])
                 argument = struct.pack("P", arrays[-1].address)
             packed = packed.ljust(parameter.offset, b"\0") + argument
-        check(self.launch(blocks, ub, packed))
+        check(self.launch(sizes, ub, packed))
         try:
             api().aclrtSynchronizeDevice()
         finally:
@@ -115,19 +122,29 @@ class Kernel:
         return f"<kernel {self.name} of {self.file.path}>"
 
     def __call__(
-        self, *arguments: object, blocks: int, dynamic_ub: int = 0, estimate: bool = False
+        self,
+        *arguments: object,
+        blocks: int | tuple[int, ...],
+        threads: int | tuple[int, ...] | None = None,
+        dynamic_ub: int = 0,
+        estimate: bool = False,
     ) -> Report:
         """Runs it on that many blocks, and waits. What it writes appears in the arrays.
 
+        A pure SIMT kernel needs `threads` in each block, and takes tuples for both sizes.
         Raises `FindingError` after an error. With `estimate`, the report has the time estimate.
         """
         chip, built = self.file._built(self.name)
         if len(arguments) != len(built.parameters):
             count = len(built.parameters)
             raise TypeError(f"{self.name} takes {count} arguments, not {len(arguments)}")
-        blocks = int(scalar_of(blocks, _UINT32, "blocks"))
+        if self.file._is_simt and threads is None:
+            raise TypeError(f"{self.name} is a SIMT kernel, and needs the number of threads")
+        if not self.file._is_simt and (threads is not None or isinstance(blocks, tuple)):
+            raise TypeError('threads and a grid need a file that has the flag "--enable-simt"')
+        sizes = _bytes_of_dim3(blocks, "blocks") + _bytes_of_dim3(threads or 0, "threads")
         ub = int(scalar_of(dynamic_ub, _UINT32, "dynamic_ub")) if dynamic_ub else 0
-        return run_on_copies(lambda on: built.run(on, arguments, blocks, ub), chip, estimate)
+        return run_on_copies(lambda on: built.run(on, arguments, sizes, ub), chip, estimate)
 
 
 class KernelFile:
@@ -135,6 +152,7 @@ class KernelFile:
 
     def __init__(self, path: Path, soc: str | None, flags: Sequence[str]) -> None:
         self.path, self._soc, self._flags = path, soc, list(flags)
+        self._is_simt = "--enable-simt" in self._flags
         self._folder = Path.cwd()
         self._kernels: dict[tuple[str, bool, str], _BuiltKernel] = {}
         self._parameter_names: dict[str, list[str]] = {}

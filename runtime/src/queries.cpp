@@ -45,18 +45,16 @@ int64_t deviceAttribute(int64_t deviceId, aclrtDevAttr attribute) {
     case ACL_DEV_ATTR_L2_CACHE_SIZE:
       if (!chip.family.hasKnownL2Size) rejectUnmodelled("this chip's L2 cache");
       return int64_t{chip.memory.l2Mib} << 20;
-    case ACL_DEV_ATTR_WARP_SIZE:
-    case ACL_DEV_ATTR_MAX_THREAD_PER_VECTOR_CORE:
+    case ACL_DEV_ATTR_WARP_SIZE: return hasFeature(chip, Feature::Simt) ? 32 : 0;
     case ACL_DEV_ATTR_MAX_GRID_DIM_X:
     case ACL_DEV_ATTR_MAX_GRID_DIM_Y:
     case ACL_DEV_ATTR_MAX_GRID_DIM_Z:
-    case ACL_DEV_ATTR_MAX_BLOCK_PER_GRID:
+    case ACL_DEV_ATTR_MAX_BLOCK_PER_GRID: return hasFeature(chip, Feature::Simt) ? 65535 : 0;
+    case ACL_DEV_ATTR_MAX_THREAD_PER_VECTOR_CORE:
     case ACL_DEV_ATTR_MAX_THREADS_PER_BLOCK:
     case ACL_DEV_ATTR_MAX_BLOCK_DIM_X:
     case ACL_DEV_ATTR_MAX_BLOCK_DIM_Y:
-    case ACL_DEV_ATTR_MAX_BLOCK_DIM_Z:
-      if (hasFeature(chip, Feature::Simt)) rejectUnmodelled("SIMT");
-      return 0;
+    case ACL_DEV_ATTR_MAX_BLOCK_DIM_Z: return hasFeature(chip, Feature::Simt) ? 2048 : 0;
     case ACL_DEV_ATTR_AICPU_CORE_NUM:
     case ACL_DEV_ATTR_CUST_OP_PRIVILEGE: rejectUnmodelled("the AI CPU");
     case ACL_DEV_ATTR_SMP_ID:

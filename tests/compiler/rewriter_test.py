@@ -62,7 +62,7 @@ b)x", "a)\"\\\\n\nb") == 0 ? 7 : 8);
     [
         ("void f() { kernel<<<1, 0, 0>>>(); }", "too few arguments"),
         ('void f() { kernel<<<1, 0, 0>>>("text"); }', "conversion"),
-        ("void f() { kernel<<<1, 0, 0, 0>>>(1); }", "convert"),
+        ("void f() { kernel<<<1, 0, 0, 0, 0>>>(1); }", "no matching function"),
         ("void f() { kernel<<<1, 0, 0>>(1); }", "a launch has the form"),
         ("void f() { missing<<<1, 0, 0>>>(1); }", "undeclared identifier 'missing'"),
         ("void f() { kernel<<<blocks, 0, 0>>>(1); }", "undeclared identifier 'blocks'"),

@@ -114,7 +114,12 @@ TEST_F(Devices, AnswerEachAttributeOrSayThatItIsNotModelled) {
   EXPECT_EQ(value, 0);
   EXPECT_TRUE(failed(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_AICPU_CORE_NUM, &value), 207000, "AI CPU"));
   const ScopedSettings newer("Ascend950PR_9599");
-  EXPECT_TRUE(failed(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_WARP_SIZE, &value), 207000, "SIMT"));
+  for (const auto& [attribute, limit] : {std::pair{ACL_DEV_ATTR_WARP_SIZE, 32},
+                                         {ACL_DEV_ATTR_MAX_THREADS_PER_BLOCK, 2048},
+                                         {ACL_DEV_ATTR_MAX_BLOCK_PER_GRID, 65535}}) {
+    EXPECT_EQ(aclrtGetDeviceInfo(0, attribute, &value), ACL_SUCCESS);
+    EXPECT_EQ(value, limit);
+  }
   EXPECT_TRUE(failed(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_L2_CACHE_SIZE, &value), 207000, "L2"));
 }
 

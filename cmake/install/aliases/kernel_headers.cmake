@@ -29,6 +29,10 @@ foreach(name IN LISTS stems ITEMS operator_reg_others operator_sync)
 endforeach()
 headers(kernel_operator.h impl/kernel_utils.h utils/debug/asc_assert.h utils/debug/asc_dump.h
         utils/debug/asc_printf.h utils/debug/asc_time.h)
+foreach(name asc_bf16 asc_fp16 asc_fp8 common_functions device_atomic_functions device_functions device_sync_functions
+        device_types device_warp_functions math_constants math_functions vector_functions)
+  headers(simt_api/asc_simt.h simt_api/${name}.h)
+endforeach()
 foreach(name algorithm cmath tuple type_traits utility)
   headers(foothill/ascendc/basic/std.h std/${name}.h utils/std/${name}.h)
 endforeach()

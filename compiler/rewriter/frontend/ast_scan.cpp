@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "common/thread_built_ins.h"
 #include "language/sides.h"
 
 namespace foothill::compiler {
@@ -133,7 +134,9 @@ bool needsNoHeader(clang::QualType type) {
 
 class Scanner : public clang::ASTConsumer, public clang::RecursiveASTVisitor<Scanner> {
  public:
-  Scanner(Unit& unit, const TokenLocations& locations) : unit_(unit), locations_(locations) {}
+  Scanner(Unit& unit, const TokenLocations& locations) : unit_(unit), locations_(locations) {
+    watchedNames_.emplace_back("clock");
+  }
 
   /// Only the user's host code can launch.
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
@@ -162,6 +165,21 @@ class Scanner : public clang::ASTConsumer, public clang::RecursiveASTVisitor<Sca
     const bool defined = function->hasSkippedBody() || function->doesThisDeclarationHaveABody();
     if (defined && isKernel(function) && tokenAt(function->getLocation())) addKernel(*function);
     if (!isOwnAicore(*function)) addHostUse(function->getLocation(), {function});
+    if (const auto* method = dyn_cast<clang::CXXMethodDecl>(function); method != nullptr && defined)
+      addMemberNames(*method);
+    return true;
+  }
+
+  bool VisitValueDecl(clang::ValueDecl* value) {
+    if (value->getIdentifier() == nullptr || !tokenAt(value->getLocation()) ||
+        isa<clang::ParmVarDecl>(value))
+      return true;
+    const std::string name = value->getNameAsString();
+    const auto* variable = dyn_cast<clang::VarDecl>(value);
+    const bool isOpenArray = variable != nullptr && variable->getType()->isIncompleteArrayType();
+    const bool isGlobalName = value->getDeclContext()->getRedeclContext()->isFileContext();
+    if (isGlobalName && isOpenArray) watchedNames_.push_back(name);
+    if (isGlobalName && llvm::is_contained(watchedNames_, name)) unit_.globalNames.push_back(name);
     return true;
   }
 
@@ -200,6 +218,19 @@ class Scanner : public clang::ASTConsumer, public clang::RecursiveASTVisitor<Sca
   std::optional<TokenIndex> tokenAt(clang::SourceLocation location) const {
     const auto found = locations_.find(location.getRawEncoding());
     return found == locations_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  void addMemberNames(const clang::CXXMethodDecl& method) {
+    const auto at = tokenAt(method.getLocation());
+    if (!at || !runsOnDevice(method)) return;
+    for (const std::string& name : watchedNames_) {
+      const clang::DeclarationName wanted = &method.getASTContext().Idents.get(name);
+      for (const clang::DeclContext* scope = method.getParent(); scope->isRecord();
+           scope = scope->getParent()) {
+        if (llvm::cast<clang::CXXRecordDecl>(scope)->hasMemberName(wanted))
+          unit_.memberNames.push_back({name, *at});
+      }
+    }
   }
 
   bool addLaunch(const clang::Expr& call, const clang::Expr& callee) {
@@ -318,6 +349,8 @@ class Scanner : public clang::ASTConsumer, public clang::RecursiveASTVisitor<Sca
 
   Unit& unit_;
   const TokenLocations& locations_;
+  /// For `Unit::globalNames` and `Unit::memberNames`.
+  std::vector<std::string> watchedNames_{std::begin(kThreadBuiltIns), std::end(kThreadBuiltIns)};
 };
 
 }  // namespace

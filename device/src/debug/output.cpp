@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "foothill/device/core.h"
+#include "foothill/isa/threads.h"
 
 namespace foothill::device {
 namespace {
@@ -54,7 +55,9 @@ void printPlain(std::string_view text) {
 
 void printLabelled(std::string_view text) {
   Core* core = Core::currentOrNull();
-  if (core == nullptr || core->info().entry != Entry::Stream) {
+  // A device puts no label before what a SIMT thread prints.
+  if (core == nullptr || core->info().entry != Entry::Stream ||
+      isa::foothill_thread_place() != nullptr) {
     printPlain(text);
     return;
   }

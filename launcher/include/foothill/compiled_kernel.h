@@ -78,11 +78,12 @@ template <class Value>
 union ArgumentCopy {
   Value value;
 
-  ArgumentCopy(const void* arguments, size_t offset) {
+  FOOTHILL_INLINE ArgumentCopy(const void* arguments, size_t offset) {
     __builtin_memcpy(static_cast<void*>(this), static_cast<const char*>(arguments) + offset,
                      sizeof(Value));
   }
-  ~ArgumentCopy() {}  // NOLINT(modernize-use-equals-default): `Value` may have a destructor
+  // NOLINTNEXTLINE(modernize-use-equals-default): `Value` may have a destructor
+  FOOTHILL_INLINE ~ArgumentCopy() {}
 
   void useAsWorkspace(WorkspaceUse use) {
     if constexpr (std::is_pointer_v<Value>) value = (Value)use((uint8_t*)value);

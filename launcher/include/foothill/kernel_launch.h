@@ -7,8 +7,15 @@
 #include <type_traits>
 
 #include "foothill/compiled_kernel.h"
+#include "foothill/isa/clock.h"
 #include "foothill/isa/run_mode.h"
 #include "foothill/isa/ub_arrays.h"
+
+#ifndef FOOTHILL_NO_VECTOR_REGISTERS
+#include "foothill/ascendc/simt/builtins.h"
+#include "foothill/ascendc/simt/vectors.h"
+#include "foothill/thread_launch.h"
+#endif
 
 namespace foothill {
 
@@ -21,16 +28,40 @@ struct DynamicUb {
   DynamicUb(Size size) : bytes(static_cast<uint64_t>(size)) {}
 };
 
-/// What stood between `<<<` and `>>>`.
+// What stood between `<<<` and `>>>`.
+#ifdef FOOTHILL_PURE_SIMT
+inline ThreadChevrons chevrons(dim3 grid, dim3 block, size_t ubBytes = 0, void* stream = nullptr,
+                               isa::Site site = isa::Site::here()) {
+  return {grid, block, ubBytes, stream, site};
+}
+#else
 inline LaunchConfig chevrons(uint64_t blocks, DynamicUb ub = {}, void* stream = nullptr,
                              isa::Site site = isa::Site::here()) {
   return {blocks, stream, ub.bytes, site};
 }
 
+template <class Grid, class Block, class Bytes>
+LaunchConfig chevrons(const Grid&, const Block&, const Bytes&, void* /*stream*/) {
+  static_assert(sizeof(Grid) == 0,
+                "a launch with four arguments is that of a SIMT kernel, and needs --enable-simt");
+  return {};
+}
+#endif
+
 /// In a template, the compiler learns the type of the result only as it makes an instance.
 template <class T>
 FOOTHILL_INLINE constexpr T* dependent(T* object) {
   return object;
+}
+
+/// `isa::staticArray` for a variable with `__align__`. Any has the alignment of a data block.
+template <class Reference, size_t alignment, class Declaration>
+Reference alignedArray(Declaration declaration, isa::Position position,
+                       isa::Site at = isa::Site::here()) {
+  using Array = std::remove_reference_t<Reference>;
+  constexpr size_t kSlack = alignment > 32 ? alignment - 32 : 0;
+  char* bytes = isa::staticArray<char(&)[sizeof(Array) + kSlack]>(declaration, position, at);
+  return *(Array*)(bytes + (-reinterpret_cast<uintptr_t>(bytes) & (alignment - 1)));
 }
 
 /// The argument of a launch, in a file where an address space is part of a type.
@@ -66,9 +97,17 @@ class PendingLaunch {
     submitAddresses(kernel, {__builtin_addressof(values)...});
   }
 
+  /// The first step of a pure SIMT kernel, outside a thread.
+  template <class... Values>
+  static void submitThreads(const CompiledKernel& kernel, Values... values) {
+    if (PendingLaunch* launch = takeForThreads(kernel.kernel)) launch->submit(kernel, values...);
+  }
+
   uint32_t status() const { return status_; }
 
  private:
+  /// As `take`, but it reports a kernel that was called as a plain function.
+  static PendingLaunch* takeForThreads(const Kernel& kernel);
   void submitAddresses(const CompiledKernel& kernel, std::initializer_list<const void*> arguments);
 
   LaunchConfig config_;

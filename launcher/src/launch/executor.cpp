@@ -37,6 +37,22 @@ LaunchInfo describeLaunch(const Job& job) {
           .dynamicUbBytes = job.config.dynamicUbBytes};
 }
 
+/// The entry of a pure SIMT kernel is that of one thread, so its cores get this one.
+void startThreads(const void* wholeJob) {
+  const Job& job = *static_cast<const Job*>(wholeJob);
+  isa::ThreadLaunch threads = *job.threads;
+  threads.arguments = job.arguments;
+  isa::runThreads(threads, job.kernel.site);
+}
+
+Job jobOfCores(const Job& job) {
+  Job ofCores = job;
+  if (job.threads == nullptr) return ofCores;
+  ofCores.kernel.entry = startThreads;
+  ofCores.arguments = &job;
+  return ofCores;
+}
+
 /// The vendor's own kernels that use both kinds of core declare no type, so those draw nothing.
 void checkKernelType(Launch& launch) {
   const LaunchInfo& info = launch.info();
@@ -128,11 +144,12 @@ std::optional<Fault> execute(const Job& job) {
 
   Progress progress(blocks, workers);
   Watchdog watchdog(job, launch.info(), progress);
+  const Job ofCores = jobOfCores(job);
   std::mutex unfinishedMutex;
   std::vector<CoreStatus> unfinished;
   helpers.runTogether([&] {
     const base::ForkBlocker noForkOnThisThread;
-    const std::vector<CoreStatus> own = Worker(job, launch, progress, watchdog, share).run();
+    const std::vector<CoreStatus> own = Worker(ofCores, launch, progress, watchdog, share).run();
     const std::lock_guard lock(unfinishedMutex);
     unfinished.insert(unfinished.end(), own.begin(), own.end());
   });

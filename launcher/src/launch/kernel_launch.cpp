@@ -63,6 +63,17 @@ PendingLaunch* PendingLaunch::take() {
   return launch;
 }
 
+PendingLaunch* PendingLaunch::takeForThreads(const Kernel& kernel) {
+  if (PendingLaunch* launch = take()) return launch;
+  device::publish(
+      {device::Kind::BadParameter,
+       kernel.site,
+       fmt::format("the SIMT kernel '{}' was called as a plain function, and did not run",
+                   kernel.name),
+       {{{}, "launch it with <<<grid, block, bytes, stream>>>"}}});
+  return nullptr;
+}
+
 void PendingLaunch::submitAddresses(const CompiledKernel& kernel,
                                     std::initializer_list<const void*> arguments) {
   if (wantedKernel != nullptr) {

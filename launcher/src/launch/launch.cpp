@@ -62,6 +62,9 @@ std::array<std::shared_ptr<void>, 2> holdLibrariesOf(const launcher::QueuedLaunc
 
 void launcher::queue(const QueuedLaunch& launch) {
   const LaunchConfig& config = launch.config;
+  const std::optional<isa::ThreadLaunch> threads = planThreads(
+      launch.kernel, launch.shape,
+      launch.deviceArguments != nullptr ? launch.deviceArgumentBytes : launch.arguments.size());
   if (config.blocks == 0 || config.blocks > kMostBlocks) {
     runtime::reject(ACL_ERROR_RT_PARAM_INVALID, "blockDim is {}, which is outside 1 to {}",
                     static_cast<int64_t>(config.blocks), kMostBlocks);
@@ -71,15 +74,15 @@ void launcher::queue(const QueuedLaunch& launch) {
   const auto libraries = holdLibrariesOf(launch);
   const std::chrono::microseconds timeout =
       launch.timeout.value_or(runtime::kernelTimeout().value_or(std::chrono::microseconds{}));
-  const auto run = [launch, chip, libraries, timeout,
+  const auto run = [launch, chip, libraries, timeout, threads,
                     label = runtime::labelOfThisThread()](const void* copy) {
     if (device::settings().skipKernels) return;
     const void* arguments = launch.deviceArguments != nullptr ? launch.deviceArguments : copy;
     device::TaskUses uses;
-    const std::optional<Fault> fault =
-        execute({launch.kernel, launch.config, arguments, device::Entry::Stream, chip,
-                 runtime::currentTask(), &uses, &runtime::timeOfCurrentTask(), timeout,
-                 runtime::floatModeOfCurrentTask().saturates, label.get()});
+    const std::optional<Fault> fault = execute(
+        {launch.kernel, launch.config, arguments, device::Entry::Stream, chip,
+         runtime::currentTask(), &uses, &runtime::timeOfCurrentTask(), timeout,
+         runtime::floatModeOfCurrentTask().saturates, label.get(), threads ? &*threads : nullptr});
     runtime::noteUses(std::move(uses));
     if (!fault) return;
     if (fault->isCancellation) {
@@ -103,7 +106,10 @@ void launcher::queue(const QueuedLaunch& launch) {
 int32_t launchKernel(const Kernel& kernel, const LaunchConfig& config, const void* arguments,
                      size_t argumentBytes) {
   const std::optional<runtime::Error> error = runtime::errorOfCall([&] {
-    launcher::queue({kernel, config, {static_cast<const std::byte*>(arguments), argumentBytes}});
+    launcher::queue({.kernel = kernel,
+                     .config = config,
+                     .arguments = {static_cast<const std::byte*>(arguments), argumentBytes},
+                     .shape = launcher::shapeInChevrons(config)});
   });
   if (!error) return ACL_SUCCESS;
   const std::string text =

@@ -8,6 +8,7 @@
 
 #include "acl/acl_rt_kernel.h"
 #include "foothill/launch.h"
+#include "launch/thread_launch.h"
 
 namespace foothill::launcher {
 
@@ -23,6 +24,7 @@ struct QueuedLaunch {
   std::optional<std::chrono::microseconds> timeout;
   const aclrtLaunchKernelCfg* attributes = nullptr;  ///< as the host gave them
   size_t deviceArgumentBytes = 0;
+  std::optional<ThreadShape> shape;  ///< of a pure SIMT launch
 };
 
 /// Throws `runtime::Error` if the launch is refused.

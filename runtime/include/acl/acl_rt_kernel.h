@@ -2,6 +2,7 @@
 #pragma once
 
 #include "acl_base.h"
+#include "foothill/isa/dim3.h"
 
 ACL_BEGIN_DECLARATIONS
 
@@ -145,6 +146,15 @@ aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numB
 /* `args` holds the host address of each argument. */
 aclError aclrtLaunchKernelWithArgsArray(void* func, uint32_t numBlocks, aclrtStream stream,
                                         aclrtLaunchKernelCfg* cfg, void** args);
+/* The two above for a pure SIMT kernel. `dynUbufSize` overrides the attribute in `cfg`. */
+aclError aclrtLaunchSIMTKernelWithHostArgs(void* func, dim3 gridDim, dim3 blockDim,
+                                           size_t dynUbufSize, aclrtStream stream,
+                                           aclrtLaunchKernelCfg* cfg, void* hostArgs,
+                                           size_t argsSize, aclrtPlaceHolderInfo* placeHolderArray,
+                                           size_t placeHolderNum);
+aclError aclrtLaunchSIMTKernelWithArgsArray(void* func, dim3 gridDim, dim3 blockDim,
+                                            size_t dynUbufSize, aclrtStream stream,
+                                            aclrtLaunchKernelCfg* cfg, void** args);
 /* `argsData` is device memory, which the kernel reads when it starts. */
 aclError aclrtLaunchKernel(aclrtFuncHandle funcHandle, uint32_t numBlocks, const void* argsData,
                            size_t argsSize, aclrtStream stream);

@@ -5,11 +5,11 @@
 #include "foothill/ascendc/plain_printf.h"
 
 #ifdef FOOTHILL_DEVICE_COMPILER
-#define FOOTHILL_SIDE(name) __attribute__((annotate(name)))
+#define FOOTHILL_SIDE(...) __attribute__((annotate(__VA_ARGS__)))
 // No attribute of a type that has a name of its own is harmless, so a space is a number of these.
 #define FOOTHILL_SPACE(...) __attribute__((__VA_ARGS__))
 #else
-#define FOOTHILL_SIDE(name)
+#define FOOTHILL_SIDE(...)
 #define FOOTHILL_SPACE(...)
 #endif
 
@@ -19,22 +19,29 @@
 #define __cbuf__ __attribute__((opencl_private))
 #endif
 
+// With --enable-simt, all device code is that of threads.
+#ifdef FOOTHILL_PURE_SIMT
+#define FOOTHILL_DEVICE_SIDE(name) FOOTHILL_SIDE(name) FOOTHILL_SIDE("pure_simt")
+#else
+#define FOOTHILL_DEVICE_SIDE(name) FOOTHILL_SIDE(name)
+#endif
+
 #ifndef __global__
-#define __global__ FOOTHILL_SIDE("global")
+#define __global__ FOOTHILL_DEVICE_SIDE("global")
 #endif
 #ifndef __aicore__
-#define __aicore__ FOOTHILL_SIDE("aicore")
+#define __aicore__ FOOTHILL_DEVICE_SIDE("aicore")
 #endif
 #ifndef __host__
 #define __host__ FOOTHILL_SIDE("host")
 #endif
 #ifndef __host_aicore__
-#define __host_aicore__ FOOTHILL_SIDE("host") FOOTHILL_SIDE("aicore")
+#define __host_aicore__ FOOTHILL_SIDE("host") FOOTHILL_DEVICE_SIDE("aicore")
 #endif
 // What the rewriter writes for [aicore] and [host, aicore], in no more characters.
 #ifndef __AI__
-#define __AI__ FOOTHILL_SIDE("aicore")
-#define __HOSTAI__ FOOTHILL_SIDE("host") FOOTHILL_SIDE("aicore")
+#define __AI__ FOOTHILL_DEVICE_SIDE("aicore")
+#define __HOSTAI__ FOOTHILL_SIDE("host") FOOTHILL_DEVICE_SIDE("aicore")
 #endif
 #ifndef FOOTHILL_NO_VECTOR_REGISTERS
 #ifndef __simd_vf__
@@ -44,6 +51,18 @@
 #define __callee__ __aicore__ FOOTHILL_SIDE("callee")
 #define __no_simd_vf_fusion__
 #define __local_mem__ __ubuf__
+#ifndef __simt_vf__
+#define __simt_vf__ FOOTHILL_SIDE("aicore") FOOTHILL_SIDE("simt_vf")
+#define __simt_callee__ FOOTHILL_SIDE("aicore") FOOTHILL_SIDE("simt_callee")
+#define __launch_bounds__(...) FOOTHILL_SIDE("launch_bounds", (__VA_ARGS__))
+#define __maxnreg__(...) FOOTHILL_SIDE("maxnreg", (__VA_ARGS__))
+#endif
+#ifndef LAUNCH_BOUND
+#define LAUNCH_BOUND(...) __launch_bounds__(__VA_ARGS__)
+#endif
+#endif
+#ifndef __align__
+#define __align__(...) __attribute__((aligned(__VA_ARGS__)))
 #endif
 #ifndef __vector__
 #define __vector__

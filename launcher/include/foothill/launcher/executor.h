@@ -9,6 +9,7 @@
 #include "foothill/device/claim.h"
 #include "foothill/device/finding.h"
 #include "foothill/device/launch.h"
+#include "foothill/isa/threads.h"
 #include "foothill/launch.h"
 #include "foothill/runtime/device_time.h"
 
@@ -28,6 +29,8 @@ struct Job {
   std::chrono::microseconds timeout{};  ///< in that time; zero for none
   bool saturates = false;               ///< whether its cores start in the saturation mode
   const device::OperatorLabel* label = nullptr;
+  /// For a pure SIMT kernel, what each block runs. It gets `arguments`.
+  const isa::ThreadLaunch* threads = nullptr;
 };
 
 /// Why a launch failed.

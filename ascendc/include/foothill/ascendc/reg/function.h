@@ -5,6 +5,7 @@
 
 #include "foothill/ascendc/basic/debug.h"
 #include "foothill/ascendc/reg/types.h"
+#include "foothill/ascendc/simt/call.h"
 
 namespace foothill {
 
@@ -24,8 +25,11 @@ struct VectorFunctionScope {
 
 namespace AscendC {
 
+/// With one argument more than the function takes, it starts SIMT threads: see simt/call.h.
 template <auto function, class... Args>
-FOOTHILL_INLINE void asc_vf_call(Args&&... args) {
+FOOTHILL_INLINE
+std::enable_if_t<sizeof...(Args) != foothill::simt::kParameterCount<decltype(function)> + 1>
+asc_vf_call(Args&&... args) {
   // It has no line: the function's own scope, or its first instruction, gives one.
   const foothill::VectorFunctionScope scope{detail::Site()};
   function(std::forward<Args>(args)...);

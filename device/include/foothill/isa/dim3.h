@@ -1,0 +1,13 @@
+/* The size of a grid or a block of SIMT threads, or a place in one. C programs use it too. */
+#pragma once
+
+typedef struct dim3 { /* NOLINT(modernize-use-using) */
+  unsigned int x, y, z;
+
+#ifdef __cplusplus
+  __attribute__((always_inline, artificial)) constexpr dim3(unsigned int alongX = 1,
+                                                            unsigned int alongY = 1,
+                                                            unsigned int alongZ = 1)
+      : x(alongX), y(alongY), z(alongZ) {}
+#endif
+} dim3;
