@@ -75,6 +75,12 @@ bool isAllowedInLibrary(const clang::Expr& call, const clang::FunctionDecl& call
   return std::ranges::count(kBorrowedFunctions, name) != 0 && !namesStd;
 }
 
+/// For SIMT threads, simt/math_functions.h overloads C's functions, with this attribute.
+bool isOnlyForThreads(const DeviceFunction& function, const clang::FunctionDecl& callee) {
+  return callee.hasAttr<clang::EnableIfAttr>() && !function.isInThread() &&
+         !isAnnotated(function.declaration, "callee");
+}
+
 /// Without the template arguments of its class, which for a container run to several lines.
 std::string shortNameOf(const clang::FunctionDecl& callee) {
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee);
@@ -99,8 +105,8 @@ bool isVirtualCall(const clang::Expr& call, const clang::FunctionDecl& callee) {
 bool checkCallee(const DeviceFunction& function, const clang::Expr& call,
                  const clang::FunctionDecl& callee) {
   const Compilation& compilation = function.compilation;
-  if (function.isToolkit(callee) || callee.isTrivial() || callee.isDefaulted() ||
-      compilation.debugRegions.contains(callee.getLocation())) {
+  if ((function.isToolkit(callee) && !isOnlyForThreads(function, callee)) || callee.isTrivial() ||
+      callee.isDefaulted() || compilation.debugRegions.contains(callee.getLocation())) {
     return false;
   }
   if (isVirtualCall(call, callee)) {
