@@ -26,6 +26,9 @@ using Kind = FunctionFacts::Kind;
 constexpr uint64_t kComparison = 2;  // with its branch
 constexpr uint64_t kDivision = 16;
 
+/// The watchdog knows an endless loop by its registers repeating, so the count must stop somewhere.
+constexpr uint64_t kMostOperations = 1 << 28;
+
 /// What a variable is given, if that happens once and its address goes nowhere.
 const llvm::Value* onlyValueOf(const llvm::Value* address) {
   if (!isa<llvm::AllocaInst>(address)) return nullptr;
@@ -112,8 +115,10 @@ class ScalarWork {
     llvm::Constant* counter = variable("foothill_scalar_operations", builder_.getInt64Ty());
     llvm::LoadInst* before = builder_.CreateLoad(builder_.getInt64Ty(), counter);
     setApart(*before);
-    setApart(
-        *builder_.CreateStore(builder_.CreateAdd(before, builder_.getInt64(operations)), counter));
+    llvm::Value* after =
+        builder_.CreateSelect(builder_.CreateICmpULT(before, builder_.getInt64(kMostOperations)),
+                              builder_.CreateAdd(before, builder_.getInt64(operations)), before);
+    setApart(*builder_.CreateStore(after, counter));
   }
 
   /// Tells the line of each call from `function` to a helper.

@@ -230,6 +230,14 @@ TEST(Timeline, AStridedWriteIntoOneGroupOfBanksTakesEightCycles) {
   EXPECT_NEAR(busy(copy(145), Pipe::V), 1.2 * 144, 15);
   EXPECT_TRUE(advises(copy(144), "bank-conflict"));
   EXPECT_FALSE(advises(copy(145), "bank-conflict"));
+
+  const Global x(64 * KiB);
+  const Profile besideLoads = profileOf([&] {
+    DataCopy(inUb(128 * KiB, 32 * KiB), x.tensor(), 32 * KiB);
+    Copy(inUb(72 * KiB, 20000), inUb(0, 144 * 128), 128, 144, CopyRepeatParams(144, 1, 1, 8));
+  });
+  EXPECT_NE(renderSummary(besideLoads).find("another pipe is the limit [bank-conflict]"),
+            std::string::npos);
 }
 
 TEST(Timeline, AHighLevelCallCostsWhatItsInstructionsDo) {

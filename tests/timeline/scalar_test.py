@@ -10,18 +10,20 @@ SOURCE = Path(__file__).parent / "scalar.asc"
 
 
 @pytest.fixture(scope="module")
-def summaries(prefix, prefix_env, tmp_path_factory):
-    """The program's output, by the level at which it was optimised."""
+def programs(prefix, prefix_env, tmp_path_factory):
+    """By the level at which they were optimised."""
     folder = tmp_path_factory.mktemp("scalar")
-    options = {"cwd": folder, "env": prefix_env, "check": True, "timeout": 300}
-    texts = {}
-    for level in ["-O0", "-O2"]:
-        build = [prefix / "bin/bisheng", SOURCE, "--npu-arch=dav-2201", level, "-o", "program"]
-        subprocess.run(build, **options)
-        profile = [prefix / "bin/msprof", "op", "./program"]
-        output = subprocess.run(profile, capture_output=True, text=True, **options).stderr
-        texts[level] = re.sub(r"  report: .*", "", output)
-    return texts
+    paths = {level: folder / f"program{level}" for level in ["-O0", "-O2"]}
+    for level, path in paths.items():
+        command = [prefix / "bin/bisheng", SOURCE, "--npu-arch=dav-2201", level, "-o", path]
+        subprocess.run(command, env=prefix_env, check=True, timeout=300)
+    return paths
+
+
+@pytest.fixture
+def summaries(run, programs):
+    outputs = {level: run("msprof", "op", path).stdout for level, path in programs.items()}
+    return {level: re.sub(r"  report: .*", "", text) for level, text in outputs.items()}
 
 
 def test_arithmetic_takes_time(summaries):
@@ -40,3 +42,8 @@ def test_a_wait_in_a_helper_goes_to_its_caller(summaries):
     lines = SOURCE.read_text().splitlines()
     marked = {str(number) for number, line in enumerate(lines, 1) if line.endswith("// waits")}
     assert set(re.findall(r"scalar\.asc:(\d+)  wait on", summaries["-O0"])) == marked
+
+
+def test_counting_does_not_hide_an_endless_loop(run, env, programs):
+    env.update(FOOTHILL_WATCHDOG="1", FOOTHILL_TIMEOUT="100")
+    assert "[deadlock]" in run(programs["-O0"], "still", check=False).stdout

@@ -6,9 +6,6 @@
 namespace foothill::timeline {
 namespace {
 
-/// Less of the kernel's own code between two calls would only crowd the trace.
-constexpr Cycles kLeastTracedCode = 64;
-
 constexpr uint32_t kUnitFlag =
     device::Flag::of({Pipe::M, Pipe::Fix}, device::kImmediateFlag).slot();
 

@@ -1,7 +1,7 @@
 // Each figure names its source:
 //   [manual]   the Ascend C manual's tables of rates and limits, and its performance tests
 //   [bank]     the cycle counts that are published with the example on bank conflicts
-//   [fitted]   to the published times of all examples together; see docs/time-model.md
+//   [fitted]   to the published times of all examples together; see docs/profiling.md
 //   [assumed]  nothing is published
 #include "timeline/rates.h"
 

@@ -62,7 +62,7 @@ class Recorder final : public device::CoreObserver {
                global == nullptr ? costOf(instruction, origin) : Cost{}};
     lastGlobalRead_ = {};
     putCode(instruction.site);
-    ++recording_->instructions;
+    ++recording_->spans;
     if (instruction.threadWork != nullptr) return putThreads(*instruction.threadWork, origin);
     if (global != nullptr) {
       put(Kind::Transfer, instruction.pipe, origin);
@@ -72,6 +72,7 @@ class Recorder final : public device::CoreObserver {
     put(Kind::Work, instruction.pipe, origin, static_cast<uint32_t>(known.cost.cycles));
     // The scalar unit issues a high-level call's instructions while the first of them run.
     if (known.cost.librarySteps != 0) {
+      ++recording_->spans;
       put(Kind::LibrarySteps, Pipe::S, originOf(instruction.site, &instruction.operation, Pipe::S),
           known.cost.librarySteps);
     }
@@ -215,7 +216,7 @@ class Recorder final : public device::CoreObserver {
       counts.leastPieces += cost.leastPieces;
       (traffic.space == Space::Global ? counts.scattering : counts.bankConflicts) += cost.avoidable;
       putSteps(Kind::Work, Pipe::V, origin, cost.cycles);
-      recording_->instructions += 2;
+      recording_->spans += 2;
       if (traffic.space == Space::Global) putThreadBytes(traffic, origin);
     }
   }
@@ -269,6 +270,7 @@ class Recorder final : public device::CoreObserver {
     const uint64_t operations = std::exchange(isa::foothill_scalar_operations, 0);
     if (!scalarOrigins_.empty()) putScalars();
     if (operations == 0) return;
+    if (operations >= kLeastTracedCode) ++recording_->spans;
     putSteps(Kind::Operations, Pipe::S, originOf(callersSite(at), &kScalarCode, Pipe::S),
              operations);
   }
@@ -289,7 +291,7 @@ class Recorder final : public device::CoreObserver {
                  std::exchange(notes.scalarSteps[kind], 0));
       }
       notes.hasScalarSteps = false;
-      ++recording_->instructions;
+      ++recording_->spans;
     }
     scalarOrigins_.clear();
   }

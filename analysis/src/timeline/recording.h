@@ -36,6 +36,9 @@ struct Step {
   uint32_t amount;
 };
 
+/// Less of the kernel's own code between two calls would only crowd the trace.
+inline constexpr Cycles kLeastTracedCode = 64;
+
 inline constexpr uint32_t kFlagCount = device::Flag::kSlots;
 
 /// Rows in global memory. Every allocation starts on a line of L2, as on a device.
@@ -78,7 +81,7 @@ struct Recording {
   explicit Recording(TapeStore& store) : tape(store) {}
 
   Tape tape;
-  uint64_t instructions = 0;  ///< about as many as its spans
+  uint64_t spans = 0;  ///< about how many the trace would get
   std::vector<Origin> origins;
   std::vector<Buffer> buffers;  ///< whose lines are origins
   std::array<uint32_t, device::kLocalSpaceCount> peakBytes{};

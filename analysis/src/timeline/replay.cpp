@@ -93,10 +93,13 @@ class Replay {
   /// As many as the trace has room for, and at least two cores' worth.
   size_t tracedSlots(uint64_t mostSpans) const {
     if (mostSpans == 0) return 0;
-    uint64_t spans = 1;
-    for (const auto& recording : recordings_) spans += recording->instructions;
+    uint64_t mostOfBlock = 1;
+    for (const auto& recording : recordings_) {
+      mostOfBlock = std::max(mostOfBlock, recording->spans * launch_.coresPerBlock());
+    }
+    const uint64_t ofSlot = mostOfBlock * device::divideUp(launch_.blocks, slots_.size());
     const size_t least = launch_.coresPerBlock() == 1 ? 2 : 1;
-    return std::min(slots_.size(), std::max<size_t>(least, slots_.size() * mostSpans / spans));
+    return std::min(slots_.size(), std::max<size_t>(least, mostSpans / ofSlot));
   }
 
   void startBlock(uint32_t slot) {

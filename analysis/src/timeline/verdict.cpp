@@ -84,15 +84,18 @@ std::optional<Advice> bankConflict(const Profile& profile) {
   const auto hidesThem = [](const PipeLoad& load) {
     return load.pipe != Pipe::V && load.working >= kSaturated;
   };
-  if (!worst || std::ranges::any_of(pipeLoads(profile), hidesThem)) return {};
+  if (!worst) return {};
   const char* cure =
       worst->first->pieces != 0
           ? "pad the rows of the array, so that the lanes of a warp reach different banks"
           : "place sources an odd multiple of 256 bytes apart, and keep block strides odd";
+  const char* gain = std::ranges::any_of(pipeLoads(profile), hidesThem)
+                         ? ", though the gain is small while another pipe is the limit"
+                         : "";
   return Advice{"bank-conflict", worst->first,
                 fmt::format("operands that meet in UB's banks hold pipe V for {} of a core's time, "
-                            "most of all in '{}'; {}",
-                            percent(worst->second), worst->first->call, cure)};
+                            "most of all in '{}'; {}{}",
+                            percent(worst->second), worst->first->call, cure, gain)};
 }
 
 std::optional<Advice> scatteredAccesses(const Profile& profile) {
