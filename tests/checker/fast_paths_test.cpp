@@ -28,6 +28,8 @@ enum class Action : uint8_t {
   Relu,
   Duplicate,
   Shift,
+  MaskedSub,
+  MaskedShorts,
   Scalar,
   LoadToVector,
   VectorToStore,
@@ -65,6 +67,10 @@ std::vector<Step> randomLoop(std::mt19937& random) {
   return steps;
 }
 
+uint64_t maskOf(const Step& step, uint32_t round) {
+  return (1 + step.target + (round / 10)) * 0x9E3779B97F4A7C15;
+}
+
 void perform(const Step& step, uint32_t round, int32_t* input, int32_t* output, isa::Site at) {
   const Change change = round == step.changedRound ? step.change : Change::None;
   if (change == Change::Omitted) return;
@@ -95,6 +101,17 @@ void perform(const Step& step, uint32_t round, int32_t* input, int32_t* output, 
     case Action::Relu: return Relu(target, first, count, at);
     case Action::Duplicate: return Duplicate(target, static_cast<int32_t>(round), count, at);
     case Action::Shift: return ShiftLeft(target, first, 1, count, at);
+    case Action::MaskedSub: {
+      uint64_t mask[2] = {(maskOf(step, round) >> (6 * step.second * step.first)) | 1, 0};
+      const BinaryRepeatParams strides(1, 1, 1, 8, step.second == 0 ? 0 : 8, 5 + step.first);
+      return Sub(target, first, tensor(step.second), mask, count / 64, strides, at);
+    }
+    case Action::MaskedShorts: {
+      uint64_t mask[2] = {maskOf(step, round), step.second < 2 ? 0 : maskOf(step, round + 1)};
+      const UnaryRepeatParams strides(1, 1, step.second % 2 == 0 ? 8 : 4, 8);
+      return Adds(target.ReinterpretCast<int16_t>(), first.ReinterpretCast<int16_t>(), int16_t{3},
+                  mask, count / 64, strides, at);
+    }
     case Action::Scalar: return target.SetValue(1, first.GetValue(2, at), at);
     case Action::LoadToVector:
       SetFlag<HardEvent::MTE2_V>(0, at);
@@ -141,29 +158,33 @@ class FastPaths : public testing::Test {
   }
 
   Result run(const std::vector<Step>& steps, const Launching& how, bool fastPaths) const {
+    const auto kernel = [&] {
+      for (uint32_t round = 0; round < kRounds; ++round) {
+        for (size_t index = 0; index < steps.size(); ++index) {
+          perform(steps[index], round, input_, output_, isa::Site("loop", index + 1));
+        }
+      }
+    };
+    return run(kernel, how, fastPaths);
+  }
+
+  Result run(const std::function<void()>& kernel, const Launching& how, bool fastPaths) const {
     const bool before = std::exchange(device::settings().fastPaths, fastPaths);
     aclrtMemset(output_, sizeof(int32_t) * kElements, 0, sizeof(int32_t) * kElements);
     Counter::all = Counter::fast = 0;
-    const Outcome outcome = tryKernel(
-        [&] {
-          for (uint32_t round = 0; round < kRounds; ++round) {
-            for (size_t index = 0; index < steps.size(); ++index) {
-              perform(steps[index], round, input_, output_, isa::Site("loop", index + 1));
-            }
-          }
-        },
-        how);
+    const Outcome outcome = tryKernel(kernel, how);
     device::settings().fastPaths = before;
     return {outcome, {output_, output_ + kElements}, Counter::all, Counter::fast};
   }
+
+  int32_t* input_ = nullptr;
+  int32_t* output_ = nullptr;
 
  private:
   const checker::CheckRegistration counting_{
       [](const checker::PipeClocks&, checker::Reports&) -> std::unique_ptr<checker::Check> {
         return std::make_unique<Counter>();
       }};
-  int32_t* input_ = nullptr;
-  int32_t* output_ = nullptr;
 };
 
 TEST_F(FastPaths, ChangeNoResultAndNoFinding) {
@@ -189,6 +210,34 @@ TEST_F(FastPaths, ChangeNoResultAndNoFinding) {
   }
   EXPECT_GT(withErrors, kSeeds / 5);
   EXPECT_LT(withErrors, kSeeds * 4 / 5);
+}
+
+// The checker folds the log of such a loop, and must find the same in it afterwards.
+TEST_F(FastPaths, ChangeNoFindingAfterAHistogram) {
+  uint32_t withErrors = 0;
+  for (uint32_t seed = 0; seed < 16; ++seed) {
+    const auto kernel = [&] {
+      std::mt19937 random(seed + GetBlockIdx());
+      // With odd seeds, the two cores' bins meet.
+      GlobalTensor<int32_t> bins;
+      bins.SetGlobalBuffer(output_ + (GetBlockIdx() * (seed % 2 == 0 ? 2048 : 2040)));
+      for (uint32_t round = 0; round < 12000; ++round) {
+        const uint32_t bin = random() % 1024 * 2;
+        bins.SetValue(bin, bins.GetValue(bin) + 1);
+        if (seed % 4 < 2 && round % 100 == 0) PipeBarrier<PIPE_ALL>();
+      }
+      if (seed % 8 < 4) {
+        DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(bins);
+        PipeBarrier<PIPE_ALL>();
+      }
+      DataCopy(LocalTensor<int32_t>(TPosition::VECCALC, 0, 8), bins[512], 8);
+    };
+    const Launching how{.blocks = 1 + (seed / 8), .threads = 1};
+    const Result on = run(kernel, how, true);
+    ASSERT_EQ(on.outcome.text, run(kernel, how, false).outcome.text) << seed;
+    withErrors += on.outcome.text.find("error:") != std::string::npos ? 1 : 0;
+  }
+  EXPECT_EQ(withErrors, 10U);
 }
 
 TEST_F(FastPaths, HideNoRoundFromARegisteredCheck) {

@@ -1,13 +1,14 @@
 #include "checker/access_log.h"
 
 #include <algorithm>
-#include <tuple>
+
+#include "checker/sweep_folding.h"
 
 namespace foothill::checker {
 namespace {
 
 constexpr size_t kMostOpen = 12;
-constexpr size_t kMostClosedOnChip = 4096;
+constexpr uint32_t kFewStrays = 64;
 // To test more touches of a sweep one by one could take quadratic time.
 constexpr uint64_t kMostCandidates = 32;
 
@@ -28,14 +29,10 @@ Range candidatesOf(const Sweep& sweep, Epoch complete, Range hull) {
   return indices & Range{lowest, ((hull.end - start.begin - 1) / sweep.distance()) + 1};
 }
 
-auto placeOf(const Sweep& sweep) {
-  const Region& region = sweep.first.region;
-  return std::tuple(region.hull.begin, region.hull.end, region.shape, sweep.step, sweep.count);
-}
-
 }  // namespace
 
 std::optional<Conflict> AccessLog::findAfter(Epoch complete, const Region& region) {
+  if (strays_ != nullptr) closeStrays();
   for (size_t position = sweeps_.size(); position-- > closed_;) {
     const Sweep& sweep = sweeps_[position];
     if (sweep.lastEpoch() <= complete || !sweep.hull().overlaps(region.hull)) continue;
@@ -90,8 +87,47 @@ Sweep& AccessLog::append(const Touch& touch) {
   ++arrangement_;
   noteRearranged();
   if (sweeps_.size() - closed_ == kMostOpen) closeUpTo(closed_ + 1);
-  if (onChip_ && closed_ >= kMostClosedOnChip) dropSuperseded();
+  if (closed_ >= mostClosed_) shrink();
   return sweeps_.emplace_back(Sweep{touch});
+}
+
+void AccessLog::recordScalar(const Touch& touch) {
+  latest_ = touch.epoch;
+  hull_.include(touch.region.hull);
+  const bool mayGather = touch.origin->cached && touch.region.shape == nullptr;
+  if (strays_ != nullptr) {
+    if (!strays_->isCurrentFor(touch)) {
+      closeStrays();
+      if (closed_ >= mostClosed_) shrink();
+    } else if (mayGather && strays_->add(touch)) {
+      return;
+    }
+  }
+  if (absorb(touch) != nullptr) return;
+  const Sweep* last = sweeps_.empty() ? nullptr : &sweeps_.back();
+  const bool goesOn = last != nullptr && last->count <= 2 && last->first.epoch == touch.epoch &&
+                      last->first.phase == touch.phase;
+  strayCount_ = goesOn ? strayCount_ + 1 : 0;
+  if (mayGather && strayCount_ > kFewStrays) {
+    if (strays_ == nullptr) strays_ = std::make_shared<StrayTouches>(touch);
+    if (strays_->start(touch)) return;
+  }
+  append(touch);
+}
+
+void AccessLog::closeStrays() {
+  const FoldedSweeps strays = std::exchange(strays_, nullptr)->toSweeps();
+  strayCount_ = 0;
+  sweeps_.insert(sweeps_.begin() + static_cast<ptrdiff_t>(closed_), strays.sweeps.begin(),
+                 strays.sweeps.end());
+  foldedShapes_.insert(foldedShapes_.end(), strays.shapes.begin(), strays.shapes.end());
+  closeUpTo(closed_ + strays.sweeps.size());
+}
+
+std::vector<Sweep> AccessLog::takeSweeps(ShapeTable& shapes) {
+  if (strays_ != nullptr) closeStrays();
+  shapes.adopt(foldedShapes_);
+  return std::move(sweeps_);
 }
 
 void AccessLog::closeUpTo(size_t end) {
@@ -104,6 +140,8 @@ void AccessLog::closeUpTo(size_t end) {
 }
 
 void AccessLog::indexClosed() {
+  constexpr size_t kFewSweeps = 64;
+  if (onChip_ && closed_ > kFewSweeps) dropSuperseded();
   // Sweeps overlap in time, so one that comes later in the log may hold older touches.
   std::vector<IntervalMap<Mark>::Segment> newer;
   const auto mark = [&](Range range, const Mark& latest) {
@@ -128,18 +166,41 @@ void AccessLog::indexClosed() {
   }
 }
 
+void AccessLog::shrink() {
+  if (onChip_) {
+    dropSuperseded();
+    if (closed_ > kMostClosed / 2) indexClosed();
+    return;
+  }
+  FoldedSweeps folded = foldScalarTouches(std::span(sweeps_).first(closed_), keepsEachWrite_);
+  sweeps_.erase(sweeps_.begin(), sweeps_.begin() + static_cast<ptrdiff_t>(closed_));
+  sweeps_.insert(sweeps_.begin(), folded.sweeps.begin(), folded.sweeps.end());
+  foldedShapes_ = std::move(folded.shapes);
+  closed_ = folded.sweeps.size();
+  // Each folding goes over all that is left of the earlier ones.
+  mostClosed_ = std::max(kMostClosed, (foldedShapes_.size() * 8) + (closed_ * 3));
+  indexed_ = 0;
+  index_.clear();
+}
+
 void AccessLog::dropSuperseded() {
+  noteRearranged();
   const auto open = sweeps_.begin() + static_cast<ptrdiff_t>(closed_);
-  std::sort(sweeps_.begin(), open, [](const Sweep& one, const Sweep& other) {
-    const auto order = placeOf(one) <=> placeOf(other);
-    return order != 0 ? order < 0 : one.first.epoch > other.first.epoch;
-  });
-  const auto kept = std::unique(sweeps_.begin(), open, [](const Sweep& one, const Sweep& other) {
-    return placeOf(one) == placeOf(other);
-  });
-  closed_ = kept - sweeps_.begin();
-  sweeps_.erase(kept, open);
-  if (closed_ > kMostClosedOnChip / 2) indexClosed();
+  closed_ = removeSuperseded({sweeps_.begin(), open});
+  sweeps_.erase(sweeps_.begin() + static_cast<ptrdiff_t>(closed_), open);
+}
+
+void AccessLog::allowFolding(bool keepsEachWrite) {
+  keepsEachWrite_ = keepsEachWrite;
+  gathersStrays_ = !keepsEachWrite;
+  mostClosed_ = kMostClosed;
+}
+
+void AccessLog::listShapes(std::vector<const Shape*>& shapes) {
+  dropSuperseded();
+  for (const Sweep& sweep : sweeps_) {
+    if (sweep.first.region.shape != nullptr) shapes.push_back(sweep.first.region.shape);
+  }
 }
 
 void AccessLog::forgetShapes() {

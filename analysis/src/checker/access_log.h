@@ -51,6 +51,8 @@ struct Conflict {
   Range bytes;
 };
 
+class StrayTouches;
+
 /// All that one pipe did to one memory, with one use. The last few sweeps are open: they grow, and
 /// queries scan them. Older ones are sorted by address only when a query needs them, which never
 /// happens in a loop that is well synchronised.
@@ -73,15 +75,16 @@ class AccessLog {
   /// A touch of `region` in an epoch after `complete`.
   std::optional<Conflict> findAfter(Epoch complete, const Region& region);
 
-  /// Returns the sweep that took the touch.
+  [[gnu::always_inline]] void record(const Touch& touch) {
+    if (!gathersStrays_) return void(add(touch));
+    recordScalar(touch);
+  }
+  /// The same for any pipe but the scalar unit. Returns the sweep that took the touch.
   [[gnu::always_inline]] Sweep& add(const Touch& touch) {
     latest_ = touch.epoch;
     hull_.include(touch.region.hull);
-    const Sweep* const open = sweeps_.data() + closed_;
-    for (Sweep* sweep = sweeps_.data() + sweeps_.size(); sweep != open;) {
-      if (absorb(*--sweep, touch)) return *sweep;
-    }
-    return append(touch);
+    Sweep* sweep = absorb(touch);
+    return sweep != nullptr ? *sweep : append(touch);
   }
 
   /// A quick way to `add` a touch that continues the sweep which took the last of its origin and
@@ -104,24 +107,42 @@ class AccessLog {
   /// Adds the renewable touches that meet `region`. False if others, after `complete`, may too.
   bool listRenewable(Epoch complete, const Region& region, std::vector<const Touch*>& found) const;
 
+  /// For a log of the scalar unit's use of global memory: see sweep_folding.h.
+  void allowFolding(bool keepsEachWrite);
+
+  /// Drops what it can of an on-chip log, and adds the shapes that it still points to.
+  void listShapes(std::vector<const Shape*>& shapes);
   /// Leaves an on-chip log with no pointer to a shape.
   void forgetShapes();
   /// For a copy that outlives the counter which it was made with.
   void countIn(uint64_t& rearrangements) { rearrangements_ = &rearrangements; }
-  std::vector<Sweep> takeSweeps() { return std::move(sweeps_); }
+  /// `shapes` gets those of their shapes that are the log's own.
+  std::vector<Sweep> takeSweeps(ShapeTable& shapes);
 
  private:
+  static constexpr size_t kMostClosed = 4096;
+
   struct Mark {
     Epoch epoch;
     const Origin* origin;
     bool operator==(const Mark&) const = default;
   };
 
+  [[gnu::always_inline]] Sweep* absorb(const Touch& touch) {
+    const Sweep* const open = sweeps_.data() + closed_;
+    for (Sweep* sweep = sweeps_.data() + sweeps_.size(); sweep != open;) {
+      if (absorb(*--sweep, touch)) return sweep;
+    }
+    return nullptr;
+  }
   bool absorb(Sweep& sweep, const Touch& touch) const;
+  void recordScalar(const Touch& touch);
+  void closeStrays();
   void noteRearranged() const { *rearrangements_ += onChip_ ? 1 : 0; }
   Sweep& append(const Touch& touch);
   void closeUpTo(size_t end);
   void indexClosed();
+  void shrink();
   void dropSuperseded();
   std::optional<Conflict> findClosed(Epoch complete, const Region& region);
 
@@ -129,6 +150,8 @@ class AccessLog {
   Use use_;
   bool onChip_;
   bool isRaw_;
+  bool keepsEachWrite_ = true;
+  bool gathersStrays_ = false;
   uint64_t* rearrangements_;
   uint64_t arrangement_ = 0;
   Epoch latest_ = 0;
@@ -140,6 +163,10 @@ class AccessLog {
   Epoch closedLatest_ = 0;
   Range closedHull_ = kNoRange;
   IntervalMap<Mark> index_;
+  size_t mostClosed_ = onChip_ ? kMostClosed : SIZE_MAX;  ///< before it shrinks
+  SharedShapes foldedShapes_;
+  uint32_t strayCount_ = 0;  ///< of the last sweeps in a row that are short, and of one epoch
+  std::shared_ptr<StrayTouches> strays_;  ///< in no sweep yet
 };
 
 [[gnu::always_inline]] inline bool AccessLog::absorb(Sweep& sweep, const Touch& touch) const {

@@ -232,6 +232,7 @@ class CoreChecker final : public device::CoreObserver {
   }
 
   [[gnu::noinline]] void check(const Instruction& instruction) {
+    hazards_.trimShapes();
     if (operands_.size() < instruction.accesses.size()) {
       operands_.resize(instruction.accesses.size());
     }

@@ -68,11 +68,13 @@ void TraceRecorder::noteFlagWrite(const Operand& target, const WriteSource& sour
 
   const Step step{Step::Kind::FlagWrite, signs, indexOf(clock), time_, target.touch.region.hull};
   Step* last = trace_->steps.empty() ? nullptr : &trace_->steps.back();
-  if (last != nullptr && last->kind == step.kind && last->signs == signs &&
-      last->operand == step.operand && last->time == step.time &&
-      last->where.end == step.where.begin) {
+  if (last == nullptr || last->kind != step.kind || last->signs != signs ||
+      last->operand != step.operand || last->time != step.time) {
+    flagged_.clear();
+    trace_->steps.push_back(step);
+  } else if (last->where.end == step.where.begin) {
     last->where.end = step.where.end;
-  } else {
+  } else if (flagged_.add(step.where)) {
     trace_->steps.push_back(step);
   }
 }

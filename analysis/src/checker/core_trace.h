@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "checker/page_table.h"
 #include "checker/pipe_hazards.h"
 #include "checker/written_values.h"
 
@@ -148,6 +149,8 @@ class TraceRecorder {
   const Origin* lastOutput_ = nullptr;
   Epoch lastOutputEpoch_ = 0;
   bool hasWrittenBack_ = false;
+  /// Bytes of the latest steps, which are alike in all else. A histogram repeats them endlessly.
+  SparseByteSet flagged_;
 
   bool hasFlushed_ = false;
   uint32_t pollsLeft_ = 4;

@@ -28,19 +28,35 @@ Range inProportion(Range part, uint64_t sourceBytes, const Access& target) {
   return {begin / element * element, std::min(bytes, device::divideUp(end, element) * element)};
 }
 
+/// Sets all bits of each element that has any. An element has 1 to 32 bytes, a power of two.
+class WholeElements {
+ public:
+  explicit WholeElements(uint64_t bytes)
+      : shift_(bytes - 1), highBits_((kAllBits / ((uint64_t{1} << bytes) - 1)) << shift_) {}
+
+  uint64_t operator()(uint64_t bits) const {
+    const uint64_t any = (((bits & ~highBits_) + ~highBits_) | bits) & highBits_;
+    return any | (any - (any >> shift_));
+  }
+
+ private:
+  uint64_t shift_;
+  uint64_t highBits_;
+};
+
 }  // namespace
 
-void Definedness::undefine(IntervalMap<Cause>& memory) { memory.assign(kEveryAddress, nullptr); }
+UndefinedMap& Definedness::start(std::optional<UndefinedMap>& memory) { return memory.emplace(); }
 
 void Definedness::define(Space space, Range range) {
   if (space == Space::Global) return global_.noteWritten({range});
-  undefinedIn(space).erase(range);
+  undefinedIn(space).define(range);
 }
 
 void Definedness::adopt(Space space, Range range, Definedness& writer, Space from) {
   define(space, range);
   writer.undefinedIn(from).forEach(range, [&](Range part, Cause cause) {
-    undefinedIn(space).assign(part, cause);
+    undefinedIn(space).undefine(part, cause);
     ++losses_;
   });
 }
@@ -62,7 +78,7 @@ void Definedness::forEachUndefined(const Operand& source, Visit&& visit) {
   const Origin* reader = source.touch.origin;
   const bool isGlobal = access.space == Space::Global;
   const WrittenPointer written = isGlobal ? global_.find(access.address).written : nullptr;
-  if (isGlobal ? !written : !undefinedIn(access.space).firstIn(source.touch.region.hull)) return;
+  if (isGlobal ? !written : !undefinedIn(access.space).meets(source.touch.region)) return;
 
   uint64_t position = 0;
   access.footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
@@ -91,15 +107,20 @@ void Definedness::propagate(const device::Instruction& instruction,
     const bool isUsed = isSource(target) && (operand.touch.origin->pipe == Pipe::S ||
                                              (isGlobal && operands.size() == 1));
     if (target.kind == AccessKind::Read && !isUsed) continue;
+    const bool isStored = !isGlobal && !isUsed;
+    const bool keepsOrder = instruction.flow == Flow::InOrder && instruction.reach == nullptr;
     stretches_.clear();
+    words_.assign(1, 0);
     if (target.kind == AccessKind::Clobber) {
       stretches_.push_back({{0, target.footprint.bytes()}, operand.touch.origin});
     } else {
       for (const Operand& source : operands) {
-        if (isSource(*source.access)) collect(instruction, source, target);
+        if (!isSource(*source.access)) continue;
+        if (isStored && keepsOrder && collectAlike(source, operand)) continue;
+        collect(instruction, source, target);
       }
     }
-    if (!isGlobal && !isUsed) {
+    if (isStored) {
       store(operand);
     } else if (!stretches_.empty() && target.kind != AccessKind::Clobber) {
       report(operand, stretches_.front(), instruction.flow);
@@ -140,34 +161,106 @@ void Definedness::collect(const device::Instruction& instruction, const Operand&
   if (!isExact && undefinedBytes != total) stretches_.resize(before);
 }
 
+bool Definedness::collectAlike(const Operand& source, const Operand& target) {
+  const Access& access = *source.access;
+  const Range hull = source.touch.region.hull;
+  const Shape* shape = source.touch.region.shape;
+  const device::Footprint& footprint = target.access->footprint;
+  const uint64_t element = std::max(1, target.access->elementBits / 8);
+  if (access.space == Space::Global || shape != target.touch.region.shape ||
+      !std::has_single_bit(element) || element > device::kBlockBytes) {
+    return false;
+  }
+  const UndefinedMap& undefined = undefinedIn(access.space);
+  if (shape != nullptr ? !shape->isFine() || !shape->isAlignedTo(element)
+                       : !footprint.isContiguous() || !access.footprint.isContiguous() ||
+                             footprint.bytes() != hull.size() || !undefined.hasBitsIn(hull)) {
+    return false;
+  }
+  const WholeElements widened(element);
+  undefined.forEachPart(hull, [&](Range part, Cause cause, const ByteSet* chosen) {
+    const Range offsets{part.begin - hull.begin, part.end - hull.begin};
+    const size_t first = words_.size();
+    const uint64_t skipped = offsets.begin / kWordBits;
+    words_.resize(first + device::divideUp(offsets.end, kWordBits) - skipped + 1);
+    uint64_t* const words = &words_[first];
+    const uint64_t* const lanes = shape != nullptr ? shape->offsets().words() : nullptr;
+    uint64_t any = 0;
+    const auto fill = [&](auto wordAt) {
+      forEachWord(offsets, [=, &any](uint64_t index, uint64_t bits) {
+        if (lanes != nullptr) bits &= lanes[index];
+        any |= words[index - skipped] = widened(bits & wordAt(index));
+      });
+    };
+    if (chosen != nullptr) {
+      fill(chosen->placedAt(-access.address));
+    } else {
+      fill([](uint64_t /*index*/) { return kAllBits; });
+    }
+    if (any == 0) return words_.resize(first);
+    const Range elements{device::alignDown(offsets.begin, element),
+                         std::min(footprint.extent(), device::alignUp(offsets.end, element))};
+    stretches_.push_back({elements, cause != nullptr ? cause : source.touch.origin, first});
+  });
+  return true;
+}
+
 void Definedness::store(const Operand& target) {
   const Access& access = *target.access;
-  IntervalMap<Cause>& undefined = undefinedIn(access.space);
-  if (undefined.firstIn(target.touch.region.hull)) {
-    target.touch.region.forEachRange([&](Range range) {
-      if (undefined.firstIn(range)) undefined.erase(range);
-    });
-  }
+  UndefinedMap& undefined = undefinedIn(access.space);
+  undefined.define(target.touch.region);
   if (stretches_.empty()) return;
   ++losses_;
-  for (const Stretch& stretch : stretches_) {
-    access.footprint.forEachRun(
-        stretch.range.begin, stretch.range.size(), [&](uint64_t offset, uint64_t bytes) {
-          undefined.assign({access.address + offset, access.address + offset + bytes},
-                           stretch.value);
-        });
+  for (auto next = stretches_.begin(); next != stretches_.end();) {
+    const auto first = next++;
+    if (first->firstWord != 0) {
+      const auto [begin, end] = first->range;
+      const ByteView bytes(&words_[first->firstWord - 1],
+                           access.address + device::alignDown(begin, kWordBits));
+      undefined.undefine({access.address + begin, access.address + end}, bytes, first->cause);
+      continue;
+    }
+    while (next != stretches_.end() && next->cause == first->cause && next->firstWord == 0) ++next;
+    storeRuns(target, {first, next});
   }
   exposed_[static_cast<size_t>(access.space)].forEach(
-      target.touch.region.hull, [&](Range part, std::monostate) { undefined.erase(part); });
+      target.touch.region.hull, [&](Range part, std::monostate) { undefined.define(part); });
+}
+
+void Definedness::storeRuns(const Operand& target, std::span<const Stretch> stretches) {
+  constexpr size_t kFewStretches = 8;
+  const Access& access = *target.access;
+  const Cause cause = stretches.front().cause;
+  UndefinedMap& undefined = undefinedIn(access.space);
+  const auto forEachRun = [&](auto visit) {
+    for (const Stretch& stretch : stretches) {
+      access.footprint.forEachRun(
+          stretch.range.begin, stretch.range.size(), [&](uint64_t offset, uint64_t bytes) {
+            visit(Range{access.address + offset, access.address + offset + bytes});
+          });
+    }
+  };
+  if (stretches.size() < kFewStretches && !target.touch.region.isFine()) {
+    return forEachRun([&](Range run) { undefined.undefine(run, cause); });
+  }
+  runs_.reserve(target.touch.region.hull.end);
+  Range hull = kNoRange;
+  forEachRun([&](Range run) {
+    runs_.add(run);
+    hull.include(run);
+  });
+  if (hull.empty()) return;
+  undefined.undefine(hull, runs_.placedAt(0), cause);
+  runs_.remove(hull);
 }
 
 void Definedness::report(const Operand& operand, const Stretch& stretch, Flow flow) {
   const Origin& origin = *operand.touch.origin;
-  const auto fromGlobal = globalCauses_.find(stretch.value);
+  const auto fromGlobal = globalCauses_.find(stretch.cause);
   if (fromGlobal == globalCauses_.end()) {
-    reports_.add(device::Kind::UninitializedRead, origin, stretch.value,
+    reports_.add(device::Kind::UninitializedRead, origin, stretch.cause,
                  [&](device::Finding& finding) { describe(finding, operand, stretch, flow); });
-  } else if (reportedFromGlobal_.emplace(&origin, stretch.value).second) {
+  } else if (reportedFromGlobal_.emplace(&origin, stretch.cause).second) {
     device::Finding finding{device::Kind::UninitializedRead, origin.site};
     describe(finding, operand, stretch, flow);
     globalReports_.add(reports_.core().id(), std::move(finding), fromGlobal->second.memory);
@@ -177,7 +270,7 @@ void Definedness::report(const Operand& operand, const Stretch& stretch, Flow fl
 void Definedness::describe(device::Finding& finding, const Operand& operand, const Stretch& stretch,
                            Flow flow) const {
   const Origin& origin = *operand.touch.origin;
-  const Origin& cause = *stretch.value;
+  const Origin& cause = *stretch.cause;
   const Access& access = *operand.access;
   std::string bytes;
   if (flow == Flow::Shuffled) {

@@ -4,11 +4,13 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <vector>
 
 #include "checker/pipe_hazards.h"
+#include "checker/undefined_map.h"
 #include "checker/unwritten_global.h"
 
 namespace foothill::checker {
@@ -31,9 +33,7 @@ class Definedness {
         return false;
       }
       if (access->kind == device::AccessKind::Clobber) return false;
-      const IntervalMap<Cause>& undefined = undefinedIn(access->space);
-      const Range hull = touch.region.hull;
-      if (hull.end > undefined.lowest() && undefined.firstIn(hull)) return false;
+      if (undefinedIn(access->space).meets(touch.region)) return false;
     }
     return true;
   }
@@ -41,7 +41,7 @@ class Definedness {
   uint64_t losses() const { return losses_; }
 
   UnwrittenGlobal& global() { return global_; }
-  bool isDefined(device::Space space, Range range) { return !undefinedIn(space).firstIn(range); }
+  bool isDefined(device::Space space, Range range) { return !undefinedIn(space).meets({range}); }
   void forEachUndefinedInUb(device::Run range, const std::function<void(device::Run)>& visit);
 
   void define(device::Space space, Range range);
@@ -51,25 +51,29 @@ class Definedness {
   void expose(device::Space space, Range range);
 
  private:
-  /// The call that left filler, or else the first that read the unwritten bytes. Null until then.
-  using Cause = const Origin*;
-  /// A range of an operand's bytes, counted in element order.
-  using Stretch = IntervalMap<Cause>::Segment;
+  struct Stretch {
+    Range range;  ///< of an operand's bytes, counted in element order
+    Cause cause;
+    /// Unless this is zero, `range` is of offsets, and their bits begin here in `words_`.
+    size_t firstWord = 0;
+  };
 
-  IntervalMap<Cause>& undefinedIn(device::Space space) {
-    IntervalMap<Cause>& undefined = undefined_[static_cast<size_t>(space)];
-    // The range past the memory's end stays, so only a map that is new is empty.
-    if (undefined.empty()) undefine(undefined);
-    return undefined;
+  UndefinedMap& undefinedIn(device::Space space) {
+    std::optional<UndefinedMap>& undefined = undefined_[static_cast<size_t>(space)];
+    return undefined ? *undefined : start(undefined);
   }
-  [[gnu::cold]] static void undefine(IntervalMap<Cause>& memory);
+  [[gnu::cold]] static UndefinedMap& start(std::optional<UndefinedMap>& memory);
   void propagate(const device::Instruction& instruction, std::span<const Operand> operands);
   /// Calls `visit(part, position, cause)`, with the part's place in element order.
   template <class Visit>
   void forEachUndefined(const Operand& source, Visit&& visit);
   void collect(const device::Instruction& instruction, const Operand& source,
                const device::Access& target);
+  /// The same a word at a time, for a source whose bytes lie as the target's do. False if not.
+  bool collectAlike(const Operand& source, const Operand& target);
   void store(const Operand& target);
+  /// For stretches with one cause and no bits.
+  void storeRuns(const Operand& target, std::span<const Stretch> stretches);
   void report(const Operand& operand, const Stretch& stretch, device::Flow flow);
   void describe(device::Finding& finding, const Operand& operand, const Stretch& stretch,
                 device::Flow flow) const;
@@ -85,10 +89,12 @@ class Definedness {
   UnwrittenGlobal global_;
   std::map<Cause, GlobalCause> globalCauses_;
   std::set<std::pair<const Origin*, Cause>> reportedFromGlobal_;
-  std::array<IntervalMap<Cause>, device::kLocalSpaceCount> undefined_;
+  std::array<std::optional<UndefinedMap>, device::kLocalSpaceCount> undefined_;
   std::array<IntervalSet, device::kLocalSpaceCount> exposed_;
   uint64_t losses_ = 0;
   std::vector<Stretch> stretches_;  ///< of the target that is being worked out
+  std::vector<uint64_t> words_;     ///< of those stretches
+  ByteSet runs_;                    ///< for `storeRuns`
 };
 
 }  // namespace foothill::checker

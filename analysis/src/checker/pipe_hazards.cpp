@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "foothill/device/call.h"
+#include "foothill/device/settings.h"
 
 namespace foothill::checker {
 namespace {
@@ -112,15 +113,30 @@ bool PipeHazards::ordersAutomatically(const Origin& one, const Origin& other) co
 
 AccessLog& PipeHazards::addLog(Space space, const Origin& origin) {
   ++rearrangements_;
-  return logsOf(space).emplace_back(origin.pipe, origin.use, space != Space::Global,
-                                    rearrangements_, origin.isRaw);
+  AccessLog& log = logsOf(space).emplace_back(origin.pipe, origin.use, space != Space::Global,
+                                              rearrangements_, origin.isRaw);
+  if (space == Space::Global && origin.pipe == Pipe::S && !isAtomic(origin.use) &&
+      device::settings().fastPaths) {
+    const device::LaunchInfo& launch = reports_.core().info();
+    log.allowFolding(origin.use == Use::Write && launch.blocks * launch.coresPerBlock() > 1);
+  }
+  return log;
 }
 
-void PipeHazards::forgetLocalShapes() {
-  for (size_t space = 0; space < device::kLocalSpaceCount; ++space) {
-    for (AccessLog& log : logs_[space]) log.forgetShapes();
+void PipeHazards::dropLocalShapes() {
+  const auto forEachLog = [&](auto visit) {
+    for (size_t space = 0; space < device::kLocalSpaceCount; ++space) {
+      std::ranges::for_each(logs_[space], visit);
+    }
+  };
+  std::vector<const Shape*> used;
+  forEachLog([&](AccessLog& log) { log.listShapes(used); });
+  localShapes_.keepOnly(std::move(used));
+  if (localShapes_.weight() > kMostWeight / 2) {
+    forEachLog([](AccessLog& log) { log.forgetShapes(); });
+    localShapes_ = {};
   }
-  localShapes_ = {};
+  mostLocalWeight_ = std::clamp(4 * localShapes_.weight(), kLittleWeight, kMostWeight);
 }
 
 std::optional<Conflict> PipeHazards::findRunningCopyInto(Range range) {
@@ -143,7 +159,7 @@ std::vector<AccessLog> PipeHazards::copyLogs(Space space, uint64_t& rearrangemen
 
 void PipeHazards::takeGlobal(std::vector<Sweep>& sweeps, ShapeTable& shapes) {
   for (AccessLog& log : logsOf(Space::Global)) {
-    std::vector<Sweep> taken = log.takeSweeps();
+    std::vector<Sweep> taken = log.takeSweeps(globalShapes_);
     if (taken.size() > sweeps.size()) taken.swap(sweeps);
     sweeps.insert(sweeps.end(), taken.begin(), taken.end());
   }

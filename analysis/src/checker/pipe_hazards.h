@@ -34,8 +34,12 @@ class PipeHazards {
   }
 
   [[gnu::always_inline]] void record(std::span<const Operand> operands) {
-    for (const auto& [access, touch] : operands) logOf(access->space, *touch.origin).add(touch);
-    if (localShapes_.runCount() > kMostLocalShapeRuns) forgetLocalShapes();
+    for (const auto& [access, touch] : operands) logOf(access->space, *touch.origin).record(touch);
+  }
+
+  /// Call this between instructions. It may destroy any shape of on-chip memory.
+  void trimShapes() {
+    if (localShapes_.weight() > mostLocalWeight_) dropLocalShapes();
   }
 
   /// A quick test, which is false only if `check` would find nothing for this operand.
@@ -87,12 +91,13 @@ class PipeHazards {
   void takeGlobal(std::vector<Sweep>& sweeps, ShapeTable& shapes);
 
  private:
-  // Gathers can bring a new shape with every instruction.
-  static constexpr size_t kMostLocalShapeRuns = size_t{1} << 20;
+  // Masks and gathers can bring a new shape with every instruction.
+  static constexpr size_t kLittleWeight = size_t{1} << 20;
+  static constexpr size_t kMostWeight = size_t{16} << 20;
 
   void resolve(Pipe pipe, std::span<const Operand> operands);
   AccessLog& addLog(device::Space space, const Origin& origin);
-  void forgetLocalShapes();
+  void dropLocalShapes();
   template <class Visit>
   void forEachConflict(Pipe pipe, std::span<const Operand> operands, Visit&& visit);
   void reportAll(Pipe pipe, std::span<const Operand> operands);
@@ -113,6 +118,7 @@ class PipeHazards {
   /// By origin: loads that overwrite their own earlier rounds, while nothing on chip is read.
   std::map<const Origin*, device::Finding> reloads_;
   ShapeTable localShapes_;
+  size_t mostLocalWeight_ = kLittleWeight;
   ShapeTable globalShapes_;
 };
 

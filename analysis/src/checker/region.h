@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "checker/interval_map.h"
+#include "checker/byte_set.h"
 #include "foothill/device/events.h"
 
 namespace foothill::checker {
@@ -15,13 +15,27 @@ namespace foothill::checker {
 class Shape {
  public:
   explicit Shape(const device::Footprint& footprint);
+  /// One that is no footprint. The first and the last of its `extent` offsets are in the set.
+  Shape(ByteSet offsets, uint64_t extent);
   Shape(const Shape&) = delete;
   Shape& operator=(const Shape&) = delete;
 
   bool matches(const device::Footprint& footprint) const;
   /// The distance between rows if each is a single run, or else zero.
-  uint64_t stride() const { return pattern_.empty() ? footprint_.stride() : 0; }
+  uint64_t stride() const { return hasPlainRows_ ? footprint_.stride() : 0; }
   uint64_t rowBytes() const { return footprint_.rowBytes(); }
+  /// Whether every run is whole elements of `bytes`, a power of two, at a multiple of that.
+  bool isAlignedTo(uint64_t bytes) const { return (sizesAndOffsets_ & (bytes - 1)) == 0; }
+  /// Roughly the most memory that it takes.
+  size_t weight() const;
+
+  /// Whether its runs lie so close that a bit for each byte is quicker than a list.
+  bool isFine() const { return isFine_; }
+  /// Of a shape that is fine.
+  const ByteSet& offsets() const {
+    if (!offsets_.isReserved()) listOffsets();
+    return offsets_;
+  }
 
   /// The lowest run of offsets from `offset` on, which must be below the extent.
   Range runFrom(uint64_t offset) const;
@@ -29,17 +43,28 @@ class Shape {
   /// Calls `visit(offset, bytes)` for disjoint runs, in ascending order.
   template <class Visit>
   void forEachRun(Visit&& visit) const {
-    if (pattern_.empty()) return footprint_.forEachRun(visit);
-    for (const Range& run : sortedRuns()) visit(run.begin, run.size());
+    if (hasPlainRows_) return footprint_.forEachRun(visit);
+    const auto visitRun = [&](Range run) { visit(run.begin, run.size()); };
+    if (isFine_) return forEachRunOfBits({0, footprint_.extent()}, offsets(), visitRun);
+    for (const Range& run : sortedRuns()) visitRun(run);
   }
 
  private:
+  void listOffsets() const;
   const std::vector<Range>& sortedRuns() const;
 
   std::vector<device::Run> pattern_;
+  std::vector<uint32_t> places_;
   device::Footprint footprint_;
-  mutable std::vector<Range> sortedRuns_;  ///< made on first use, as most shapes never need them
+  uint64_t sizesAndOffsets_ = 1;  ///< all their bits together
+  bool hasPlainRows_ = false;
+  bool isFine_ = true;
+  // Each is made on first use, as most shapes never need it.
+  mutable ByteSet offsets_;
+  mutable std::vector<Range> sortedRuns_;
 };
+
+using SharedShapes = std::vector<std::shared_ptr<const Shape>>;
 
 struct Region {
   Range hull;
@@ -48,6 +73,10 @@ struct Region {
   bool operator==(const Region&) const = default;
   Region shifted(uint64_t bytes) const { return {{hull.begin + bytes, hull.end + bytes}, shape}; }
 
+  bool isFine() const { return shape != nullptr && shape->isFine(); }
+  /// Of a region that is fine, for the words of its hull.
+  ByteView view() const { return shape->offsets().placedAt(hull.begin); }
+
   /// Calls `visit(range)` for disjoint ranges, in ascending order.
   template <class Visit>
   void forEachRange(Visit&& visit) const {
@@ -55,6 +84,17 @@ struct Region {
     shape->forEachRun([&](uint64_t offset, uint64_t bytes) {
       visit(Range{hull.begin + offset, hull.begin + offset + bytes});
     });
+  }
+
+  /// Calls `visit(index, bits)` for all its bytes. A word may come more than once.
+  template <class Visit>
+  [[gnu::always_inline]] void forEachWord(Visit&& visit) const {
+    if (shape == nullptr) return checker::forEachWord(hull, visit);
+    if (!isFine()) return forEachRange([&](Range range) { checker::forEachWord(range, visit); });
+    const ByteView bytes = view();
+    const uint64_t last = (hull.end - 1) / kWordBits;
+    for (uint64_t index = hull.begin / kWordBits; index <= last; ++index)
+      visit(index, bytes(index));
   }
 };
 
@@ -70,18 +110,26 @@ class ShapeTable {
  public:
   Region regionOf(const device::Access& access) {
     const device::Footprint& footprint = access.footprint;
-    const bool dense = footprint.pattern().empty() && footprint.stride() <= footprint.rowBytes();
+    const bool dense = footprint.hasPlainRows() && footprint.stride() <= footprint.rowBytes();
     return {hullOf(access), dense ? nullptr : &intern(footprint)};
   }
 
-  /// A measure of the memory that the shapes take.
-  size_t runCount() const { return runCount_; }
+  /// Roughly the most memory that the shapes take.
+  size_t weight() const { return weight_; }
+  /// Destroys all shapes but these.
+  void keepOnly(std::vector<const Shape*> kept);
+  /// Keeps shapes alive that were made elsewhere.
+  void adopt(const SharedShapes& shapes) {
+    adopted_.insert(adopted_.end(), shapes.begin(), shapes.end());
+  }
 
  private:
   const Shape& intern(const device::Footprint& footprint);
 
   std::unordered_multimap<uint64_t, Shape> shapes_;
-  size_t runCount_ = 0;
+  const Shape* last_ = nullptr;  ///< the operands of a call often share theirs
+  SharedShapes adopted_;
+  size_t weight_ = 0;
 };
 
 }  // namespace foothill::checker

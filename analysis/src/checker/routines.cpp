@@ -27,7 +27,7 @@ bool fits(const Routine::Form& form, const device::Access& access) {
   return (access.address & form.fixedBits) == form.address && access.space == form.space &&
          access.kind == form.kind && footprint.bytes() == form.bytes &&
          footprint.extent() == form.extent && footprint.stride() == form.stride &&
-         footprint.pattern().empty();
+         footprint.hasPlainRows();
 }
 
 /// Whether the instruction is a round of `routine`, whose operands then describe it.
@@ -112,7 +112,7 @@ bool Routines::plan(Routine& routine, Operand& operand) {
   const Region& region = operand.touch.region;
   const Origin& origin = *operand.touch.origin;
   const device::Footprint& footprint = access.footprint;
-  if (!footprint.pattern().empty()) return false;
+  if (!footprint.hasPlainRows()) return false;
   const uint64_t fixedBits = access.space == Space::Global ? 0 : UINT64_MAX;
   routine.forms[&operand - routine.operands.data()] = {
       access.space,      access.kind,        access.address & fixedBits, fixedBits,

@@ -8,29 +8,14 @@ namespace foothill::checker {
 
 using device::Kind;
 
-Phase ScalarCache::access(const Touch& touch) {
+void ScalarCache::noteFetch(const Touch& touch) {
   const Range lines = linesOf(touch.region.hull);
-  auto& recent = recent_[touch.origin->use == Use::Read ? 0 : 1];
-  if (recent.range != lines) recent = {lines, fetch(touch)};
-  if (!outdated_.empty()) checkOutdated(touch);
-  if (touch.origin->use == Use::Write) dirty_.assign(touch.region.hull, touch.origin);
-  return recent.value;
-}
-
-Phase ScalarCache::fetch(const Touch& touch) {
-  const Range lines = linesOf(touch.region.hull);
-  const auto held = lines_.firstIn(lines);
-  if (held && held->range.size() == lines.size()) return held->value;
-
-  const Phase fetched = held ? held->value : touch.phase;
-  lines_.assign(lines, fetched);
   hull_.include(lines);
   // A copy into the very same bytes has been reported as unordered already.
   const auto copy = hazards_.findRunningCopyInto(lines);
   if (copy && !hazards_.findRunningCopyInto(touch.region.hull)) {
     outdated_.assign(copy->bytes, copy->origin);
   }
-  return fetched;
 }
 
 void ScalarCache::checkOutdated(const Touch& touch) {
@@ -48,25 +33,21 @@ void ScalarCache::checkOutdated(const Touch& touch) {
 }
 
 void ScalarCache::checkBypass(const Touch& touch) {
-  if (!lines_.firstIn(touch.region.hull)) return;
+  if (!lines_.holdsAnyOf(touch.region.hull)) return;
   const Origin& origin = *touch.origin;
   const bool reads = origin.use == Use::Read;
   std::optional<Writers::Segment> store;
   touch.region.forEachRange([&](Range range) {
-    if (!store) store = dirty_.firstIn(reads ? range : linesOf(range));
+    if (!store) store = lines_.firstStoreIn(reads ? range : linesOf(range));
     if (reads) return;
-    lines_.forEach(range, [&](Range part, Phase) { outdated_.assign(part, &origin); });
+    lines_.forEachHeld(range, [&](Range part) { outdated_.assign(part, &origin); });
   });
   if (store) report(reads ? CacheFault::UnpublishedStore : CacheFault::LostUpdate, origin, *store);
 }
 
 bool ScalarCache::flush(Range lines) {
-  const bool anyDirty = dirty_.firstIn(lines).has_value();
-  recent_ = {};
-  lines_.erase(lines);
-  dirty_.erase(lines);
   outdated_.erase(lines);
-  return anyDirty;
+  return lines_.drop(lines);
 }
 
 void ScalarCache::report(CacheFault fault, const Origin& origin, const Writers::Segment& earlier) {

@@ -1,12 +1,11 @@
 // One core's write-back cache of global memory, which only its scalar unit uses.
 #pragma once
 
+#include "checker/cached_lines.h"
 #include "checker/pipe_hazards.h"
 #include "foothill/device/align.h"
 
 namespace foothill::checker {
-
-inline constexpr uint64_t kLineBytes = 64;
 
 inline Range linesOf(Range bytes) {
   return {device::alignDown(bytes.begin, kLineBytes), device::alignUp(bytes.end, kLineBytes)};
@@ -31,7 +30,14 @@ class ScalarCache {
   ScalarCache(PipeHazards& hazards, Reports& reports) : hazards_(hazards), reports_(reports) {}
 
   /// Returns the phase in which the bytes entered the cache.
-  Phase access(const Touch& touch);
+  [[gnu::always_inline]] Phase access(const Touch& touch) {
+    const Range lines = linesOf(touch.region.hull);
+    Phase fetched = touch.phase;
+    if (lines_.fetch(lines, fetched)) noteFetch(touch);
+    if (!outdated_.empty()) checkOutdated(touch);
+    if (touch.origin->use == Use::Write) lines_.store(touch.region.hull, touch.origin);
+    return fetched;
+  }
   /// An access that goes straight to memory.
   void bypass(const Touch& touch) {
     if (mayHold(touch.region.hull)) checkBypass(touch);
@@ -43,18 +49,15 @@ class ScalarCache {
  private:
   using Writers = IntervalMap<const Origin*>;
 
-  Phase fetch(const Touch& touch);
+  void noteFetch(const Touch& touch);
   void checkOutdated(const Touch& touch);
   void checkBypass(const Touch& touch);
   void report(CacheFault fault, const Origin& origin, const Writers::Segment& earlier);
 
   PipeHazards& hazards_;
   Reports& reports_;
-  IntervalMap<Phase> lines_;
-  std::array<IntervalMap<Phase>::Segment, 2>
-      recent_{};  ///< the last read's lines, and the last store's
+  CachedLines lines_;
   Range hull_ = kNoRange;
-  Writers dirty_;
   Writers outdated_;  ///< bytes of cached lines that a copy has changed in memory
 };
 

@@ -4,6 +4,7 @@
 #include "foothill/device/settings.h"
 #include "vector/arithmetic.h"
 #include "vector/lanewise.h"
+#include "vector/whole_repeats.h"
 
 namespace foothill::isa {
 namespace {
@@ -67,8 +68,12 @@ void run(const ElementwiseCall& request, Site at, Compute compute) {
     const Scalar operand{type, scalar};
     call.issue(Pipe::V, Flow::InOrder, operands,
                row.form == ElementwiseForm::Scalar ? &operand : nullptr);
+    const auto computeBatch = [&](const LaneBatch& batch) { compute(call, type, scalar, batch); };
+    if (WholeRepeats::suit(call, walk, operands, request.operands)) {
+      return WholeRepeats(call, walk, operands, request.operands).map(computeBatch);
+    }
     mapLanes(
-        call, walk, operands, [&](const LaneBatch& batch) { compute(call, type, scalar, batch); },
+        call, walk, operands, computeBatch,
         row.rule == Rule::Accumulates ? sharingOfSums(type, request.operands) : Sharing::SameLanes);
   };
   const auto target = [&] { return walk.bind(request.operands[0], writing("dst", type)); };

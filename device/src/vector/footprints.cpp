@@ -1,8 +1,34 @@
 #include "vector/footprints.h"
 
+#include "foothill/device/vector/overlap.h"
+#include "simd/lane_moves.h"
 #include "vector/walk.h"
 
 namespace foothill::device {
+namespace {
+
+template <bool packs, size_t kBytes>
+void movePieces(std::byte* spread, std::span<const uint32_t> places, std::byte* packed) {
+#pragma GCC unroll 8
+  for (const uint32_t place : places) {
+    std::memcpy(packs ? packed : spread + place, packs ? spread + place : packed, kBytes);
+    packed += kBytes;
+  }
+}
+
+/// `pack` or `unpack` for an operand that has places of a common size. False for any other.
+template <bool packs>
+bool movePieces(const Access& operand, std::byte* packed) {
+  const std::span places = operand.footprint.places();
+  switch (operand.footprint.pieceBytes()) {
+    case 1: return movePieces<packs, 1>(operand.data, places, packed), true;
+    case 2: return movePieces<packs, 2>(operand.data, places, packed), true;
+    case 4: return movePieces<packs, 4>(operand.data, places, packed), true;
+    default: return false;
+  }
+}
+
+}  // namespace
 
 Footprint blocksOf(const Call& call, const VectorOperand& operand, uint64_t count) {
   RunList blocks(call, kBlocksPerRepeat);
@@ -13,36 +39,25 @@ Footprint blocksOf(const Call& call, const VectorOperand& operand, uint64_t coun
 }
 
 Footprint footprintAt(const Call& call, const Access& offsets, uint32_t base, uint32_t size) {
-  const std::span values(reinterpret_cast<const uint32_t*>(call.packed(offsets)),
-                         offsets.footprint.bytes() / sizeof(uint32_t));
-  RunList runs(call, values.size());
-  for (const uint32_t& value : values) {
-    const uint32_t offset = base + value;
-    if ((offset & (size - 1)) != 0) {
-      call.fault(Kind::Misaligned,
-                 "needs byte offsets that are multiples of {}, but entry {} of '{}' gives {}", size,
-                 &value - values.data(), offsets.role, offset);
-    }
-    runs.add(offset, size);
+  const auto* values = reinterpret_cast<const uint32_t*>(call.packed(offsets));
+  // A copy, since the instruction may overwrite its own offsets.
+  const std::span places = call.scratch<uint32_t>(offsets.footprint.bytes() / sizeof(uint32_t));
+  if (places.empty()) return {};
+  const simd::PlaceBounds bounds = simd::addBase(places.data(), values, places.size(), base);
+  if ((bounds.allBits & (size - 1)) != 0) {
+    const auto wrong = std::ranges::find_if(places, [&](uint32_t at) { return at % size != 0; });
+    call.fault(Kind::Misaligned,
+               "needs byte offsets that are multiples of {}, but entry {} of '{}' gives {}", size,
+               wrong - places.begin(), offsets.role, *wrong);
   }
-  return runs.footprint();
+  return Footprint::scattered(places, size, bounds.highest);
 }
 
 void gatherElements(const Call& call, const Access& target, const Access& source) {
-  std::byte* const packed = call.scratch(source.footprint.bytes()).data();
-  std::byte* next = packed;
-  source.footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
-    // Most runs are one element, which a copy of a fixed size moves much faster.
-    if (bytes == 2) {
-      std::memcpy(next, source.data + offset, 2);
-    } else if (bytes == 4) {
-      std::memcpy(next, source.data + offset, 4);
-    } else {
-      std::memcpy(next, source.data + offset, bytes);
-    }
-    next += bytes;
-  });
-  unpack(target, packed);
+  const bool isDirect = target.footprint.isContiguous() && !spansMeet(target, source);
+  std::byte* const packed = isDirect ? target.data : call.scratch(source.footprint.bytes()).data();
+  if (!movePieces<true>(source, packed)) pack(source, packed, 0, source.footprint.bytes());
+  if (!isDirect && !movePieces<false>(target, packed)) unpack(target, packed);
 }
 
 }  // namespace foothill::device

@@ -49,7 +49,8 @@ bool sameShape(const Footprint& one, const Footprint& other) {
   };
   return one.bytes() == other.bytes() && one.rowBytes() == other.rowBytes() &&
          one.stride() == other.stride() &&
-         std::ranges::equal(one.pattern(), other.pattern(), sameRun);
+         std::ranges::equal(one.pattern(), other.pattern(), sameRun) &&
+         std::ranges::equal(one.places(), other.places());
 }
 
 /// Whether both operands have the same addresses, in this part of their elements.

@@ -116,22 +116,31 @@ Access Walk::bindSpread(const VectorOperand& operand, Role role, uint32_t lanesP
   if (writes(role.kind) && (counted_ ? elements_ > lanesPerBlock : (mask_ >> lanesPerBlock) != 0)) {
     checkTargetStride(call_, operand, role.name);
   }
-  const bool blocksTouch =
-      operand.blockStride == 1 && lanesPerBlock * elementBits == 8 * kBlockBytes;
+  const Spread spread{operand.blockStride, elementBits, lanesPerBlock};
+  if (std::exchange(lastSpread_, spread) != spread) lastRuns_ = runsOfRepeat(spread);
+  return inUb(call_, *operand.tensor, role,
+              Footprint::patterned(lastRuns_, uint64_t{operand.repeatStride} * kBlockBytes,
+                                   divideUp(elements_ * elementBits, 8)));
+}
+
+std::span<const Run> Walk::runsOfRepeat(Spread spread) const {
+  const auto [blockStride, elementBits, lanesPerBlock] = spread;
+  const bool blocksTouch = blockStride == 1 && lanesPerBlock * elementBits == 8 * kBlockBytes;
   const std::span<Run> runs = call_.scratch<Run>(kMostLanes);
   size_t count = 0;
   for (uint32_t lane = 0; lane < lanesPerRepeat_ && (mask_ >> lane) != 0;) {
     lane += trailingOnes(~(mask_ >> lane));
     uint32_t length = trailingOnes(mask_ >> lane);
-    if (!blocksTouch) length = std::min(length, lanesPerBlock - (lane % lanesPerBlock));
-    runs[count++] = {(uint64_t{lane / lanesPerBlock} * operand.blockStride * kBlockBytes) +
-                         (lane % lanesPerBlock * elementBits / 8),
-                     divideUp(uint64_t{length} * elementBits, 8)};
+    uint64_t offset = lane * elementBits / 8;
+    if (!blocksTouch) {
+      length = std::min(length, lanesPerBlock - (lane % lanesPerBlock));
+      offset = (uint64_t{lane / lanesPerBlock} * blockStride * kBlockBytes) +
+               (lane % lanesPerBlock * elementBits / 8);
+    }
+    runs[count++] = {offset, divideUp(uint64_t{length} * elementBits, 8)};
     lane += length;
   }
-  return inUb(call_, *operand.tensor, role,
-              Footprint::patterned(runs.first(count), uint64_t{operand.repeatStride} * kBlockBytes,
-                                   divideUp(elements_ * elementBits, 8)));
+  return runs.first(count);
 }
 
 }  // namespace foothill::device

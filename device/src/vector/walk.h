@@ -90,6 +90,20 @@ class Walk {
   uint32_t activePerRepeat_ = 0;
   uint64_t elements_ = 0;
   LaneBits mask_ = 0;
+
+  /// How an operand's lanes lie within a repeat.
+  struct Spread {
+    uint32_t blockStride = 0;
+    uint32_t elementBits = 0;
+    uint32_t lanesPerBlock = 0;
+
+    bool operator==(const Spread&) const = default;
+  };
+  std::span<const Run> runsOfRepeat(Spread spread) const;
+
+  // The operands of a call mostly lie alike.
+  mutable Spread lastSpread_;
+  mutable std::span<const Run> lastRuns_;
 };
 
 /// The types that most calls of the 950 take only by count.
