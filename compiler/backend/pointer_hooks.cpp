@@ -3,7 +3,6 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -11,9 +10,11 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <deque>
 #include <map>
 #include <vector>
 
+#include "backend/thread_passes.h"
 #include "foothill/isa/raw_access.h"
 
 namespace foothill::compiler {
@@ -61,29 +62,6 @@ RawAtomic kindOf(const llvm::AtomicRMWInst& update) {
   }
 }
 
-/// Each access gets an `isa::Site` of its own, by whose address the library remembers its buffer.
-class Sites {
- public:
-  explicit Sites(llvm::Module& module) : module_(module) {}
-
-  llvm::Constant* of(const std::string& file, uint64_t line) {
-    llvm::LLVMContext& context = module_.getContext();
-    llvm::Constant*& text = files_[file];
-    if (text == nullptr) text = constant(llvm::ConstantDataArray::getString(context, file));
-    return constant(llvm::ConstantStruct::getAnon(
-        {text, llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), line)}));
-  }
-
- private:
-  llvm::Constant* constant(llvm::Constant* value) {
-    return new llvm::GlobalVariable(module_, value->getType(), true,
-                                    llvm::GlobalValue::PrivateLinkage, value, "foothill.site");
-  }
-
-  llvm::Module& module_;
-  std::map<std::string, llvm::Constant*> files_;
-};
-
 class FunctionHooks {
  public:
   FunctionHooks(llvm::Function& function, FunctionFacts facts, Sites& sites)
@@ -91,6 +69,8 @@ class FunctionHooks {
         facts_(std::move(facts)),
         sites_(sites),
         builder_(function.getContext()) {}
+
+  llvm::Function& function() const { return function_; }
 
   /// So that their accesses get hooks, and the line of the call.
   void inlineLibraryCalls(const FactsOf& factsOf) {
@@ -128,7 +108,8 @@ class FunctionHooks {
     }
   }
 
-  void addHooks() {
+  /// In a file with threads, scalar code may answer their flags, so its volatile accesses count too.
+  void addHooks(bool isOfThreads, bool isBesideThreads) {
     // All are chosen first, since a hook adds accesses, and uses of variables' addresses.
     std::vector<std::pair<llvm::Instruction*, unsigned>> accesses;
     for (llvm::Instruction& instruction : llvm::instructions(function_)) {
@@ -136,11 +117,11 @@ class FunctionHooks {
         if (!isHosts(instruction.getOperand(operand))) accesses.emplace_back(&instruction, operand);
       }
     }
-    for (const auto& [instruction, operand] : accesses) hook(*instruction, operand);
-    if (facts_.kind != Kind::Kernel) return;
-    llvm::Instruction* first = &function_.getEntryBlock().front();
-    while (llvm::isa<llvm::AllocaInst>(first)) first = first->getNextNode();
-    builder_.SetInsertPoint(first);
+    for (const auto& [instruction, operand] : accesses) {
+      hook(*instruction, operand, isOfThreads || (isBesideThreads && instruction->isVolatile()));
+    }
+    if (facts_.kind != Kind::Kernel || facts_.isThreadCode) return;
+    builder_.SetInsertPoint(firstStepOf(function_));
     builder_.SetCurrentDebugLocation({});
     call("foothill_check_raw_accesses", builder_.getVoidTy(), {});
   }
@@ -173,11 +154,11 @@ class FunctionHooks {
            isHosts(value, depth + 1);
   }
 
-  void hook(llvm::Instruction& access, unsigned operand) {
+  void hook(llvm::Instruction& access, unsigned operand, bool isForThreads) {
     Value* address = access.getOperand(operand);
     llvm::BasicBlock* before = access.getParent();
     builder_.SetInsertPoint(&access);
-    if (stack_ == nullptr) stack_ = newVariable(builder_.getInt8Ty());
+    if (stack_ == nullptr) stack_ = newVariable(function_, builder_.getInt8Ty());
     Value* distance = builder_.CreateSub(builder_.CreatePtrToInt(address, builder_.getInt64Ty()),
                                          builder_.CreatePtrToInt(stack_, builder_.getInt64Ty()));
     Value* isFar =
@@ -187,7 +168,7 @@ class FunctionHooks {
     builder_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(isFar, &access, false));
     builder_.SetCurrentDebugLocation(access.getDebugLoc());
 
-    Value* source = callHook(access, operand);
+    Value* source = callFor(access, operand, isForThreads);
     if (!llvm::isa<llvm::LoadInst>(access) || access.isAtomic()) return;
     source = builder_.CreatePointerCast(source, address->getType());
     llvm::BasicBlock* checked = builder_.GetInsertBlock();
@@ -208,14 +189,22 @@ class FunctionHooks {
     return builder_.CreateICmpEQ(size, builder_.getInt64(UINT64_MAX));
   }
 
-  Value* callHook(llvm::Instruction& access, unsigned operand) {
+  Value* callFor(llvm::Instruction& access, unsigned operand, bool isForThreads) {
     Value* address = access.getOperand(operand);
     Value* none = llvm::Constant::getNullValue(bytePointer());
-    const auto callWith = [&](const char* name, Value* bytes, std::initializer_list<Value*> more) {
-      std::vector<Value*> arguments = {llvm::getUnderlyingObject(address, 0), address, bytes,
-                                       siteOf(access)};
-      arguments.insert(arguments.end(), more);
-      return call(name, more.size() == 0 ? bytePointer() : builder_.getVoidTy(), arguments);
+    const auto callAt = [&](Value* site, const char* name, Value* bytes, llvm::ArrayRef<Value*> more) {
+      std::vector<Value*> arguments = {llvm::getUnderlyingObject(address, 0), address, bytes, site};
+      arguments.insert(arguments.end(), more.begin(), more.end());
+      return call(name, more.empty() ? bytePointer() : builder_.getVoidTy(), arguments);
+    };
+    const auto callWith = [&](const char* name, Value* bytes, llvm::ArrayRef<Value*> more) {
+      return callAt(siteOf(access), name, bytes, more);
+    };
+    // A store has its value as one more argument.
+    const auto plainly = [&](Value* bytes, llvm::ArrayRef<Value*> value) {
+      if (!isForThreads) return callWith(value.empty() ? "foothill_raw_read" : "foothill_raw_write", bytes, value);
+      return callAt(sites_.of(access, facts_.file, {alignmentOf(access, operand, bytes), threadFlagsOf(access)}),
+                    value.empty() ? "foothill_thread_read" : "foothill_thread_write", bytes, value);
     };
     const auto atomically = [&](Value* value, RawAtomic kind) {
       return callWith("foothill_raw_atomic", sizeOf(*value),
@@ -226,8 +215,8 @@ class FunctionHooks {
       return callWith("foothill_raw_fill", fill->getLength(), {fill->getValue()});
     }
     if (auto* copy = dyn_cast<llvm::MemTransferInst>(&access)) {
-      if (operand == 1) return callWith("foothill_raw_read", copy->getLength(), {});
-      return callWith("foothill_raw_write", copy->getLength(), {copy->getRawSource()});
+      if (operand == 1) return plainly(copy->getLength(), {});
+      return plainly(copy->getLength(), {copy->getRawSource()});
     }
     if (auto* update = dyn_cast<llvm::AtomicRMWInst>(&access))
       return atomically(update->getValOperand(), kindOf(*update));
@@ -236,33 +225,26 @@ class FunctionHooks {
     if (auto* store = dyn_cast<llvm::StoreInst>(&access)) {
       Value* value = store->getValueOperand();
       if (store->isAtomic()) return atomically(value, RawAtomic::Other);
-      return callWith("foothill_raw_write", sizeOf(*value), {addressOfCopy(value)});
+      return plainly(sizeOf(*value), {addressOfCopy(value)});
     }
     return access.isAtomic() ? atomically(&access, RawAtomic::Load)
-                             : callWith("foothill_raw_read", sizeOf(access), {});
+                             : plainly(sizeOf(access), {});
   }
 
-  /// Each parameter of a hook is a pointer or has 64 bits.
   Value* call(const char* name, llvm::Type* result, std::vector<Value*> arguments) {
-    std::vector<llvm::Type*> types;
-    for (Value*& argument : arguments) {
-      argument = argument->getType()->isPointerTy()
-                     ? builder_.CreatePointerCast(argument, bytePointer())
-                     : builder_.CreateZExt(argument, builder_.getInt64Ty());
-      types.push_back(argument->getType());
-    }
-    return builder_.CreateCall(function_.getParent()->getOrInsertFunction(
-                                   name, llvm::FunctionType::get(result, types, false)),
-                               arguments);
+    return callHook(builder_, name, result, std::move(arguments));
   }
 
-  Value* siteOf(const llvm::Instruction& access) {
-    const llvm::DILocation* place = access.getDebugLoc().get();
-    while (place != nullptr && place->getInlinedAt() != nullptr) place = place->getInlinedAt();
-    if (place == nullptr) return sites_.of(facts_.file, 0);
-    // Debug information may cut a path short. It is another file only after an #include in a body.
-    const std::string file = place->getFilename().str();
-    return sites_.of(facts_.file.ends_with(file) ? facts_.file : file, place->getLine());
+  Value* siteOf(const llvm::Instruction& access) { return sites_.of(access, facts_.file); }
+
+  /// Clang may know of more alignment than the type has, which the access does not need.
+  static uint32_t alignmentOf(llvm::Instruction& access, unsigned operand, Value* bytes) {
+    const auto* copy = dyn_cast<llvm::MemTransferInst>(&access);
+    const llvm::MaybeAlign known = copy == nullptr ? llvm::getLoadStoreAlignment(&access)
+                                   : operand == 1  ? copy->getSourceAlign()
+                                                   : copy->getDestAlign();
+    const auto* size = dyn_cast<llvm::ConstantInt>(bytes);
+    return size == nullptr ? 1 : llvm::commonAlignment(known.valueOrOne(), size->getZExtValue()).value();
   }
 
   llvm::Type* bytePointer() { return llvm::PointerType::getUnqual(builder_.getInt8Ty()); }
@@ -272,14 +254,9 @@ class FunctionHooks {
         function_.getParent()->getDataLayout().getTypeStoreSize(value.getType()));
   }
 
-  Value* newVariable(llvm::Type* type) {
-    return llvm::IRBuilder<>(&function_.getEntryBlock(), function_.getEntryBlock().begin())
-        .CreateAlloca(type);
-  }
-
   Value* addressOfCopy(Value* value) {
     Value*& copy = copies_[value->getType()];
-    if (copy == nullptr) copy = newVariable(value->getType());
+    if (copy == nullptr) copy = newVariable(function_, value->getType());
     builder_.CreateStore(value, copy);
     return copy;
   }
@@ -303,15 +280,12 @@ llvm::SmallPtrSet<const llvm::Function*, 4> pointerTargetsOf(const llvm::Module&
   return targets;
 }
 
-}  // namespace
-
-void addPointerHooks(llvm::Module& module, const FactsOf& factsOf) {
-  llvm::SetVector<llvm::Function*> reached;
+/// Our functions call the user's too, as Matmul does its callbacks.
+Functions reachedFrom(llvm::Module& module, llvm::function_ref<bool(const llvm::Function&)> isRoot) {
+  Functions reached;
   for (llvm::Function& function : module) {
-    if (!function.isDeclaration() && factsOf(function).kind >= Kind::Device)
-      reached.insert(&function);
+    if (!function.isDeclaration() && isRoot(function)) reached.insert(&function);
   }
-  // Our functions call the user's too, as Matmul does its callbacks.
   for (size_t next = 0; next < reached.size(); ++next) {
     for (llvm::Instruction& instruction : llvm::instructions(*reached[next])) {
       for (Value* operand : instruction.operands()) {
@@ -320,15 +294,30 @@ void addPointerHooks(llvm::Module& module, const FactsOf& factsOf) {
       }
     }
   }
+  return reached;
+}
+
+}  // namespace
+
+void addPointerHooks(llvm::Module& module, const FactsOf& factsOf) {
+  const Functions reached = reachedFrom(module, [&](const llvm::Function& function) {
+    return factsOf(function).kind >= Kind::Device;
+  });
+  const Functions ofThreads = reachedFrom(
+      module, [&](const llvm::Function& function) { return factsOf(function).isThreadCode; });
   Sites sites(module);
-  const auto pointerTargets = pointerTargetsOf(module);
+  std::deque<FunctionHooks> all;
   for (llvm::Function* function : reached) {
     FunctionFacts facts = factsOf(*function);
     if (facts.kind < Kind::User) continue;
-    FunctionHooks hooks(*function, std::move(facts), sites);
-    hooks.inlineLibraryCalls(factsOf);
+    all.emplace_back(*function, std::move(facts), sites).inlineLibraryCalls(factsOf);
+    if (ofThreads.contains(function)) markPolls(*function);
+  }
+  if (!ofThreads.empty()) followDoubts(addPathFrames(ofThreads, factsOf), factsOf, sites);
+  const auto pointerTargets = pointerTargetsOf(module);
+  for (FunctionHooks& hooks : all) {
     if (!pointerTargets.empty()) hooks.notePointerCalls(pointerTargets);
-    hooks.addHooks();
+    hooks.addHooks(ofThreads.contains(&hooks.function()), !ofThreads.empty());
   }
 }
 

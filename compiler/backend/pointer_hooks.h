@@ -25,6 +25,7 @@ struct FunctionFacts {
   Kind kind = Kind::Api;
   bool isOfLocalObject = false;  ///< a member function whose object cannot be in a device's memory
   std::string file;              ///< as __FILE__ spells it
+  bool isThreadCode = false;
 };
 
 using FactsOf = std::function<FunctionFacts(const llvm::Function&)>;

@@ -7,6 +7,7 @@
 #include "foothill/device/debugger.h"
 #include "foothill/device/settings.h"
 #include "foothill/device/vector/registers.h"
+#include "simt/block.h"
 
 namespace foothill::device {
 namespace {
@@ -41,6 +42,7 @@ void Core::makeCurrent(Core* core) {
   isa::block_idx = core == nullptr ? 0 : core->id_.block;
   isa::block_num = core == nullptr ? 1 : core->info().blocks;
   isa::g_coreType = core == nullptr ? CoreType::MIX : core->id_.type;
+  simt::ThreadBlock::follow(core);
   showToDebugger(core);
 }
 

@@ -8,6 +8,7 @@
 #include "memory/local_access.h"
 #include "memory/raw_pointers.h"
 #include "reg/scalar_access.h"
+#include "simt/accesses.h"
 
 namespace foothill::isa {
 namespace {
@@ -81,7 +82,11 @@ void refuseSpaceless(Core& core, const Request& request) {
 }
 
 [[gnu::noinline]] const void* checkInFull(Core& core, RawPointers& pointers, Request request) {
-  if (request.bytes == 0) return request.address;
+  if (request.bytes == 0 ||
+      device::simt::takeRawAccess(request.pointer, request.address, request.bytes, request.at,
+                                  request.kind, request.value)) {
+    return request.address;
+  }
   if (core.memory().spaceAt(request.address) == Space::Ub &&
       device::reg::takeScalarAccess(core, request.address, request.bytes, writes(request.kind),
                                     request.at)) {
@@ -142,6 +147,8 @@ void refuseSpaceless(Core& core, const Request& request) {
 }  // namespace
 
 void foothill_check_raw_accesses() {
+  // Each thread of a pure SIMT kernel comes here too.
+  if (device::simt::ThreadBlock::running() != nullptr) return;
   // A kernel that the host calls as a function works on the host's own arrays.
   Core* core = Core::currentOrNull();
   if (core == nullptr || core->info().entry == Entry::Direct) return;

@@ -6,6 +6,7 @@
 #include "foothill/isa/memory.h"
 #include "memory/reservations.h"
 #include "memory/static_arrays.h"
+#include "simt/block.h"
 
 namespace foothill::device {
 namespace {
@@ -62,9 +63,20 @@ void* pointerTo(Position position, uint32_t offset, uint64_t bytes) {
   return rawPointer(address);
 }
 
-}  // namespace
+/// Every thread of a SIMT function passes the declaration, and only the first need `bind` it.
+template <class Bind>
+void* onceForThreads(const void* key, Site at, Bind&& bind) {
+  auto* block = simt::ThreadBlock::running();
+  if (block == nullptr) return bind();
+  for (const auto& [known, pointer] : block->arrays) {
+    if (known == key) return pointer;
+  }
+  void* pointer = block->arrays.emplace_back(key, bind()).second;
+  if (key != nullptr) simt::checkCacheRoom(block->core(), at);
+  return pointer;
+}
 
-void* staticStorage(Position position, const void* key, size_t bytes, Site at) {
+void* bindStatic(Position position, const void* key, size_t bytes, Site at) {
   Core& core = Core::current();
   const Space space = core.memory().spaceOf(static_cast<uint8_t>(position));
   if (space == Space::Global)
@@ -73,11 +85,7 @@ void* staticStorage(Position position, const void* key, size_t bytes, Site at) {
                    bytes);
 }
 
-void* staticUbStorage(const void* key, size_t bytes, Site at) {
-  return staticStorage(Position::VECCALC, key, bytes, at);
-}
-
-void* dynamicUbStorage() {
+void* bindDynamic() {
   Core& core = Core::current();
   auto& reservations = core.state<Reservations>();
   const uint64_t bytes = alignUp(core.info().dynamicUbBytes, kBlockBytes);
@@ -85,5 +93,17 @@ void* dynamicUbStorage() {
                       std::min<uint64_t>(bytes, reservations.freeEnd(core.chip(), Space::Ub)));
   return pointerTo(Position::VECCALC, 0, core.info().dynamicUbBytes);
 }
+
+}  // namespace
+
+void* staticStorage(Position position, const void* key, size_t bytes, Site at) {
+  return onceForThreads(key, at, [&] { return bindStatic(position, key, bytes, at); });
+}
+
+void* staticUbStorage(const void* key, size_t bytes, Site at) {
+  return staticStorage(Position::VECCALC, key, bytes, at);
+}
+
+void* dynamicUbStorage() { return onceForThreads(nullptr, {}, bindDynamic); }
 
 }  // namespace foothill::isa

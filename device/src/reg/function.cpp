@@ -5,6 +5,7 @@
 
 #include "foothill/device/settings.h"
 #include "memory/raw_pointers.h"
+#include "simt/scalar_side.h"
 
 namespace foothill::device::reg {
 namespace {
@@ -58,6 +59,7 @@ void Function::open(Core& core, Site at) {
     if (site_.file == nullptr) site_ = at;
     return;
   }
+  simt::finishThreads(core);
   site_ = at;
   ++serial;
   // That makes the observers, of which the checker offers what it knows.

@@ -1,0 +1,277 @@
+#include "simt/accesses.h"
+
+#include <atomic>
+
+#include "foothill/isa/lanes.h"
+#include "memory/raw_pointers.h"
+#include "simt/scalar_side.h"
+
+namespace foothill::device::simt {
+namespace {
+
+using isa::ThreadSite;
+
+/// A thread that loads one address this often in a row is taken to wait for a change.
+constexpr uint32_t kLoadsBeforePause = 256;
+
+/// Another core may be storing it just now.
+uint64_t loadWord(const void* address, uint64_t bytes) {
+  const auto load = [&]<class Word>(Word) -> uint64_t {
+    return std::atomic_ref(*static_cast<Word*>(const_cast<void*>(address))).load();
+  };
+  switch (bytes) {
+    case 1: return load(uint8_t{});
+    case 2: return load(uint16_t{});
+    case 4: return load(uint32_t{});
+    default: return load(uint64_t{});
+  }
+}
+
+bool isWord(const ThreadAccess& access) {
+  return access.bytes <= sizeof(uint64_t) && access.bytes == access.alignment;
+}
+
+[[gnu::noinline]] void pauseAtPlainLoad(ThreadBlock& block, AccessSite& site,
+                                        const ThreadAccess& access) {
+  site.repeats = 0;
+  const bool isCached = site.space == Space::Global && isWord(access);
+  const uint64_t before = isCached ? loadWord(access.address, access.bytes) : 0;
+  const uint64_t changes = block.changes();
+  block.pause(access.address, site.at);
+  if (!isCached || changes != block.changes() || loadWord(access.address, access.bytes) == before)
+    return;
+  block.core().report(
+      {Kind::StaleCache,
+       site.at,
+       block.describe(block.rank()) + " waits in a loop for another core, with a cached load",
+       {{{},
+         "a device keeps finding the old value in its cache; load through a volatile pointer or "
+         "with asc_ldcg, or call asc_dcci_single in the loop"}}});
+}
+
+[[gnu::always_inline]] inline void loadPlainly(ThreadBlock& block, AccessSite& site,
+                                               const ThreadAccess& access) {
+  if (!bind(block, site, access)) return;
+  if (std::exchange(site.lastRank, block.rank()) != block.rank()) {
+    site.repeats = 0;
+  } else if (std::exchange(site.lastAddress, access.address) != access.address) {
+    site.repeats = 0;
+    block.noteWork();
+  } else if (++site.repeats == kLoadsBeforePause) [[unlikely]] {
+    pauseAtPlainLoad(block, site, access);
+  }
+  if (Checks* checks = block.checks())
+    checks->note<ThreadUse::Read>(site, block.rank(), access.address, access.bytes, nullptr);
+}
+
+/// What follows a load that no cache serves. Returns whether the warp is to give way.
+bool noteFreshLoad(ThreadBlock& block, AccessSite& site, const ThreadAccess& access,
+                   uint64_t value) {
+  if (Checks* checks = block.checks()) {
+    checks->noteAny(site, block.rank(), access.address, access.bytes, nullptr);
+    if (site.use == ThreadUse::Poll) checks->acquire(block.rank(), access.address);
+  }
+  return block.notePoll(access.address, value, site.at);
+}
+
+/// The lanes of a device do this in one step, which code that has no barrier may count on.
+[[gnu::noinline]] const void* loadInStep(ThreadBlock& block, AccessSite& site,
+                                         const ThreadAccess& access) {
+  if (!bind(block, site, access)) return access.address;
+  block.hasFlagsInUb |= site.space == Space::Ub;
+  Warp& warp = block.warp();
+  const bool isFirst = meetInOrder(block, reinterpret_cast<uintptr_t>(access.address), site.at);
+  if (isFirst && isWord(access)) {
+    uint64_t address = 0;
+    uint64_t value = 0;
+    for (Lanes left = warp.met; left != 0; left &= left - 1) {
+      uint64_t& offer = warp.taken[std::countr_zero(left)].value;
+      if (std::exchange(address, offer) != offer)
+        value = loadWord(reinterpret_cast<const void*>(offer), access.bytes);
+      offer = value;
+    }
+  }
+  const uint64_t& value = warp.taken[block.lane()].value;
+  noteFreshLoad(block, site, access, value);
+  return isWord(access) ? &value : access.address;
+}
+
+[[gnu::noinline]] void publish(ThreadBlock& block, AccessSite& site, const ThreadAccess& access,
+                               const void* value) {
+  if (Checks* checks = block.checks()) {
+    checks->noteAny(site, block.rank(), access.address, access.bytes, value);
+    checks->release(block.rank(), access.address);
+  }
+}
+
+[[gnu::always_inline]] inline void store(ThreadBlock& block, const void* place, const Site& at,
+                                         const ThreadAccess& access, uint32_t flags,
+                                         const void* value) {
+  const bool isVolatile = (flags & ThreadSite::kVolatile) != 0;
+  uint32_t& flagsAfterFence = block.thread().flagsAfterFence;
+  const bool mayBeFlag = (flags & ThreadSite::kInteger) != 0 && (isVolatile || flagsAfterFence != 0);
+  AccessSite& site =
+      block.sites().get(place, 0, at, mayBeFlag ? ThreadUse::Publish : ThreadUse::Write);
+  if (!bind(block, site, access)) return;
+  if (isVolatile) [[unlikely]] {
+    block.hasFlagsInUb |= site.space == Space::Ub;
+    meetInOrder(block, 0, at);
+  }
+  block.noteChange();
+  if (mayBeFlag) [[unlikely]] {
+    if (flagsAfterFence != 0) --flagsAfterFence;
+    publish(block, site, access, value);
+  } else if (Checks* checks = block.checks()) {
+    checks->note<ThreadUse::Write>(site, block.rank(), access.address, access.bytes, value);
+  }
+}
+
+void bindInGlobalMemory(const Call& call, AccessSite& site, const ThreadAccess& access, Role role) {
+  const auto address = reinterpret_cast<uintptr_t>(access.address);
+  bindGlobal(call, access.address, role, Footprint::contiguous(access.bytes), access.pointer);
+  if (const auto* range = call.core().state<GlobalView>().find(address, access.bytes)) {
+    site.begin = range->begin;
+    site.bytes = range->bytes;
+  }
+}
+
+void bindOnChip(const Call& call, RawPointers& pointers, AccessSite& site,
+                const ThreadAccess& access, Role role) {
+  Core& core = call.core();
+  if (site.space != Space::Ub)
+    call.fault(Kind::LocalOutOfBounds, "touches {}, which threads cannot reach", nameOf(site.space));
+  const auto base = reinterpret_cast<uintptr_t>(core.memory().base(Space::Ub));
+  const auto offsetOf = [&](const void* address) {
+    return static_cast<int64_t>(reinterpret_cast<uintptr_t>(address) - base);
+  };
+  const LocalAddress tensor = pointers.tensorAt(core, site.at, Space::Ub, offsetOf(access.pointer),
+                                                offsetOf(access.address), access.bytes);
+  const uint64_t reports = core.reportCount;
+  bindLocal(call, tensor, Space::Ub, role, Footprint::contiguous(access.bytes));
+  site.buffer = tensor.bufferHandle;
+  if (core.reportCount != reports) return;
+  const uint32_t end = std::min(tensor.bufferEnd, core.chip().capacity(Space::Ub));
+  site.begin = base + beginOfBuffer(findBuffer(core, tensor), tensor);
+  site.bytes = base + end - site.begin;
+  core.memory().markUsed(Space::Ub, end);
+}
+
+}  // namespace
+
+bool bindAnew(ThreadBlock& block, AccessSite& site, const ThreadAccess& access) {
+  Core& core = block.core();
+  const Space space = core.memory().spaceAt(access.address);
+  auto* pointers = core.stateOrNull<RawPointers>();
+  if (pointers == nullptr || access.bytes == 0) return false;
+  const bool isGlobal = space == Space::Global;
+  if (isGlobal && block.stack().isNear(access.address) &&
+      !GlobalMemory::instance().isReserved(reinterpret_cast<uintptr_t>(access.address))) {
+    return false;
+  }
+  site.space = space;
+  site.begin = site.bytes = 0;
+  const Call call(operationOf(site.use), site.at);
+  const Role role{"*pointer", isGlobal || !isAtomic(site.kind) ? site.kind : AccessKind::Update, 0, 1};
+  isGlobal ? bindInGlobalMemory(call, site, access, role)
+           : bindOnChip(call, *pointers, site, access, role);
+  return true;
+}
+
+void failAlignment(ThreadBlock& block, const AccessSite& site, const ThreadAccess& access) {
+  block.core().fault(
+      {Kind::Misaligned,
+       site.at,
+       fmt::format("{} {} {}, but this type needs a {}-byte boundary", block.describe(block.rank()),
+                   writes(site.kind) ? "writes" : "reads",
+                   describeAddress(block.core(), access.address, access.bytes), access.alignment),
+       {{{}, "start at a multiple of the type's size, or use a narrower type for the first elements"}}});
+}
+
+bool takeRawAccess(const void* pointer, const void* address, uint64_t bytes, const Site& at,
+                   AccessKind kind, const void* value) {
+  ThreadBlock* block = ThreadBlock::running();
+  if (block == nullptr) return false;
+  const ThreadAccess access{pointer, address, bytes, 1};
+  if (kind == AccessKind::Read) {
+    loadPlainly(*block, block->sites().get(&at, 0, at, ThreadUse::Read), access);
+  } else if (kind == AccessKind::Write) {
+    store(*block, &at, at, access, 0, value);
+  } else if (AccessSite& site = block->sites().get(&at, 0, at, ThreadUse::Atomic);
+             bind(*block, site, access)) {
+    block->noteChange();
+    publish(*block, site, access, nullptr);
+  }
+  return true;
+}
+
+}  // namespace foothill::device::simt
+
+namespace foothill::isa {
+
+using namespace device;
+using namespace device::simt;
+
+const void* foothill_thread_read(const void* pointer, const void* address, uint64_t bytes,
+                                 const ThreadSite* site) {
+  ThreadBlock* block = ThreadBlock::running();
+  if (block == nullptr) [[unlikely]] {
+    const ScalarFlagAccess flag(*site, address, bytes, false);
+    return foothill_raw_read(pointer, address, bytes, &site->at);
+  }
+  const ThreadAccess access{pointer, address, bytes, site->alignment};
+  if ((site->flags & (ThreadSite::kVolatile | ThreadSite::kPoll)) != 0) [[unlikely]] {
+    const bool polls = (site->flags & ThreadSite::kPoll) != 0;
+    return loadInStep(
+        *block, block->sites().get(site, 0, site->at, polls ? ThreadUse::Poll : ThreadUse::FreshRead),
+        access);
+  }
+  loadPlainly(*block, block->sites().get(site, 0, site->at, ThreadUse::Read), access);
+  return address;
+}
+
+void foothill_thread_write(const void* pointer, const void* address, uint64_t bytes,
+                           const ThreadSite* site, const void* value) {
+  ThreadBlock* block = ThreadBlock::running();
+  if (block == nullptr) [[unlikely]] {
+    const ScalarFlagAccess flag(*site, address, bytes, true);
+    return foothill_raw_write(pointer, address, bytes, &site->at, value);
+  }
+  store(*block, site, site->at, {pointer, address, bytes, site->alignment}, site->flags, value);
+}
+
+void foothill_lane_load(const void* address, void* value, uint32_t bytes, bool isInteger, Site at) {
+  ThreadBlock& block = ThreadBlock::runningFor("'asc_ldcg'", at);
+  const ThreadAccess access{address, address, bytes, bytes};
+  AccessSite& site =
+      block.sites().get(at.file, at.line, at, isInteger ? ThreadUse::Poll : ThreadUse::FreshRead);
+  const bool isShared = bind(block, site, access);
+  const uint64_t word = isWord(access) ? loadWord(address, bytes) : 0;
+  std::memcpy(value, isWord(access) ? &word : address, bytes);
+  if (isShared && noteFreshLoad(block, site, access, word)) block.meet(0, at);
+}
+
+void foothill_lane_invalidate(const void* address, bool allLines, Site at) {
+  ThreadBlock& block = ThreadBlock::runningFor("'asc_dcci_single' or 'asc_dcci_entire'", at);
+  if (Checks* checks = block.checks())
+    checks->issueBefore(CacheFlushed{reinterpret_cast<uintptr_t>(address), allLines, true}, at);
+}
+
+PointerSpace spaceOfPointer(const void* pointer, Site at) {
+  ThreadBlock& block = ThreadBlock::runningFor("a test of a pointer's space", at);
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  constexpr uintptr_t kLowestAddress = 0x10000;
+  if (address < kLowestAddress) return PointerSpace::None;
+  if (block.core().memory().spaceAt(pointer) == Space::Ub) return PointerSpace::Ub;
+  const bool isOnStack = block.stack().isNear(pointer) && pointer <= block.stack().top() &&
+                         !GlobalMemory::instance().isReserved(address);
+  return isOnStack ? PointerSpace::Stack : PointerSpace::Global;
+}
+
+std::byte* baseOf(PointerSpace space, Site at) {
+  ThreadBlock& block = ThreadBlock::runningFor("a conversion of an address", at);
+  constexpr size_t kStackWindowBytes = 1 << 20;
+  return space == PointerSpace::Ub ? block.core().memory().base(Space::Ub)
+                                   : block.stack().top() - kStackWindowBytes;
+}
+
+}  // namespace foothill::isa
