@@ -14,9 +14,11 @@
 #include "checker/non_finite.h"
 #include "checker/routines.h"
 #include "checker/scalar_cache.h"
+#include "checker/thread_cache.h"
 #include "foothill/device/block_cores.h"
 #include "foothill/device/claim.h"
 #include "foothill/device/settings.h"
+#include "foothill/device/thread_use.h"
 #include "foothill/device/undefined_bytes.h"
 
 namespace foothill::checker {
@@ -140,6 +142,7 @@ class CoreChecker final : public device::CoreObserver {
   /// `BlockMemories` has seen it.
   void on(const device::HandedOver& /*bytes*/) {}
   void on(const device::CacheFlushed& flush) {
+    if (flush.isOfThreads) return threadCache_.flush(flush);
     const Range lines =
         flush.allLines ? kEveryAddress : linesOf({flush.address, flush.address + 1});
     const bool wroteBack = cache_.flush(lines);
@@ -185,7 +188,7 @@ class CoreChecker final : public device::CoreObserver {
     Touch& touch = routine.global->touch;
     const Range hull = hullOf(*routine.globalAccess);
     const Epoch epoch = *routine.issuing;
-    if (routine.mayConflictInGlobal(hull) || cache_.mayHold(hull) ||
+    if (routine.mayConflictInGlobal(hull) || cache_.mayHold(hull) || threadCache_.mayHold(hull) ||
         routine.arrangement != routine.globalLog->arrangement() ||
         (recorder_ && routine.sweep->first.phase != recorder_->phase()) ||
         !routine.sweep->continuesAt(hull.begin, epoch) || !admitsGlobal(routine, hull))
@@ -226,6 +229,7 @@ class CoreChecker final : public device::CoreObserver {
     routines_.repeat(*routine, epoch);
     if (global != nullptr) {
       cache_.bypass(global->touch);
+      threadCache_.bypass(global->touch);
       routine->recordGlobal();
     }
     if (recorder_) recorder_->observe(instruction, routine->ends);
@@ -245,6 +249,8 @@ class CoreChecker final : public device::CoreObserver {
 
   [[gnu::always_inline]] void check(const Instruction& instruction, std::span<Operand> operands) {
     hazards_.check(instruction.pipe, operands);
+    const std::optional<device::ThreadUse> ofThreads =
+        instruction.pipe == Pipe::V ? device::threadUseOf(instruction.operation) : std::nullopt;
     for (auto& [access, touch] : operands) {
       if (access->space != Space::Global) continue;
       stamp(touch);
@@ -253,9 +259,15 @@ class CoreChecker final : public device::CoreObserver {
       } else {
         cache_.bypass(touch);
       }
+      if (ofThreads == device::ThreadUse::Read) {
+        touch.fetched = threadCache_.load(touch);
+      } else {
+        threadCache_.bypass(touch);
+      }
     }
     hazards_.record(operands);
-    if (definedness_) definedness_->follow(instruction, operands);
+    // Threads check what they read as they go, since their stores are issued only later.
+    if (definedness_ && !(ofThreads && isLoad(*ofThreads))) definedness_->follow(instruction, operands);
     if (recorder_) recorder_->observe(instruction, TraceRecorder::endsOf(instruction, operands));
     routines_.learn(instruction, operands);
   }
@@ -344,6 +356,7 @@ class CoreChecker final : public device::CoreObserver {
   Reports reports_{core_};
   PipeHazards hazards_{clocks_, reports_};
   ScalarCache cache_{hazards_, reports_};
+  ThreadCache threadCache_{reports_};
   std::optional<Definedness> definedness_;
   std::optional<TraceRecorder> recorder_;
   Routines routines_{clocks_, hazards_, definedness_ ? &*definedness_ : nullptr};

@@ -5,6 +5,7 @@
 
 #include "checker/contested.h"
 #include "checker/race_reports.h"
+#include "foothill/device/thread_use.h"
 
 namespace foothill::checker {
 namespace {
@@ -123,6 +124,11 @@ class RaceSearch {
   }
 
   bool isSemaphore(const Piece& one, const Piece& other) const {
+    using device::ThreadUse;
+    const std::optional<ThreadUse> use = device::threadUseOf(*one.origin().operation);
+    const std::optional<ThreadUse> otherUse = device::threadUseOf(*other.origin().operation);
+    if (use && otherUse) return (conflictsOf(*use) & bitOf(*otherUse)) == 0;
+    if (use == ThreadUse::Poll || otherUse == ThreadUse::Poll) return true;
     return isFlagFor(one, other) || isFlagFor(other, one);
   }
 

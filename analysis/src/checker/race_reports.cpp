@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "checker/thread_cache.h"
 #include "foothill/device/call.h"
+#include "foothill/device/thread_use.h"
 
 namespace foothill::checker {
 namespace {
@@ -56,8 +58,12 @@ bool RaceReports::publish(device::Launch& launch) const {
   for (const auto& [key, example] : cacheFaults_) {
     const auto [fault, origin, other] = key;
     Finding finding{kindOf(fault), origin->site};
-    describe(fault, finding, *origin, *other,
-             " of " + info.describe(traces_[example.otherCore]->id), example.bytes);
+    const std::string whose = " of " + info.describe(traces_[example.otherCore]->id);
+    if (fault == CacheFault::StaleLoad && device::threadUseOf(*origin->operation)) {
+      describeStaleThreadLoad(finding, *other, whose, example.bytes);
+    } else {
+      describe(fault, finding, *origin, *other, whose, example.bytes);
+    }
     launch.report(traces_[example.core]->id, std::move(finding));
   }
   return hasFindings;
@@ -87,6 +93,12 @@ Finding RaceReports::describeRace(const device::LaunchInfo& launch, const Origin
   } else if (origin.use == Use::Read) {
     outcome = "cores run in no order, so a device can read the old or the new contents";
     cure = "put SyncAll between the two, or a cross-core flag that is set on the first one's pipe";
+  }
+  if (device::threadUseOf(*origin.operation) && device::threadUseOf(*other.operation)) {
+    cure = origin.use == Use::Read
+               ? "launch a second kernel for the reads; or call asc_threadfence after the data, "
+                 "then raise a flag, and wait for that through a volatile pointer"
+               : "give each block its own bytes, or use an atomic call for both";
   }
   finding.notes.push_back({{}, outcome});
   finding.notes.push_back({{}, cure});

@@ -23,7 +23,7 @@ Page& Shadow::addPage(const AccessSite& site, uintptr_t address, uint32_t bytes)
   page.key = {reinterpret_cast<const void*>(address)};
   page.cellShift = std::countr_zero(bytes);
   if (site.space == Space::Global) {
-    const Allocation& allocation = allocationAt(std::max(address, site.begin));
+    const Allocation& allocation = allocationAt(std::max(address, site.begin), site);
     page.allocation = allocation.begin;
     page.written = allocation.written.get();
   }
@@ -31,12 +31,13 @@ Page& Shadow::addPage(const AccessSite& site, uintptr_t address, uint32_t bytes)
   return pages_.add(page);
 }
 
-const Allocation& Shadow::allocationAt(uintptr_t address) {
+const Allocation& Shadow::allocationAt(uintptr_t address, const AccessSite& site) {
   const auto known = std::ranges::find_if(
       allocations_, [=](const Allocation& each) { return each.contains(address); });
   if (known != allocations_.end()) return *known;
   // Static data, and what lies just past an allocation, belong to none.
-  Allocation found = GlobalMemory::instance().find(address).value_or(Allocation{address, 1, 1});
+  const Allocation ownRange{site.bytes != 0 ? site.begin : address, site.bytes, site.bytes};
+  Allocation found = GlobalMemory::instance().find(address).value_or(ownRange);
   if (found.written && found.written->isComplete()) found.written = nullptr;
   return allocations_.emplace_back(std::move(found));
 }

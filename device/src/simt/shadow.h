@@ -80,7 +80,7 @@ class Shadow {
 
   Coverage& addCoverage(const AccessSite& site, uintptr_t address, uint32_t bytes);
   Page& addPage(const AccessSite& site, uintptr_t address, uint32_t bytes);
-  const Allocation& allocationAt(uintptr_t address);
+  const Allocation& allocationAt(uintptr_t address, const AccessSite& site);
   uint32_t* newPlane(uint32_t cellShift);
 
   std::unique_ptr<std::byte[]> kept_{new std::byte[kKeptBytes]};

@@ -1,4 +1,4 @@
-// The C API's locks, scalar atomics and other scalar calls that only the 950 has.
+// The C API's locks, and the other scalar calls that only the 950 has.
 #pragma once
 
 #include <cstdint>
@@ -6,14 +6,10 @@
 
 #include "foothill/ascendc/basic/scalar.h"
 #include "foothill/ascendc/c_api/sync.h"
+#include "foothill/ascendc/simt/atomics.h"
 #include "foothill/isa/mutex.h"
-#include "foothill/isa/scalar_atomic.h"
 
 enum ascMutexExecuteMode : uint8_t { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
-
-namespace AscendC::detail {
-
-}  // namespace AscendC::detail
 
 // clang-format off
 FOOTHILL_ASC((), lock, (pipe_t pipe, uint8_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK),
