@@ -1,7 +1,6 @@
 #include "backend/hook_calls.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Module.h>
 
 namespace foothill::compiler {
 

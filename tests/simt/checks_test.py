@@ -1,0 +1,82 @@
+"""Faults of SIMT threads draw their findings, and the repaired twins draw none."""
+
+import re
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parent / "checks.asc"
+REPOSITORY = Path(__file__).parents[2]
+FINDING = re.compile(r"^(?:.*checks\.asc:(\d+))?.*(?:error|warning): .*\[([a-z-]+)\]$", re.MULTILINE)
+BARRIER = "asc_syncthreads();"
+
+
+def read_cases():
+    """A case's name, and the kinds that its lines, or a helper's, are marked with."""
+    cases = defaultdict(set)
+    for number, line in enumerate(SOURCE.read_text().splitlines(), 1):
+        if start := re.match(r"(?:CASE|KERNEL)\((\w+)", line):
+            latest = cases[start[1]]
+        if mark := re.search(r"// <- ([a-z-]+)(?: in (\w+))?$", line):
+            (cases[mark[2]] if mark[2] else latest).add((str(number), mark[1]))
+    return cases
+
+
+CASES = read_cases()
+
+
+@pytest.fixture(scope="module", params=["-O0", "-O2"])
+def program(request, tmp_path_factory, prefix_env):
+    path = tmp_path_factory.mktemp("checks") / "program"
+    command = ["bisheng", "--npu-arch=dav-3510", request.param, SOURCE, "-o", path]
+    subprocess.run(command, env=prefix_env, check=True)
+    return path
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_findings_are_those_that_are_marked(run, env, program, case):
+    if case == "LanesWaitForEachOther":
+        env["FOOTHILL_WATCHDOG"] = "0.1"
+    for threads in ("1", "2"):
+        env["FOOTHILL_THREADS"] = threads
+        output = run(program, case, check=False).stdout
+        assert set(FINDING.findall(output)) == CASES[case], output
+        assert f"ran {case}" in output
+
+
+def test_a_race_names_both_lines_both_threads_and_the_cure(run, program):
+    output = run(program, "MissingBarrier", check=False).stdout
+    [reader] = re.findall(r"error: thread (\d+) reads UB", output)
+    assert f"note: thread {63 - int(reader)} writes the same bytes" in output
+    assert "tile[t] = t;" in output
+    assert "put asc_syncthreads between the two" in output
+
+
+@pytest.mark.parametrize("case", ["LockInEachLane", "ScalarCodeAnswers", "VolatileSumWithinAWarp"])
+def test_waiting_needs_no_checker(run, env, program, case):
+    env["FOOTHILL_CHECK"] = "off"
+    assert run(program, case).stdout == f"ran {case}\n"
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    [file for file in sorted(REPOSITORY.glob("samples/*/*.cpp")) if BARRIER in file.read_text()],
+    ids=lambda file: file.stem,
+)
+def test_every_barrier_of_a_sample_is_missed(run, env, tmp_path, kernel):
+    # One build serves all, since the barrier to leave out is chosen at run time.
+    text = kernel.read_text().replace(BARRIER, f"if (__LINE__ != removedLine) {BARRIER}")
+    declaration = '#include <cstdlib>\nint removedLine = atoi(getenv("REMOVED_LINE"));\n#line 1\n'
+    (tmp_path / "kernel.asc").write_text(declaration + text)
+    sources = ["kernel.asc", kernel.with_name("main.cpp"), f"-I{REPOSITORY}/samples/common"]
+    run("bisheng", "--enable-simt", "--npu-arch=dav-3510", *sources, "-o", "sample")
+    for folder in ("input", "output"):
+        (tmp_path / folder).mkdir()
+    run("python3", kernel.parent / "scripts/gen_data.py")
+
+    lines = [number for number, line in enumerate(text.splitlines(), 1) if BARRIER in line]
+    for line in (0, *lines):
+        env["REMOVED_LINE"] = str(line)
+        assert ("[thread-race]" in run("./sample", check=line == 0).stdout) == (line != 0), line
