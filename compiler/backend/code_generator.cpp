@@ -20,6 +20,7 @@
 #include "backend/pointer_hooks.h"
 #include "backend/scalar_work.h"
 #include "backend/spaceless_pointers.h"
+#include "backend/thread_passes.h"
 #include "backend/unused_quotients.h"
 #include "language/sides.h"
 #include "linking/clang_setup.h"
@@ -48,7 +49,7 @@ FunctionFacts factsOf(const clang::FunctionDecl* function, const FileOwners& own
                                     : Kind::User,
           isLambda || (method != nullptr && method->isInstance() &&
                        !method->getParent()->isTriviallyCopyable()),
-          place.isValid() ? place.getFilename() : ""};
+          place.isValid() ? place.getFilename() : "", isThreadCode(*function)};
 }
 
 /// Unoptimised code copies each struct whole just after it has stored its fields, which stalls the
@@ -120,7 +121,9 @@ std::optional<std::string> writeObject(clang::CompilerInstance& compiler,
   for (llvm::Function& function : module) {
     if (function.isDeclaration() || facts(function).kind < Kind::Device) continue;
     deferDivisionsByZero(function);
-    markSpacelessPointers(compilation, *declarationOf(function), function);
+    const clang::FunctionDecl& declaration = *declarationOf(function);
+    markSpacelessPointers(compilation, declaration, function);
+    if (isThreadCode(declaration) && runsOnlyOnDevice(declaration)) useThreadArithmetic(function);
   }
   countScalarWork(module, facts, declarationOf);
   addPointerHooks(module, facts);

@@ -14,8 +14,10 @@ llvm::Constant* Sites::of(const llvm::Instruction& instruction, const std::strin
 
   llvm::IRBuilder<> builder(module_.getContext());
   llvm::Constant*& text = files_[path];
-  if (text == nullptr) text = constant(llvm::ConstantDataArray::getString(module_.getContext(), path));
-  std::vector<llvm::Constant*> fields = {text, builder.getInt64(place == nullptr ? 0 : place->getLine())};
+  if (text == nullptr)
+    text = constant(llvm::ConstantDataArray::getString(module_.getContext(), path));
+  std::vector<llvm::Constant*> fields = {text,
+                                         builder.getInt64(place == nullptr ? 0 : place->getLine())};
   for (const uint32_t word : more) fields.push_back(builder.getInt32(word));
   return constant(llvm::ConstantStruct::getAnon(fields));
 }

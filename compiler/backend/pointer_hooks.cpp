@@ -108,7 +108,8 @@ class FunctionHooks {
     }
   }
 
-  /// In a file with threads, scalar code may answer their flags, so its volatile accesses count too.
+  /// In a file with threads, scalar code may answer their flags, so its volatile accesses count
+  /// too.
   void addHooks(bool isOfThreads, bool isBesideThreads) {
     // All are chosen first, since a hook adds accesses, and uses of variables' addresses.
     std::vector<std::pair<llvm::Instruction*, unsigned>> accesses;
@@ -192,7 +193,8 @@ class FunctionHooks {
   Value* callFor(llvm::Instruction& access, unsigned operand, bool isForThreads) {
     Value* address = access.getOperand(operand);
     Value* none = llvm::Constant::getNullValue(bytePointer());
-    const auto callAt = [&](Value* site, const char* name, Value* bytes, llvm::ArrayRef<Value*> more) {
+    const auto callAt = [&](Value* site, const char* name, Value* bytes,
+                            llvm::ArrayRef<Value*> more) {
       std::vector<Value*> arguments = {llvm::getUnderlyingObject(address, 0), address, bytes, site};
       arguments.insert(arguments.end(), more.begin(), more.end());
       return call(name, more.empty() ? bytePointer() : builder_.getVoidTy(), arguments);
@@ -202,8 +204,10 @@ class FunctionHooks {
     };
     // A store has its value as one more argument.
     const auto plainly = [&](Value* bytes, llvm::ArrayRef<Value*> value) {
-      if (!isForThreads) return callWith(value.empty() ? "foothill_raw_read" : "foothill_raw_write", bytes, value);
-      return callAt(sites_.of(access, facts_.file, {alignmentOf(access, operand, bytes), threadFlagsOf(access)}),
+      if (!isForThreads)
+        return callWith(value.empty() ? "foothill_raw_read" : "foothill_raw_write", bytes, value);
+      return callAt(sites_.of(access, facts_.file,
+                              {alignmentOf(access, operand, bytes), threadFlagsOf(access)}),
                     value.empty() ? "foothill_thread_read" : "foothill_thread_write", bytes, value);
     };
     const auto atomically = [&](Value* value, RawAtomic kind) {
@@ -227,8 +231,7 @@ class FunctionHooks {
       if (store->isAtomic()) return atomically(value, RawAtomic::Other);
       return plainly(sizeOf(*value), {addressOfCopy(value)});
     }
-    return access.isAtomic() ? atomically(&access, RawAtomic::Load)
-                             : plainly(sizeOf(access), {});
+    return access.isAtomic() ? atomically(&access, RawAtomic::Load) : plainly(sizeOf(access), {});
   }
 
   Value* call(const char* name, llvm::Type* result, std::vector<Value*> arguments) {
@@ -244,7 +247,9 @@ class FunctionHooks {
                                    : operand == 1  ? copy->getSourceAlign()
                                                    : copy->getDestAlign();
     const auto* size = dyn_cast<llvm::ConstantInt>(bytes);
-    return size == nullptr ? 1 : llvm::commonAlignment(known.valueOrOne(), size->getZExtValue()).value();
+    return size == nullptr
+               ? 1
+               : llvm::commonAlignment(known.valueOrOne(), size->getZExtValue()).value();
   }
 
   llvm::Type* bytePointer() { return llvm::PointerType::getUnqual(builder_.getInt8Ty()); }
@@ -281,7 +286,8 @@ llvm::SmallPtrSet<const llvm::Function*, 4> pointerTargetsOf(const llvm::Module&
 }
 
 /// Our functions call the user's too, as Matmul does its callbacks.
-Functions reachedFrom(llvm::Module& module, llvm::function_ref<bool(const llvm::Function&)> isRoot) {
+Functions reachedFrom(llvm::Module& module,
+                      llvm::function_ref<bool(const llvm::Function&)> isRoot) {
   Functions reached;
   for (llvm::Function& function : module) {
     if (!function.isDeclaration() && isRoot(function)) reached.insert(&function);

@@ -89,7 +89,7 @@ bool runsOnScalarUnit(const clang::FunctionDecl& function) {
   for (const clang::DeclContext* scope = &function; scope != nullptr; scope = scope->getParent()) {
     const auto* outer = dyn_cast<clang::FunctionDecl>(scope);
     if (outer == nullptr) continue;
-    if (isVectorCode(*outer)) return false;
+    if (isVectorCode(*outer) || isThreadCode(*outer)) return false;
     isOnDevice |= runsOnDevice(*outer);
   }
   return isOnDevice;

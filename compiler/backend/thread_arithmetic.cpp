@@ -19,9 +19,11 @@ void useThreadArithmetic(llvm::Function& function) {
       }
     } else if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) {
       llvm::Value* source = instruction.getOperand(0);
-      const auto conversion = llvm::isa<llvm::FPToSIInst>(instruction) ? llvm::Intrinsic::fptosi_sat
-                                                                        : llvm::Intrinsic::fptoui_sat;
-      instruction.replaceAllUsesWith(builder.CreateIntrinsic(conversion, {type, source->getType()}, {source}));
+      const auto conversion = llvm::isa<llvm::FPToSIInst>(instruction)
+                                  ? llvm::Intrinsic::fptosi_sat
+                                  : llvm::Intrinsic::fptoui_sat;
+      instruction.replaceAllUsesWith(
+          builder.CreateIntrinsic(conversion, {type, source->getType()}, {source}));
       instruction.eraseFromParent();
     }
   }

@@ -1,5 +1,6 @@
 // A shuffle from an inactive lane gives rubbish. Code often does that and drops the value, so it is
-// a finding only if the value is stored. Each value gets a doubt: zero, or which shuffle it is from.
+// a finding only if the value is stored. Each value gets a doubt: zero, or which shuffle it is
+// from.
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -18,7 +19,10 @@ using llvm::Value;
 class FunctionDoubts {
  public:
   FunctionDoubts(llvm::Function& function, const Functions& waiting, const FactsOf& factsOf)
-      : function_(function), waiting_(waiting), factsOf_(factsOf), builder_(function.getContext()) {}
+      : function_(function),
+        waiting_(waiting),
+        factsOf_(factsOf),
+        builder_(function.getContext()) {}
 
   void follow(Sites& sites) {
     std::vector<llvm::Instruction*> instructions;
@@ -46,14 +50,17 @@ class FunctionDoubts {
     return doubt != nullptr ? doubt : none();
   }
   Value* take() { return callHook(builder_, "foothill_take_doubt", builder_.getInt32Ty(), {}); }
-  void pass(Value* doubt) { callHook(builder_, "foothill_pass_doubt", builder_.getVoidTy(), {doubt}); }
+  void pass(Value* doubt) {
+    callHook(builder_, "foothill_pass_doubt", builder_.getVoidTy(), {doubt});
+  }
 
   Value* anyOfOperands(llvm::Instruction& instruction) {
     Value* any = none();
     for (Value* operand : instruction.operands()) {
       Value* doubt = doubtOf(operand);
       if (doubt == none()) continue;
-      any = any == none() ? doubt : builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umax, any, doubt);
+      any =
+          any == none() ? doubt : builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umax, any, doubt);
     }
     return any;
   }
@@ -70,7 +77,8 @@ class FunctionDoubts {
           !llvm::isAllocaPromotable(variable)) {
         continue;
       }
-      builder_.CreateStore(none(), ofVariables_[variable] = newVariable(function_, builder_.getInt32Ty()));
+      builder_.CreateStore(none(),
+                           ofVariables_[variable] = newVariable(function_, builder_.getInt32Ty()));
     }
   }
 
@@ -80,13 +88,15 @@ class FunctionDoubts {
     if (llvm::isa<llvm::LoadInst>(instruction))
       return variable == nullptr ? nullptr : builder_.CreateLoad(builder_.getInt32Ty(), variable);
     if (auto* call = dyn_cast<llvm::CallBase>(&instruction)) return visitCall(*call);
-    if (llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst, llvm::CmpInst>(instruction))
+    if (llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst, llvm::CmpInst>(
+            instruction))
       return anyOfOperands(instruction);
     if (auto* choice = dyn_cast<llvm::PHINode>(&instruction)) {
       choices_.push_back(choice);
       return builder_.CreatePHI(builder_.getInt32Ty(), choice->getNumIncomingValues());
     }
-    if (auto* choice = dyn_cast<llvm::SelectInst>(&instruction); choice && !choice->getType()->isVectorTy()) {
+    if (auto* choice = dyn_cast<llvm::SelectInst>(&instruction);
+        choice && !choice->getType()->isVectorTy()) {
       return builder_.CreateSelect(choice->getCondition(), doubtOf(choice->getTrueValue()),
                                    doubtOf(choice->getFalseValue()));
     }
@@ -103,11 +113,13 @@ class FunctionDoubts {
     llvm::Function* callee = call.getCalledFunction();
     if (callee != nullptr && !waiting_.contains(callee)) {
       // The user's own function may well drop a value, but those of mathematics do not.
-      const bool isMathematics = !call.getType()->isVoidTy() && factsOf_(*callee).kind < FunctionFacts::Kind::User;
+      const bool isMathematics =
+          !call.getType()->isVoidTy() && factsOf_(*callee).kind < FunctionFacts::Kind::User;
       return isMathematics ? anyOfOperands(call) : nullptr;
     }
     auto* invoke = dyn_cast<llvm::InvokeInst>(&call);
-    if (invoke != nullptr && invoke->getNormalDest()->getSinglePredecessor() == nullptr) return nullptr;
+    if (invoke != nullptr && invoke->getNormalDest()->getSinglePredecessor() == nullptr)
+      return nullptr;
     pass(anyOfOperands(call));
     builder_.SetInsertPoint(invoke == nullptr ? call.getNextNode()
                                               : &*invoke->getNormalDest()->getFirstInsertionPt());
@@ -117,7 +129,8 @@ class FunctionDoubts {
   void check(llvm::StoreInst& store, Sites& sites) {
     Value* doubt = doubtOf(store.getValueOperand());
     builder_.SetInsertPoint(&store);
-    builder_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(builder_.CreateIsNotNull(doubt), &store, false));
+    builder_.SetInsertPoint(
+        llvm::SplitBlockAndInsertIfThen(builder_.CreateIsNotNull(doubt), &store, false));
     callHook(builder_, "foothill_store_doubt", builder_.getVoidTy(),
              {doubt, store.getPointerOperand(), sites.of(store, factsOf_(function_).file)});
   }
@@ -142,7 +155,8 @@ void followDoubts(const Functions& waiting, const FactsOf& factsOf, Sites& sites
   for (size_t next = 0; next < shuffling.size(); ++next) {
     for (llvm::User* user : shuffling[next]->users()) {
       auto* call = dyn_cast<llvm::CallBase>(user);
-      if (call != nullptr && waiting.contains(call->getFunction())) shuffling.insert(call->getFunction());
+      if (call != nullptr && waiting.contains(call->getFunction()))
+        shuffling.insert(call->getFunction());
     }
   }
   for (llvm::Function* function : shuffling) {

@@ -1,5 +1,6 @@
 // A warp call takes no mask, so the library must work out which lanes reach it together. They do if
-// they are at the same call, through the same callers, in the same round of every loop around those.
+// they are at the same call, through the same callers, in the same round of every loop around
+// those.
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
@@ -43,13 +44,16 @@ bool beginsInside(const llvm::BasicBlock& block, const llvm::BasicBlock& latch) 
   if (begin == nullptr || end == nullptr || located == block.end()) return false;
   const llvm::DILocation* place = located->getDebugLoc().get();
   while (place->getInlinedAt() != nullptr) place = place->getInlinedAt();
-  const auto orderOf = [](const llvm::DILocation* at) { return std::pair(at->getLine(), at->getColumn()); };
+  const auto orderOf = [](const llvm::DILocation* at) {
+    return std::pair(at->getLine(), at->getColumn());
+  };
   return orderOf(begin) < orderOf(place) && orderOf(place) < orderOf(end);
 }
 
 class FunctionPaths {
  public:
-  explicit FunctionPaths(llvm::Function& function) : function_(function), builder_(function.getContext()) {
+  explicit FunctionPaths(llvm::Function& function)
+      : function_(function), builder_(function.getContext()) {
     for (llvm::BasicBlock& block : function) {
       numbers_[&block] = blocks_.size();
       blocks_.push_back(&block);
@@ -69,7 +73,8 @@ class FunctionPaths {
     if (waits.size() <= 1 && depth == 0) return;
 
     llvm::Type* words = llvm::ArrayType::get(builder_.getInt32Ty(), (2 * depth) + 1);
-    frame_ = newVariable(function_, llvm::StructType::get(builder_.getInt64Ty(), builder_.getInt64Ty(), words));
+    frame_ = newVariable(
+        function_, llvm::StructType::get(builder_.getInt64Ty(), builder_.getInt64Ty(), words));
     callBefore(*firstStepOf(function_), "foothill_enter_frame");
     for (llvm::BasicBlock* block : blocks_) {
       if (llvm::isa<llvm::ReturnInst>(block->getTerminator()))
@@ -117,7 +122,8 @@ class FunctionPaths {
         llvm::IRBuilder<>(from->getTerminator()).CreateStore(builder_.getInt32(0), loop.round);
     }
     llvm::IRBuilder<> builder(&*header->getFirstInsertionPt());
-    builder.CreateStore(builder.CreateAdd(builder.CreateLoad(word, loop.round), builder.getInt32(1)), loop.round);
+    builder.CreateStore(
+        builder.CreateAdd(builder.CreateLoad(word, loop.round), builder.getInt32(1)), loop.round);
   }
 
   /// Waits are numbered in the source's order, and a loop has the number of its first.
@@ -136,7 +142,8 @@ class FunctionPaths {
     }
     words.push_back(builder_.getInt32(number));
     llvm::Type* type = frame_->getAllocatedType();
-    builder_.CreateStore(builder_.getInt64(words.size()), builder_.CreateStructGEP(type, frame_, 1));
+    builder_.CreateStore(builder_.getInt64(words.size()),
+                         builder_.CreateStructGEP(type, frame_, 1));
     for (size_t index = 0; index < words.size(); ++index) {
       llvm::Value* place[] = {builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(index)};
       builder_.CreateStore(words[index], builder_.CreateInBoundsGEP(type, frame_, place));

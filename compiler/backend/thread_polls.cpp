@@ -28,7 +28,8 @@ bool mayDecide(const llvm::LoadInst& load) {
       if (llvm::isa<llvm::AllocaInst>(carrier)) {
         if (llvm::isa<llvm::LoadInst>(user)) carriers.insert(user);
       } else if (store != nullptr) {
-        if (llvm::isa<llvm::AllocaInst>(store->getPointerOperand())) carriers.insert(store->getPointerOperand());
+        if (llvm::isa<llvm::AllocaInst>(store->getPointerOperand()))
+          carriers.insert(store->getPointerOperand());
       } else if (llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::PHINode>(user)) {
         carriers.insert(user);
       } else if (!llvm::isa<llvm::GetElementPtrInst>(user)) {
@@ -48,7 +49,8 @@ bool dropsCacheLines(const llvm::Function& function) {
   };
   return entry != nullptr && llvm::any_of(entry->users(), [&](const llvm::User* inner) {
            const llvm::Function* call = callerOf(inner);
-           return call != nullptr && llvm::is_contained(llvm::map_range(call->users(), callerOf), &function);
+           return call != nullptr &&
+                  llvm::is_contained(llvm::map_range(call->users(), callerOf), &function);
          });
 }
 
@@ -58,7 +60,8 @@ void markPolls(llvm::Function& function) {
   const bool refreshes = dropsCacheLines(function);
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     auto* load = dyn_cast<llvm::LoadInst>(&instruction);
-    if (load != nullptr && (load->isVolatile() || refreshes) && isInteger(*load) && mayDecide(*load))
+    if (load != nullptr && (load->isVolatile() || refreshes) && isInteger(*load) &&
+        mayDecide(*load))
       load->setMetadata(kPollMark, llvm::MDNode::get(function.getContext(), {}));
   }
 }

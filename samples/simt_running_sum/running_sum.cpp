@@ -14,7 +14,8 @@ __aicore__ inline int32_t SumUpToLane(int32_t value) {
   return value;
 }
 
-extern "C" __global__ __launch_bounds__(kThreads) void running_sum(int32_t* x, int32_t* y, uint32_t columns) {
+extern "C" __global__ __launch_bounds__(kThreads) void running_sum(int32_t* x, int32_t* y,
+                                                                   uint32_t columns) {
   __ubuf__ int32_t totals[kWarps];
   const uint32_t warp = threadIdx.x / warpSize;
   const uint32_t row = blockIdx.x * columns;
@@ -38,5 +39,6 @@ extern "C" __global__ __launch_bounds__(kThreads) void running_sum(int32_t* x, i
 }
 
 void running_sum_do(void* stream, uint8_t* x, uint8_t* y, uint32_t rows, uint32_t columns) {
-  running_sum<<<rows, kThreads, 0, stream>>>(reinterpret_cast<int32_t*>(x), reinterpret_cast<int32_t*>(y), columns);
+  running_sum<<<rows, kThreads, 0, stream>>>(reinterpret_cast<int32_t*>(x),
+                                             reinterpret_cast<int32_t*>(y), columns);
 }

@@ -194,8 +194,9 @@ TEST(Groups, TilesOfSeveralWarps) {
       EXPECT_EQ(tile.all(rank() != 200), rank() < 128);
     }
   });
-  EXPECT_TRUE(wentOn(tryThreads(64, [] { groups::tiled_partition<64>(groups::this_thread_block()); }),
-                     "bad-parameter", {"block_tile_memory"}));
+  EXPECT_TRUE(
+      wentOn(tryThreads(64, [] { groups::tiled_partition<64>(groups::this_thread_block()); }),
+             "bad-parameter", {"block_tile_memory"}));
 }
 
 TEST(Pointers, TellTheirSpace) {
@@ -204,7 +205,9 @@ TEST(Pointers, TellTheirSpace) {
     static const char kDeclaration = 0;
     void* shared = isa::staticUbStorage(&kDeclaration, 32, {});
     int own = 0;
-    const auto spacesOf = [](void* at) { return (__isGlobal(at) * 100) + (__isUbuf(at) * 10) + __isLocal(at); };
+    const auto spacesOf = [](void* at) {
+      return (__isGlobal(at) * 100) + (__isUbuf(at) * 10) + __isLocal(at);
+    };
     EXPECT_EQ(spacesOf(global.data()), 100);
     EXPECT_EQ(spacesOf(shared), 10);
     EXPECT_EQ(spacesOf(&own), 1);

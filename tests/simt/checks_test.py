@@ -9,7 +9,9 @@ import pytest
 
 SOURCE = Path(__file__).parent / "checks.asc"
 REPOSITORY = Path(__file__).parents[2]
-FINDING = re.compile(r"^(?:.*checks\.asc:(\d+))?.*(?:error|warning): .*\[([a-z-]+)\]$", re.MULTILINE)
+FINDING = re.compile(
+    r"^(?:.*checks\.asc:(\d+))?.*(?:error|warning): .*\[([a-z-]+)\]$", re.MULTILINE
+)
 BARRIER = "asc_syncthreads();"
 
 

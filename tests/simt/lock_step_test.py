@@ -23,7 +23,9 @@ def mix(x, value):
 class Exits:
     """The lanes that have left by each statement, and wait for the others."""
 
-    lanes: dict = field(default_factory=lambda: {"break": set(), "continue": set(), "return": set()})
+    lanes: dict = field(
+        default_factory=lambda: {"break": set(), "continue": set(), "return": set()}
+    )
 
 
 def mask_of(lanes):
@@ -224,7 +226,10 @@ def test_warp_calls_agree_with_lock_step(run, tmp_path, level):
             expected += [(seed, value) for value in x.values()]
     (tmp_path / "warps.asc").write_text(
         SOURCE.format(
-            functions="\n".join(functions), cases=" ".join(cases), programs=PROGRAMS, threads=THREADS
+            functions="\n".join(functions),
+            cases=" ".join(cases),
+            programs=PROGRAMS,
+            threads=THREADS,
         )
     )
     run("bisheng", "--enable-simt", "--npu-arch=dav-3510", level, "warps.asc", "-o", "warps")

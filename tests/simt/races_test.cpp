@@ -68,15 +68,17 @@ Program randomProgram(std::mt19937& random, const Choices& choices) {
     // has no fence at all.
     if (choices.isOfBlocks && step.actors[0] != 0) program.push_back({Action::Fence, step.actors});
     program.push_back({Action::Raise, {step.actors[0]}, raised.emplace_back(raised.size())});
-    if (random() % 2 == 0) program.push_back({Action::Await, {pick(choices.actors)}, raised.back()});
+    if (random() % 2 == 0)
+      program.push_back({Action::Await, {pick(choices.actors)}, raised.back()});
   }
   for (size_t index = 0; index < program.size(); ++index) {
     const Action action = program[index].action;
     const uint32_t flags = action == Action::FreshRead ? ThreadSite::kVolatile
-                           : action == Action::Raise   ? ThreadSite::kVolatile | ThreadSite::kInteger
-                           : action == Action::Await   ? ThreadSite::kVolatile | ThreadSite::kPoll
-                                                       : 0;
-    program[index].site = {isa::Site("program", kFirstLine + index), action <= Action::Atomic ? program[index].bytes : 4, flags};
+                           : action == Action::Raise ? ThreadSite::kVolatile | ThreadSite::kInteger
+                           : action == Action::Await ? ThreadSite::kVolatile | ThreadSite::kPoll
+                                                     : 0;
+    program[index].site = {isa::Site("program", kFirstLine + index),
+                           action <= Action::Atomic ? program[index].bytes : 4, flags};
   }
   return program;
 }
@@ -99,7 +101,8 @@ std::set<Pair> racesOf(const Program& program) {
     Steps all;
     for (const uint32_t actor : step.actors) all |= known[actor];
     for (size_t earlier = 0; earlier < index && step.action <= Action::Atomic; ++earlier) {
-      if (program[earlier].action <= Action::Atomic && !all[earlier] && conflict(program[earlier], step))
+      if (program[earlier].action <= Action::Atomic && !all[earlier] &&
+          conflict(program[earlier], step))
         races.insert({earlier, index});
     }
     if (step.action == Action::Raise) flags[step.offset] = fenced[step.actors[0]];
@@ -126,7 +129,8 @@ void perform(const Step& step, std::byte* memory) {
       std::memcpy(data, values.data(), step.bytes);
       break;
     case Action::Atomic:
-      isa::foothill_lane_atomic({isa::ScalarAtomic::Or, isa::ElementType::UInt32, data, 0, 0}, 1, at);
+      isa::foothill_lane_atomic({isa::ScalarAtomic::Or, isa::ElementType::UInt32, data, 0, 0}, 1,
+                                at);
       break;
     case Action::Barrier: isa::awaitThreads(isa::kMostBlockThreads, at); break;
     case Action::Vote: isa::foothill_lane_ballot(true, at); break;
@@ -149,7 +153,8 @@ std::byte* sharedMemory() {
   static const char kDeclaration = 0;
   static const ThreadSite kClearing{isa::Site("program", 1), 1, 0};
   auto* memory = static_cast<std::byte*>(isa::staticUbStorage(&kDeclaration, kMemoryBytes, {}));
-  if (isa::threadRank({}) == 0) isa::foothill_thread_write(memory, memory, kMemoryBytes, &kClearing, memory);
+  if (isa::threadRank({}) == 0)
+    isa::foothill_thread_write(memory, memory, kMemoryBytes, &kClearing, memory);
   isa::awaitThreads(isa::kMostBlockThreads, kClearing.at);
   return memory;
 }
@@ -159,12 +164,15 @@ Outcome run(const Program& program, const Choices& choices, bool isInUb) {
   void* inGlobal = global.allocate(kMemoryBytes, kMemoryBytes, device::MemoryKind::Device, 0);
   const auto thread = [&] {
     std::byte* memory = isInUb ? sharedMemory() : static_cast<std::byte*>(inGlobal);
-    const uint32_t self = choices.isOfBlocks ? isa::foothill_thread_place()->block.x : isa::threadRank({});
+    const uint32_t self =
+        choices.isOfBlocks ? isa::foothill_thread_place()->block.x : isa::threadRank({});
     for (const Step& step : program) {
-      if (step.action == Action::Barrier || std::ranges::count(step.actors, self) != 0) perform(step, memory);
+      if (step.action == Action::Barrier || std::ranges::count(step.actors, self) != 0)
+        perform(step, memory);
     }
   };
-  Outcome outcome = choices.isOfBlocks ? tryThreads(1, thread, choices.actors.size()) : tryThreads(kThreads, thread);
+  Outcome outcome = choices.isOfBlocks ? tryThreads(1, thread, choices.actors.size())
+                                       : tryThreads(kThreads, thread);
   global.release(inGlobal, device::MemoryKind::Device);
   return outcome;
 }
@@ -176,7 +184,8 @@ std::vector<Pair> pairsIn(const std::string& text) {
     steps.push_back(std::stoul(text.substr(at += std::strlen("program:"), 3)) - kFirstLine);
   }
   std::vector<Pair> pairs;
-  for (size_t index = 0; index + 1 < steps.size(); index += 2) pairs.emplace_back(std::minmax(steps[index], steps[index + 1]));
+  for (size_t index = 0; index + 1 < steps.size(); index += 2)
+    pairs.emplace_back(std::minmax(steps[index], steps[index + 1]));
   return pairs;
 }
 
@@ -212,11 +221,13 @@ void compareWithModel(const std::vector<Action>& actions, bool isOfBlocks, uint3
 using enum Action;
 
 TEST(ThreadRaces, AgreeWithTheModelOnBarriersVotesAndAtomics) {
-  compareWithModel({Read, Read, Read, FreshRead, Write, Write, Atomic, Vote, Vote, Barrier}, false, 400);
+  compareWithModel({Read, Read, Read, FreshRead, Write, Write, Atomic, Vote, Vote, Barrier}, false,
+                   400);
 }
 
 TEST(ThreadRaces, AgreeWithTheModelOnFencesAndFlags) {
-  compareWithModel({Read, Read, FreshRead, Write, Write, Vote, Fence, Fence, Raise, Await}, false, 400);
+  compareWithModel({Read, Read, FreshRead, Write, Write, Vote, Fence, Fence, Raise, Await}, false,
+                   400);
 }
 
 TEST(ThreadRaces, AgreeWithTheModelBetweenBlocks) {

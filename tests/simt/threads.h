@@ -7,7 +7,8 @@
 
 namespace foothill::test {
 
-inline Outcome tryThreads(uint32_t threads, const std::function<void()>& thread, uint32_t blocks = 1) {
+inline Outcome tryThreads(uint32_t threads, const std::function<void()>& thread,
+                          uint32_t blocks = 1) {
   const std::function<void()>* address = &thread;
   const auto body = [](const void* arguments) {
     (**static_cast<const std::function<void()>* const*>(arguments))();

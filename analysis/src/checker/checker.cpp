@@ -267,7 +267,8 @@ class CoreChecker final : public device::CoreObserver {
     }
     hazards_.record(operands);
     // Threads check what they read as they go, since their stores are issued only later.
-    if (definedness_ && !(ofThreads && isLoad(*ofThreads))) definedness_->follow(instruction, operands);
+    if (definedness_ && !(ofThreads && isLoad(*ofThreads)))
+      definedness_->follow(instruction, operands);
     if (recorder_) recorder_->observe(instruction, TraceRecorder::endsOf(instruction, operands));
     routines_.learn(instruction, operands);
   }

@@ -109,7 +109,8 @@ bool noteFreshLoad(ThreadBlock& block, AccessSite& site, const ThreadAccess& acc
                                          const void* value) {
   const bool isVolatile = (flags & ThreadSite::kVolatile) != 0;
   uint32_t& flagsAfterFence = block.thread().flagsAfterFence;
-  const bool mayBeFlag = (flags & ThreadSite::kInteger) != 0 && (isVolatile || flagsAfterFence != 0);
+  const bool mayBeFlag =
+      (flags & ThreadSite::kInteger) != 0 && (isVolatile || flagsAfterFence != 0);
   AccessSite& site =
       block.sites().get(place, 0, at, mayBeFlag ? ThreadUse::Publish : ThreadUse::Write);
   if (!bind(block, site, access)) return;
@@ -139,7 +140,8 @@ void bindOnChip(const Call& call, RawPointers& pointers, AccessSite& site,
                 const ThreadAccess& access, Role role) {
   Core& core = call.core();
   if (site.space != Space::Ub)
-    call.fault(Kind::LocalOutOfBounds, "touches {}, which threads cannot reach", nameOf(site.space));
+    call.fault(Kind::LocalOutOfBounds, "touches {}, which threads cannot reach",
+               nameOf(site.space));
   const auto base = reinterpret_cast<uintptr_t>(core.memory().base(Space::Ub));
   const auto offsetOf = [&](const void* address) {
     return static_cast<int64_t>(reinterpret_cast<uintptr_t>(address) - base);
@@ -171,7 +173,8 @@ bool bindAnew(ThreadBlock& block, AccessSite& site, const ThreadAccess& access) 
   site.space = space;
   site.begin = site.bytes = 0;
   const Call call(operationOf(site.use), site.at);
-  const Role role{"*pointer", isGlobal || !isAtomic(site.kind) ? site.kind : AccessKind::Update, 0, 1};
+  const Role role{"*pointer", isGlobal || !isAtomic(site.kind) ? site.kind : AccessKind::Update, 0,
+                  1};
   isGlobal ? bindInGlobalMemory(call, site, access, role)
            : bindOnChip(call, *pointers, site, access, role);
   return true;
@@ -184,7 +187,9 @@ void failAlignment(ThreadBlock& block, const AccessSite& site, const ThreadAcces
        fmt::format("{} {} {}, but this type needs a {}-byte boundary", block.describe(block.rank()),
                    writes(site.kind) ? "writes" : "reads",
                    describeAddress(block.core(), access.address, access.bytes), access.alignment),
-       {{{}, "start at a multiple of the type's size, or use a narrower type for the first elements"}}});
+       {{{},
+         "start at a multiple of the type's size, or use a narrower type for the first "
+         "elements"}}});
 }
 
 bool takeRawAccess(const void* pointer, const void* address, uint64_t bytes, const Site& at,
@@ -222,7 +227,8 @@ const void* foothill_thread_read(const void* pointer, const void* address, uint6
   if ((site->flags & (ThreadSite::kVolatile | ThreadSite::kPoll)) != 0) [[unlikely]] {
     const bool polls = (site->flags & ThreadSite::kPoll) != 0;
     return loadInStep(
-        *block, block->sites().get(site, 0, site->at, polls ? ThreadUse::Poll : ThreadUse::FreshRead),
+        *block,
+        block->sites().get(site, 0, site->at, polls ? ThreadUse::Poll : ThreadUse::FreshRead),
         access);
   }
   loadPlainly(*block, block->sites().get(site, 0, site->at, ThreadUse::Read), access);

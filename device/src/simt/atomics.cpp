@@ -117,21 +117,24 @@ uint64_t foothill_lane_atomic(const AtomicUpdate& request, uint32_t count, Site 
   Core& core = block.core();
   const Row& row = kRows[static_cast<size_t>(request.kind)];
   if (const TypeSet types = count == 1 ? row.types : row.pairs; !types.has(request.type)) {
-    core.fault({Kind::UnsupportedOnSoc, at,
-                fmt::format("'{}' does not take {}{}; it takes {}", row.name,
-                            count == 1 ? "" : "pairs of ", nameOf(request.type), namesOf(row.types))});
+    core.fault(
+        {Kind::UnsupportedOnSoc, at,
+         fmt::format("'{}' does not take {}{}; it takes {}", row.name,
+                     count == 1 ? "" : "pairs of ", nameOf(request.type), namesOf(row.types))});
   }
   if (const uint32_t doubt = std::exchange(block.thread().doubt, 0))
     foothill_store_doubt(doubt, request.address, &at);
 
   const uint32_t bytes = bitsOf(request.type) / 8 * count;
   const uint64_t kindAndLine = (at.line << 8) | static_cast<uint8_t>(request.kind);
-  AccessSite& site = block.sites().get(
-      at.file, kindAndLine, at, request.kind == CompareAndSwap ? ThreadUse::Swap : ThreadUse::Atomic);
+  AccessSite& site =
+      block.sites().get(at.file, kindAndLine, at,
+                        request.kind == CompareAndSwap ? ThreadUse::Swap : ThreadUse::Atomic);
   if (request.kind == Add) site.kind = AccessKind::AtomicAdd;
   site.overwrites = request.kind == Exchange;
-  Checks* checks =
-      bind(block, site, {request.address, request.address, bytes, bytes}) ? block.checks() : nullptr;
+  Checks* checks = bind(block, site, {request.address, request.address, bytes, bytes})
+                       ? block.checks()
+                       : nullptr;
   const bool isInUb = core.memory().spaceAt(request.address) == Space::Ub;
   if (isInUb && bytes == sizeof(uint64_t)) {
     core.report({Kind::UnsupportedOnSoc, at,

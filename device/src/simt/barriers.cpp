@@ -102,7 +102,8 @@ void checkTileSize(uint32_t size, Site at) {
   if (size <= kWarpLanes && std::has_single_bit(size)) return;
   device::Core::current().fault(
       {device::Kind::BadParameter, at,
-       fmt::format("'tiled_partition' got a size of {}, which must be a power of two up to 32", size)});
+       fmt::format("'tiled_partition' got a size of {}, which must be a power of two up to 32",
+                   size)});
 }
 
 void checkTilesOfBlock(uint32_t size, bool hasScratch, Site at) {

@@ -11,7 +11,8 @@
 
 /// For debuggers.
 extern "C" {
-[[gnu::tls_model("initial-exec")]] __thread const foothill::isa::ThreadPlace* foothill_running_place;
+[[gnu::tls_model(
+    "initial-exec")]] __thread const foothill::isa::ThreadPlace* foothill_running_place;
 }
 
 namespace foothill::device::simt {
@@ -141,7 +142,8 @@ void ThreadBlock::run(bool mayLeave) {
 }
 
 bool ThreadBlock::runRound() {
-  // A helper that was compiled as scalar code has the usual hooks, which only the long way sends on.
+  // A helper that was compiled as scalar code has the usual hooks, which only the long way sends
+  // on.
   auto* pointers = core_->stateOrNull<RawPointers>();
   if (pointers != nullptr) pointers->allowsShortcuts = false;
   isInThread_ = true;
@@ -169,7 +171,8 @@ bool ThreadBlock::runWarp(uint32_t index) {
       const Lanes next = warp.ready & -warp.ready;
       enter((index * kWarpLanes) + std::countr_zero(next));
       if ((warp.unstarted & next) != 0) {
-        stack_.start([](void* self) noexcept { static_cast<ThreadBlock*>(self)->runLanes(); }, this);
+        stack_.start([](void* self) noexcept { static_cast<ThreadBlock*>(self)->runLanes(); },
+                     this);
       } else {
         stack_.resume(thread_->frames);
       }
@@ -228,8 +231,8 @@ void ThreadBlock::releaseEarliest(uint32_t index) {
   const std::vector<uint32_t>* earliest = nullptr;
   for (Lanes left = warp.meeting; left != 0; left &= left - 1) {
     const int lane = std::countr_zero(left);
-    const auto order = earliest == nullptr ? std::strong_ordering::less
-                                           : lanes[lane].path <=> *earliest;
+    const auto order =
+        earliest == nullptr ? std::strong_ordering::less : lanes[lane].path <=> *earliest;
     if (std::is_lt(order)) {
       earliest = &lanes[lane].path;
       warp.met = 0;
@@ -239,7 +242,7 @@ void ThreadBlock::releaseEarliest(uint32_t index) {
   warp.taken = warp.offers;
   warp.meeting &= ~warp.met;
   warp.ready = warp.met;
-  ++meetings_;
+  meetings_ += std::popcount(warp.met);
 }
 
 bool ThreadBlock::notePoll(const void* address, uint64_t value, Site at) {

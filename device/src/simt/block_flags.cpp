@@ -24,9 +24,8 @@ void BlockFlags::send(const void* flag) {
   if (shared_ == nullptr) return;
   Seen& seen = seen_[flag];
   if (std::exchange(seen.sentAfterFence, fences_) == fences_) return;
-  core_->emitOnly(Detail::Operands, [&] {
-    core_->emit(SignalSent{reinterpret_cast<uintptr_t>(flag), Pipe::V}, {});
-  });
+  core_->emitOnly(Detail::Operands,
+                  [&] { core_->emit(SignalSent{reinterpret_cast<uintptr_t>(flag), Pipe::V}, {}); });
   const std::lock_guard lock(shared_->mutex);
   shared_->hasAny = true;
   if (shared_->sends[flag]++ == seen.sends) ++seen.sends;
@@ -44,7 +43,8 @@ void BlockFlags::acquire(const void* flag) {
 void BlockFlags::issueWaits() {
   core_->emitOnly(Detail::Operands, [&] {
     for (const void* flag : waits_) {
-      core_->emit(SignalAwaited{reinterpret_cast<uintptr_t>(flag), UINT32_MAX, nullptr, Pipe::V}, {});
+      core_->emit(SignalAwaited{reinterpret_cast<uintptr_t>(flag), UINT32_MAX, nullptr, Pipe::V},
+                  {});
     }
   });
   waits_.clear();

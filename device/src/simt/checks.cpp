@@ -70,7 +70,8 @@ void Checks::noteAny(AccessSite& site, uint32_t rank, const void* address, uint6
 
 bool Checks::isUndefinedInUb(Page& page, uint32_t offset, uint32_t bytes) {
   Core& core = block_.core();
-  const uint64_t first = static_cast<const std::byte*>(page.key.address) - core.memory().base(Space::Ub);
+  const uint64_t first =
+      static_cast<const std::byte*>(page.key.address) - core.memory().base(Space::Ub);
   PageBits undefined{};
   if (const auto& forEachIn = core.state<UndefinedBytes>().forEachIn) {
     forEachIn({first, kPageBytes}, [&](Run run) {
@@ -79,7 +80,8 @@ bool Checks::isUndefinedInUb(Page& page, uint32_t offset, uint32_t bytes) {
       }
     });
   }
-  for (size_t word = 0; word < undefined.size(); ++word) page.maybeUndefined[word] &= undefined[word];
+  for (size_t word = 0; word < undefined.size(); ++word)
+    page.maybeUndefined[word] &= undefined[word];
   return ((page.maybeUndefined[offset / 64] >> (offset % 64)) & ((uint64_t{1} << bytes) - 1)) != 0;
 }
 
@@ -167,10 +169,12 @@ void Checks::issue(const AccessSite& site, std::span<Coverage* const> ofOneAlloc
     const std::byte* values = isStore(site.use) ? coverage->page->values : nullptr;
     forEachRun(coverage->bytes, [&](uint32_t offset, uint32_t bytes) {
       const uint64_t begin = coverage->key.address + offset;
-      if (runs_.empty() || runs_.back().offset + runs_.back().bytes != begin) runs_.push_back({begin, 0});
+      if (runs_.empty() || runs_.back().offset + runs_.back().bytes != begin)
+        runs_.push_back({begin, 0});
       runs_.back().bytes += bytes;
       total += bytes;
-      if (values != nullptr) values_.insert(values_.end(), values + offset, values + offset + bytes);
+      if (values != nullptr)
+        values_.insert(values_.end(), values + offset, values + offset + bytes);
     });
     coverage->bytes = {};
     coverage->isListed = false;
@@ -190,7 +194,11 @@ void Checks::issue(const AccessSite& site, std::span<Coverage* const> ofOneAlloc
                       footprintOf(runs_, total),
                       "*pointer"};
   core.emitOnly(Detail::Operands, [&] {
-    core.emit(Instruction{operationOf(site.use), Pipe::V, Flow::InOrder, site.at, {&access, 1},
+    core.emit(Instruction{operationOf(site.use),
+                          Pipe::V,
+                          Flow::InOrder,
+                          site.at,
+                          {&access, 1},
                           values_.empty() ? nullptr : values_.data()});
   });
 }

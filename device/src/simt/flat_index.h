@@ -45,7 +45,8 @@ class FlatIndex {
   /// Of the object, or else of the gap where it would go.
   [[gnu::always_inline]] size_t slotOf(const Key& key) const {
     const auto [first, second] = key;
-    size_t slot = ((reinterpret_cast<uintptr_t>(first) ^ (second << 8)) * 0x9E3779B97F4A7C15) >> shift_;
+    size_t slot =
+        ((reinterpret_cast<uintptr_t>(first) ^ (second << 8)) * 0x9E3779B97F4A7C15) >> shift_;
     while (slots_[slot] != nullptr && slots_[slot]->key != key) [[unlikely]] {
       slot = (slot + 1) & (slots_.size() - 1);
     }

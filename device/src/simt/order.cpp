@@ -35,7 +35,8 @@ bool ThreadOrder::includes(Past past, uint32_t rank, uint32_t time) {
     Node& node = nodes_[unvisited_.back()];
     unvisited_.pop_back();
     if (node.time <= time || std::exchange(node.search, searches_) == searches_) continue;
-    if (node.warp == rank / kWarpLanes && ((node.lanes >> (rank % kWarpLanes)) & 1) != 0) return true;
+    if (node.warp == rank / kWarpLanes && ((node.lanes >> (rank % kWarpLanes)) & 1) != 0)
+      return true;
     unvisited_.push_back(node.parents[0]);
     unvisited_.push_back(node.parents[1]);
   }

@@ -82,7 +82,8 @@ void Races::keepAsEarlier(Page& page, uint32_t cell, Record record, bool isNeede
   if (earlier == 0 || (isFull && isNeeded)) earlier = record;
   if (earlier == record || isFull) return;
   uint32_t& recent = recentLinks_[((record + earlier) * 0x9E3779B9U) >> 26];
-  if (recent >= links_.size() || links_[recent].record != record || links_[recent].rest != earlier) {
+  if (recent >= links_.size() || links_[recent].record != record ||
+      links_[recent].rest != earlier) {
     recent = links_.size();
     links_.push_back({record, earlier, static_cast<ThreadUses>(usesOf(earlier) | usesOf(record))});
   }
@@ -92,9 +93,11 @@ void Races::keepAsEarlier(Page& page, uint32_t cell, Record record, bool isNeede
 void Races::checkStore(Page& page, uint32_t cell, Record record, const std::byte* values) {
   const Record last = page.planes[Page::Store][cell];
   const uint32_t offset = cell << page.cellShift;
-  const auto* old = page.values != nullptr ? page.values : static_cast<const std::byte*>(page.key.address);
+  const auto* old =
+      page.values != nullptr ? page.values : static_cast<const std::byte*>(page.key.address);
   if (isRecent(last) && std::memcmp(old + offset, values + offset, 1U << page.cellShift) == 0) {
-    // Stores of one value need no order among themselves, but one of another value follows them all.
+    // Stores of one value need no order among themselves, but one of another value follows them
+    // all.
     if (!isOthers(last, record) || isOrdered(last, record)) return;
     Record& latest = shadow_.plane(page, Page::Latest)[cell];
     if (isRecent(latest)) return keepAsEarlier(page, cell, last, true);
@@ -206,7 +209,8 @@ void Races::passFence(uint32_t warp, Lanes lanes) {
 void Races::passBarrier(uint32_t firstWarp, uint32_t endWarp) {
   const uint32_t time = noteEvent();
   Past past = 0;
-  for (uint32_t warp = firstWarp; warp < endWarp; ++warp) past = joinLanes(past, warp, ~Lanes{0}, time);
+  for (uint32_t warp = firstWarp; warp < endWarp; ++warp)
+    past = joinLanes(past, warp, ~Lanes{0}, time);
   for (uint32_t rank = firstWarp * kWarpLanes; rank < endWarp * kWarpLanes; ++rank) {
     knowledge_[rank].past = past;
   }

@@ -88,7 +88,8 @@ class Races {
 
   [[gnu::always_inline]] void checkShared(ThreadUse use, Page& page, uint32_t cell, Record record) {
     const uint32_t* stores = page.planes[Page::Store];
-    if (stores != nullptr && isOthers(stores[cell], record)) checkPair(stores[cell], record, page, cell);
+    if (stores != nullptr && isOthers(stores[cell], record))
+      checkPair(stores[cell], record, page, cell);
     Record& latest = shadow_.plane(page, Page::Latest)[cell];
     if (isRecent(latest)) {
       if (latest != record) addToGroup(use, page, cell, record);

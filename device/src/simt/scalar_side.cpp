@@ -78,13 +78,15 @@ ScalarFlagAccess::ScalarFlagAccess(const isa::ThreadSite& site, const void* addr
   if (!writes && core->state<ScalarPolls>().recent.note(address, value) != 0) giveTurn(*core, at_);
   Checks* checks = block->checks();
   if (checks == nullptr) return;
-  writes ? checks->release(Races::kScalarRank, address) : checks->acquire(Races::kScalarRank, address);
+  writes ? checks->release(Races::kScalarRank, address)
+         : checks->acquire(Races::kScalarRank, address);
   checks->issue();
   core->emitOnly(Detail::Operands, [&] { core->order({Pipe::V, Pipe::S}, at_); });
 }
 
 ScalarFlagAccess::~ScalarFlagAccess() {
-  if (core_ != nullptr) core_->emitOnly(Detail::Operands, [&] { core_->order({Pipe::S, Pipe::V}, at_); });
+  if (core_ != nullptr)
+    core_->emitOnly(Detail::Operands, [&] { core_->order({Pipe::S, Pipe::V}, at_); });
 }
 
 }  // namespace foothill::device::simt

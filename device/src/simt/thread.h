@@ -24,7 +24,8 @@ class RecentPolls {
   /// How many polls in a row, with this one, have found what a recent one found.
   uint32_t note(const void* address, uint64_t value) {
     constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
-    const uint64_t mixed = ((value * kMultiplier) + reinterpret_cast<uintptr_t>(address)) * kMultiplier;
+    const uint64_t mixed =
+        ((value * kMultiplier) + reinterpret_cast<uintptr_t>(address)) * kMultiplier;
     const auto hash = static_cast<uint32_t>(mixed >> 32);
     for (const uint32_t seen : hashes_) {
       if (seen == hash) return ++inVain_;

@@ -36,8 +36,8 @@ struct ThreadStack::Entry {
 };
 
 void ThreadStack::place() {
-  top_ = reinterpret_cast<std::byte*>(
-      alignDown(numberOf(__builtin_frame_address(0)) - kGapBytes, 64));
+  top_ =
+      reinterpret_cast<std::byte*>(alignDown(numberOf(__builtin_frame_address(0)) - kGapBytes, 64));
 }
 
 bool ThreadStack::isFree() const {
@@ -64,7 +64,8 @@ void ThreadStack::switchTo(void* context) {
   auto* frames = static_cast<Frames*>(from.data);
   if (frames == nullptr) return;
   auto* lowest = static_cast<std::byte*>(from.fctx);
-  if (__asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(lowest, top_ - lowest);
+  if (__asan_unpoison_memory_region != nullptr)
+    __asan_unpoison_memory_region(lowest, top_ - lowest);
   frames->assign(lowest, top_);
 }
 

@@ -8,10 +8,9 @@ constexpr Operation named(std::string_view name) {
 }
 
 // By ThreadUse.
-constexpr Operation kOperations[] = {named("SIMT load"),     named("uncached SIMT load"),
-                                     named("SIMT poll"),     named("SIMT store"),
-                                     named("SIMT store"),    named("SIMT atomic"),
-                                     named("asc_atomic_cas")};
+constexpr Operation kOperations[] = {
+    named("SIMT load"),  named("uncached SIMT load"), named("SIMT poll"),     named("SIMT store"),
+    named("SIMT store"), named("SIMT atomic"),        named("asc_atomic_cas")};
 
 }  // namespace
 

@@ -125,7 +125,8 @@ uint64_t foothill_lane_reduce(WarpReduction kind, ElementType type, uint64_t val
   if (meetInOrder(block, value, at)) {
     warp.result = {reduce(kind, type, warp), 0};
     for (uint32_t lane = 0; lane < kWarpLanes; ++lane) {
-      if (has(warp.met, lane)) warp.result.doubt = std::max(warp.result.doubt, warp.taken[lane].doubt);
+      if (has(warp.met, lane))
+        warp.result.doubt = std::max(warp.result.doubt, warp.taken[lane].doubt);
     }
   }
   block.thread().doubt = warp.result.doubt;
@@ -173,8 +174,9 @@ void foothill_store_doubt(uint64_t doubt, const void* address, const Site* at) {
        *at,
        block.describe(block.rank()) + " writes an undefined value to global memory",
        {{site, text},
-        {{}, "a device gives whatever that lane's register holds; let all lanes reach the "
-             "shuffle, with a neutral value in those that have no work"}}});
+        {{},
+         "a device gives whatever that lane's register holds; let all lanes reach the "
+         "shuffle, with a neutral value in those that have no work"}}});
 }
 
 }  // namespace foothill::isa

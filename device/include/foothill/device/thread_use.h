@@ -22,7 +22,9 @@ using ThreadUses = uint8_t;
 
 constexpr ThreadUses bitOf(ThreadUse use) { return 1U << static_cast<uint8_t>(use); }
 constexpr bool isLoad(ThreadUse use) { return use <= ThreadUse::Poll; }
-constexpr bool isStore(ThreadUse use) { return use == ThreadUse::Write || use == ThreadUse::Publish; }
+constexpr bool isStore(ThreadUse use) {
+  return use == ThreadUse::Write || use == ThreadUse::Publish;
+}
 
 /// The uses that `use` races with, unless something orders the two.
 constexpr ThreadUses conflictsOf(ThreadUse use) {

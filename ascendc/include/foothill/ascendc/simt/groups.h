@@ -92,7 +92,8 @@ FOOTHILL_INLINE uint32_t blockSize(isa::Site at) {
 inline LaneGroup tileOfLanes(uint32_t size, uint32_t parentSize, isa::Site at) {
   isa::checkTileSize(size, at);
   const uint32_t rank = isa::threadRank(at);
-  const uint32_t lanes = (UINT32_MAX >> (isa::kWarpLanes - size)) << (rank % isa::kWarpLanes / size * size);
+  const uint32_t lanes = (UINT32_MAX >> (isa::kWarpLanes - size))
+                         << (rank % isa::kWarpLanes / size * size);
   return {lanes, rank % parentSize / size, (parentSize + size - 1) / size};
 }
 
@@ -158,9 +159,15 @@ class thread_block {
   static unsigned int thread_rank(FOOTHILL_AT) { return foothill::isa::threadRank(at); }
   static unsigned int num_threads(FOOTHILL_AT) { return foothill::simt::blockSize(at); }
   static unsigned int size(FOOTHILL_AT) { return num_threads(at); }
-  static dim3 thread_index(FOOTHILL_AT) { return foothill::simt::threadIdxOf(foothill::simt::place(at)); }
-  static dim3 group_index(FOOTHILL_AT) { return foothill::simt::blockIdxOf(foothill::simt::place(at)); }
-  static dim3 dim_threads(FOOTHILL_AT) { return foothill::simt::blockDimOf(foothill::simt::place(at)); }
+  static dim3 thread_index(FOOTHILL_AT) {
+    return foothill::simt::threadIdxOf(foothill::simt::place(at));
+  }
+  static dim3 group_index(FOOTHILL_AT) {
+    return foothill::simt::blockIdxOf(foothill::simt::place(at));
+  }
+  static dim3 dim_threads(FOOTHILL_AT) {
+    return foothill::simt::blockDimOf(foothill::simt::place(at));
+  }
   static dim3 group_dim(FOOTHILL_AT) { return dim_threads(at); }
 
   bool hasScratch;

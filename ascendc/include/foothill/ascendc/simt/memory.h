@@ -44,16 +44,16 @@ FOOTHILL_INLINE void asc_dcci_entire(T* address, FOOTHILL_AT) {
 
 FOOTHILL_INLINE void asc_nop(FOOTHILL_AT) { foothill::isa::foothill_lane_idle(at); }
 
-#define FOOTHILL_POINTER_SPACE(Name, name, space, base)                                       \
-  FOOTHILL_INLINE unsigned int __is##Name(const void* pointer, FOOTHILL_AT) {                 \
-    return foothill::isa::spaceOfPointer(pointer, at) == foothill::isa::PointerSpace::space;  \
-  }                                                                                           \
-  FOOTHILL_INLINE size_t __cvta_generic_to_##name(const void* pointer,                        \
-                                                  [[maybe_unused]] FOOTHILL_AT) {             \
-    return reinterpret_cast<uintptr_t>(pointer) - (base);                                     \
-  }                                                                                           \
+#define FOOTHILL_POINTER_SPACE(Name, name, space, base)                                         \
+  FOOTHILL_INLINE unsigned int __is##Name(const void* pointer, FOOTHILL_AT) {                   \
+    return foothill::isa::spaceOfPointer(pointer, at) == foothill::isa::PointerSpace::space;    \
+  }                                                                                             \
+  FOOTHILL_INLINE size_t __cvta_generic_to_##name(const void* pointer,                          \
+                                                  [[maybe_unused]] FOOTHILL_AT) {               \
+    return reinterpret_cast<uintptr_t>(pointer) - (base);                                       \
+  }                                                                                             \
   FOOTHILL_INLINE void* __cvta_##name##_to_generic(size_t bits, [[maybe_unused]] FOOTHILL_AT) { \
-    return reinterpret_cast<void*>(bits + (base));                                            \
+    return reinterpret_cast<void*>(bits + (base));                                              \
   }
 #define FOOTHILL_BASE_OF(space) \
   reinterpret_cast<uintptr_t>(foothill::isa::baseOf(foothill::isa::PointerSpace::space, at))

@@ -11,14 +11,15 @@ namespace foothill::simt {
 
 /// The type in which a warp call takes a `T`: narrow integers are promoted, as for any overload.
 template <class T>
-using LaneValue = std::conditional_t<(std::is_integral_v<T> || std::is_enum_v<T>) && sizeof(T) < 4,
-                                     int32_t, T>;
+using LaneValue =
+    std::conditional_t<(std::is_integral_v<T> || std::is_enum_v<T>) && sizeof(T) < 4, int32_t, T>;
 
 template <class T>
 FOOTHILL_INLINE T shuffle(isa::Shuffle kind, T value, uint32_t operand, int32_t width,
                           isa::Site at) {
-  static_assert(sizeof(T) <= sizeof(uint64_t) && !std::is_pointer_v<T> && !std::is_same_v<T, double>,
-                "a shuffle takes an integer, a float, a half, a bfloat16_t or a pair of those two");
+  static_assert(
+      sizeof(T) <= sizeof(uint64_t) && !std::is_pointer_v<T> && !std::is_same_v<T, double>,
+      "a shuffle takes an integer, a float, a half, a bfloat16_t or a pair of those two");
   return AscendC::detail::fromScalarBits<T>(
       isa::foothill_lane_shuffle(kind, isa::scalarBits(value), operand, width, at));
 }
