@@ -1,11 +1,12 @@
 """Warp calls in random branches, loops and helpers give what a warp in lock step would.
 
-Each statement below writes itself as C++, and runs itself on all active lanes at once.
+Each statement below writes itself as C++, and runs itself on all active lanes at once. `exits` has,
+by keyword, the lanes that have left early and wait for the others.
 """
 
 import random
 import subprocess
-from dataclasses import dataclass, field
+from collections import defaultdict
 
 import pytest
 
@@ -17,15 +18,6 @@ WORD = 0xFFFFFFFF
 def mix(x, value):
     mixed = (x * 2654435761 + value + 1) & WORD
     return mixed ^ (mixed >> 15)
-
-
-@dataclass
-class Exits:
-    """The lanes that have left by each statement, and wait for the others."""
-
-    lanes: dict = field(
-        default_factory=lambda: {"break": set(), "continue": set(), "return": set()}
-    )
 
 
 def mask_of(lanes):
@@ -50,7 +42,7 @@ def chosen(lane, delta, width):
 
 SHUFFLES = {"asc_shfl_down": down, "asc_shfl_up": up, "asc_shfl_xor": xor, "asc_shfl": chosen}
 VOTES = {
-    "asc_activemask()": lambda x, lanes: mask_of(lanes),
+    "asc_activemask()": lambda _, lanes: mask_of(lanes),
     "asc_ballot(x & 1)": lambda x, lanes: mask_of(lane for lane in lanes if x[lane] & 1),
     "asc_any(x % 9 == 0)": lambda x, lanes: any(x[lane] % 9 == 0 for lane in lanes),
     "asc_all(x % 9 != 0)": lambda x, lanes: all(x[lane] % 9 != 0 for lane in lanes),
@@ -60,17 +52,17 @@ VOTES = {
 
 
 class Generator:
-    """Each method returns a statement's text, and a function from active lanes to those after it."""
+    """Each method returns a statement's text, and a function of the lanes that gives those left."""
 
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.name = f"program{seed}"
         self.functions = []
 
-    def vote(self, depth, in_loop):
+    def vote(self, *_):
         text, result = self.random.choice(list(VOTES.items()))
 
-        def run(x, lanes, exits):
+        def run(x, lanes, _):
             value = result(x, lanes)
             for lane in lanes:
                 x[lane] = mix(x[lane], value)
@@ -78,12 +70,12 @@ class Generator:
 
         return f"x = mix(x, {text});", run
 
-    def shuffle(self, depth, in_loop):
+    def shuffle(self, *_):
         name, source_of = self.random.choice(list(SHUFFLES.items()))
         delta, width = self.random.randrange(20), self.random.choice([2, 8, 32])
         sources = [source_of(lane, delta, width) for lane in range(32)]
 
-        def run(x, lanes, exits):
+        def run(x, lanes, _):
             before = dict(x)
             for lane in lanes:
                 if sources[lane] in lanes:
@@ -108,21 +100,21 @@ class Generator:
 
         return f"if (x % {divisor} == 0) {then_text} else {else_text}", run
 
-    def leave(self, depth, in_loop):
+    def leave(self, _, in_loop):
         keyword = self.random.choice(["break", "continue", "return"] if in_loop else ["return"])
-        before_text, before = self.vote(depth, in_loop)
+        before_text, before = self.vote()
 
         def run(x, lanes, exits):
             leaving = {lane for lane in lanes if x[lane] % 3 == 0}
             if leaving:
-                exits.lanes[keyword] |= before(x, leaving, exits)
+                exits[keyword] |= before(x, leaving, exits)
             return lanes - leaving
 
         return f"if (x % 3 == 0) {{ {before_text} {keyword}; }}", run
 
-    def loop(self, depth, in_loop):
+    def loop(self, depth, _):
         body_text, body = self.block(depth + 1, True)
-        last_text, last = self.vote(depth, True)
+        last_text, last = self.vote()
         left = f"left{depth}"
         text, ends_with_a_vote = self.random.choice(
             [
@@ -141,24 +133,24 @@ class Generator:
             done = set()
             for index in range(4):
                 ending = {lane for lane in lanes if rounds[lane] == index}
-                inner = Exits()
-                lanes = body(x, lanes - ending, inner) | inner.lanes["continue"]
+                inner = defaultdict(set)
+                lanes = body(x, lanes - ending, inner) | inner["continue"]
                 if ending and ends_with_a_vote:
                     last(x, ending, exits)
-                done |= ending | inner.lanes["break"]
-                exits.lanes["return"] |= inner.lanes["return"]
+                done |= ending | inner["break"]
+                exits["return"] |= inner["return"]
             return done
 
         return text, run
 
-    def call(self, depth, in_loop):
+    def call(self, depth, _):
         # The same helper may be called from two branches, whose lanes must stay apart.
         if not self.functions or self.random.random() < 0.5:
             self.define(depth + 1)
         name, _, body = self.random.choice(self.functions)
 
-        def run(x, lanes, exits):
-            body(x, lanes, Exits())
+        def run(x, lanes, _):
+            body(x, lanes, defaultdict(set))
             return lanes
 
         return f"{name}(x);", run
@@ -222,7 +214,7 @@ def test_warp_calls_agree_with_lock_step(run, tmp_path, level):
         cases.append(f"case {seed}: {name}(x); break;")
         for first in range(0, THREADS, 32):
             x = {rank - first: mix(rank, seed) for rank in range(first, min(first + 32, THREADS))}
-            body(x, set(x), Exits())
+            body(x, set(x), defaultdict(set))
             expected += [(seed, value) for value in x.values()]
     (tmp_path / "warps.asc").write_text(
         SOURCE.format(

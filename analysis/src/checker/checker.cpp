@@ -249,8 +249,7 @@ class CoreChecker final : public device::CoreObserver {
 
   [[gnu::always_inline]] void check(const Instruction& instruction, std::span<Operand> operands) {
     hazards_.check(instruction.pipe, operands);
-    const std::optional<device::ThreadUse> ofThreads =
-        instruction.pipe == Pipe::V ? device::threadUseOf(instruction.operation) : std::nullopt;
+    const device::ThreadUse ofThreads = device::threadUseOf(instruction.operation);
     for (auto& [access, touch] : operands) {
       if (access->space != Space::Global) continue;
       stamp(touch);
@@ -267,8 +266,7 @@ class CoreChecker final : public device::CoreObserver {
     }
     hazards_.record(operands);
     // Threads check what they read as they go, since their stores are issued only later.
-    if (definedness_ && !(ofThreads && isLoad(*ofThreads)))
-      definedness_->follow(instruction, operands);
+    if (definedness_ && !isLoad(ofThreads)) definedness_->follow(instruction, operands);
     if (recorder_) recorder_->observe(instruction, TraceRecorder::endsOf(instruction, operands));
     routines_.learn(instruction, operands);
   }

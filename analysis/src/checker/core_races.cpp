@@ -125,9 +125,10 @@ class RaceSearch {
 
   bool isSemaphore(const Piece& one, const Piece& other) const {
     using device::ThreadUse;
-    const std::optional<ThreadUse> use = device::threadUseOf(*one.origin().operation);
-    const std::optional<ThreadUse> otherUse = device::threadUseOf(*other.origin().operation);
-    if (use && otherUse) return (conflictsOf(*use) & bitOf(*otherUse)) == 0;
+    const ThreadUse use = device::threadUseOf(*one.origin().operation);
+    const ThreadUse otherUse = device::threadUseOf(*other.origin().operation);
+    if (use != ThreadUse::None && otherUse != ThreadUse::None)
+      return (conflictsOf(use) & bitOf(otherUse)) == 0;
     if (use == ThreadUse::Poll || otherUse == ThreadUse::Poll) return true;
     return isFlagFor(one, other) || isFlagFor(other, one);
   }

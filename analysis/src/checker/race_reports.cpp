@@ -59,7 +59,7 @@ bool RaceReports::publish(device::Launch& launch) const {
     const auto [fault, origin, other] = key;
     Finding finding{kindOf(fault), origin->site};
     const std::string whose = " of " + info.describe(traces_[example.otherCore]->id);
-    if (fault == CacheFault::StaleLoad && device::threadUseOf(*origin->operation)) {
+    if (fault == CacheFault::StaleLoad && device::isOfThreads(*origin->operation)) {
       describeStaleThreadLoad(finding, *other, whose, example.bytes);
     } else {
       describe(fault, finding, *origin, *other, whose, example.bytes);
@@ -94,7 +94,7 @@ Finding RaceReports::describeRace(const device::LaunchInfo& launch, const Origin
     outcome = "cores run in no order, so a device can read the old or the new contents";
     cure = "put SyncAll between the two, or a cross-core flag that is set on the first one's pipe";
   }
-  if (device::threadUseOf(*origin.operation) && device::threadUseOf(*other.operation)) {
+  if (device::isOfThreads(*origin.operation) && device::isOfThreads(*other.operation)) {
     cure = origin.use == Use::Read
                ? "launch a second kernel for the reads; or call asc_threadfence after the data, "
                  "then raise a flag, and wait for that through a volatile pointer"

@@ -75,7 +75,7 @@ Phase ThreadCache::load(const Touch& touch) {
 void ThreadCache::noteIfWrite(const Touch& touch) {
   const Origin* origin = touch.origin;
   if (origin->use == Use::Read) return;
-  if (device::threadUseOf(*origin->operation)) {
+  if (device::isOfThreads(*origin->operation)) {
     if (!outdated_.empty()) touch.region.forEachRange([&](Range bytes) { outdated_.erase(bytes); });
     return;
   }

@@ -1,8 +1,6 @@
 // What an access of a SIMT thread is to other threads.
 #pragma once
 
-#include <optional>
-
 #include "foothill/device/operation.h"
 
 namespace foothill::device {
@@ -15,6 +13,7 @@ enum class ThreadUse : uint8_t {
   Publish,  ///< may raise a flag: the store of an integer that is volatile, or follows a fence
   Atomic,
   Swap,  ///< asc_atomic_cas, which tests the guess that a plain load has made
+  None,  ///< the access is not a thread's
 };
 
 /// A bit for each use.
@@ -42,9 +41,30 @@ constexpr ThreadUses conflictsOf(ThreadUse use) {
   }
 }
 
-/// Observers get the accesses of a SIMT function as instructions of pipe V, with this operation.
-const Operation& operationOf(ThreadUse use);
-/// Nothing for any other operation.
-std::optional<ThreadUse> threadUseOf(const Operation& operation);
+constexpr Operation threadOperation(std::string_view name) {
+  return {name, Cost::Simple, calls::kRawAccess.support};
+}
+
+/// By ThreadUse. Observers get the accesses of a SIMT function as such instructions of pipe V.
+inline constexpr Operation kThreadOperations[] = {
+    threadOperation("SIMT load"),     threadOperation("uncached SIMT load"),
+    threadOperation("SIMT poll"),     threadOperation("SIMT store"),
+    threadOperation("SIMT store"),    threadOperation("SIMT atomic"),
+    threadOperation("asc_atomic_cas")};
+
+constexpr const Operation& operationOf(ThreadUse use) {
+  return kThreadOperations[static_cast<size_t>(use)];
+}
+
+inline ThreadUse threadUseOf(const Operation& operation) {
+  const uintptr_t offset =
+      reinterpret_cast<uintptr_t>(&operation) - reinterpret_cast<uintptr_t>(kThreadOperations);
+  return offset < sizeof(kThreadOperations) ? static_cast<ThreadUse>(offset / sizeof(Operation))
+                                            : ThreadUse::None;
+}
+
+inline bool isOfThreads(const Operation& operation) {
+  return threadUseOf(operation) != ThreadUse::None;
+}
 
 }  // namespace foothill::device
