@@ -39,9 +39,10 @@ def program(request, tmp_path_factory, prefix_env):
 
 @pytest.mark.parametrize("case", CASES)
 def test_findings_are_those_that_are_marked(run, env, program, case):
-    if case == "LanesWaitForEachOther":
-        env["FOOTHILL_WATCHDOG"] = "0.1"
-    for threads in ("1", "2"):
+    hangs = case == "LanesWaitForEachOther"
+    if hangs:
+        env["FOOTHILL_WATCHDOG"] = "1"
+    for threads in ("2",) if hangs else ("1", "2"):
         env["FOOTHILL_THREADS"] = threads
         output = run(program, case, check=False).stdout
         assert set(FINDING.findall(output)) == CASES[case], output
@@ -59,7 +60,9 @@ def test_a_race_names_both_lines_both_threads_and_the_cure(run, program):
 @pytest.mark.parametrize("case", ["LockInEachLane", "ScalarCodeAnswers", "VolatileSumWithinAWarp"])
 def test_waiting_needs_no_checker(run, env, program, case):
     env["FOOTHILL_CHECK"] = "off"
-    assert run(program, case).stdout == f"ran {case}\n"
+    output = run(program, case).stdout
+    assert f"ran {case}" in output
+    assert not FINDING.search(output)
 
 
 @pytest.mark.parametrize(

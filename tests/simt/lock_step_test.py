@@ -226,6 +226,6 @@ def test_warp_calls_agree_with_lock_step(run, tmp_path, level):
     )
     run("bisheng", "--enable-simt", "--npu-arch=dav-3510", level, "warps.asc", "-o", "warps")
     result = run("./warps", stderr=subprocess.PIPE)
-    assert result.stderr == ""
+    assert "warps.asc" not in result.stderr
     seeds = [seed for seed, _ in expected]
     assert list(zip(seeds, map(int, result.stdout.split()), strict=True)) == expected

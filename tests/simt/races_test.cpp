@@ -7,6 +7,7 @@
 #include <map>
 #include <random>
 #include <set>
+#include <sstream>
 
 #include "foothill/device/global_memory.h"
 #include "foothill/isa/lanes.h"
@@ -177,15 +178,17 @@ Outcome run(const Program& program, const Choices& choices, bool isInUb) {
   return outcome;
 }
 
-/// Each finding names two steps.
+/// A finding is at one step, and its first note at the other.
 std::vector<Pair> pairsIn(const std::string& text) {
-  std::vector<size_t> steps;
-  for (size_t at = 0; (at = text.find("program:", at)) != std::string::npos;) {
-    steps.push_back(std::stoul(text.substr(at += std::strlen("program:"), 3)) - kFirstLine);
-  }
+  const auto stepOf = [](const std::string& line) {
+    return std::stoul(line.substr(std::strlen("program:"))) - kFirstLine;
+  };
   std::vector<Pair> pairs;
-  for (size_t index = 0; index + 1 < steps.size(); index += 2)
-    pairs.emplace_back(std::minmax(steps[index], steps[index + 1]));
+  std::istringstream lines(text);
+  for (std::string line, note; std::getline(lines, line);) {
+    if (line.find(": error: ") != std::string::npos && std::getline(lines, note))
+      pairs.emplace_back(std::minmax(stepOf(line), stepOf(note)));
+  }
   return pairs;
 }
 

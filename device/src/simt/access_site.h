@@ -42,6 +42,7 @@ struct AccessSite {
   uint32_t context = 0;
   uint32_t findings = 0;
   bool hasReadUndefined = false;
+  bool isInStep = false;         ///< the lanes meet ahead of each access
   Coverage* coverage = nullptr;  ///< the one that it used last
   std::vector<Coverage*> unissued;
 

@@ -74,13 +74,19 @@ bool noteFreshLoad(ThreadBlock& block, AccessSite& site, const ThreadAccess& acc
   return block.notePoll(access.address, value, site.at);
 }
 
-/// The lanes of a device do this in one step, which code that has no barrier may count on.
+/// The lanes of a device make a volatile access in one step, which code that has no barrier may
+/// count on. Returns whether this lane is the first.
+bool meetAtAccess(ThreadBlock& block, AccessSite& site, const ThreadAccess& access) {
+  block.hasFlagsInUb |= site.space == Space::Ub;
+  site.isInStep = true;
+  return meetInOrder(block, reinterpret_cast<uintptr_t>(access.address), site.at);
+}
+
 [[gnu::noinline]] const void* loadInStep(ThreadBlock& block, AccessSite& site,
                                          const ThreadAccess& access) {
   if (!bind(block, site, access)) return access.address;
-  block.hasFlagsInUb |= site.space == Space::Ub;
   Warp& warp = block.warp();
-  const bool isFirst = meetInOrder(block, reinterpret_cast<uintptr_t>(access.address), site.at);
+  const bool isFirst = meetAtAccess(block, site, access);
   if (isFirst && isWord(access)) {
     uint64_t address = 0;
     uint64_t value = 0;
@@ -114,10 +120,8 @@ bool noteFreshLoad(ThreadBlock& block, AccessSite& site, const ThreadAccess& acc
   AccessSite& site =
       block.sites().get(place, 0, at, mayBeFlag ? ThreadUse::Publish : ThreadUse::Write);
   if (!bind(block, site, access)) return;
-  if (isVolatile) [[unlikely]] {
-    block.hasFlagsInUb |= site.space == Space::Ub;
-    meetInOrder(block, 0, at);
-  }
+  if (isVolatile) [[unlikely]]
+    meetAtAccess(block, site, access);
   block.noteChange();
   if (mayBeFlag) [[unlikely]] {
     if (flagsAfterFence != 0) --flagsAfterFence;

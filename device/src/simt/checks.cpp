@@ -111,7 +111,11 @@ void Checks::checkDefined(AccessSite& site, uint32_t rank, Page& page, uint32_t 
 }
 
 void Checks::meet(Lanes lanes) {
-  if (!std::has_single_bit(lanes)) races_.meet(block_.rank() / kWarpLanes, lanes);
+  if (std::has_single_bit(lanes)) {
+    races_.noteEvent();
+  } else {
+    races_.meet(block_.rank() / kWarpLanes, lanes);
+  }
 }
 
 void Checks::passFence(Lanes lanes, bool isForAllBlocks) {

@@ -72,8 +72,7 @@ void Races::addToGroup(ThreadUse use, Page& page, uint32_t cell, Record record) 
   const Record latest = std::exchange(page.planes[Page::Latest][cell], record);
   const bool isSameUse = siteOf(latest).use == use;
   if (isSameUse && rankOf(latest) == rankOf(record)) return;
-  keepAsEarlier(page, cell, latest,
-                !isSameUse || rankOf(latest) / kWarpLanes != rankOf(record) / kWarpLanes);
+  keepAsEarlier(page, cell, latest, !isSameUse || !isOneWarp(latest, record));
 }
 
 void Races::keepAsEarlier(Page& page, uint32_t cell, Record record, bool isNeeded) {
@@ -129,6 +128,9 @@ void Races::checkGroup(const Page& page, uint32_t cell, Record record, ThreadUse
 }
 
 bool Races::isOrdered(Record earlier, Record later) {
+  // A warp's meetings follow each other, even those of different lanes.
+  if (siteOf(earlier).isInStep && siteOf(later).isInStep && isOneWarp(earlier, later))
+    return earlier >> kRankBits != later >> kRankBits;
   return !knowledge_.empty() &&
          order_.includes(knowledge_[rankOf(later)].past, rankOf(earlier), earlier >> kRankBits);
 }
@@ -154,7 +156,6 @@ void Races::report(Record earlier, Record later, const Page& page, uint32_t cell
   const AccessSite& site = siteOf(one);
   const AccessSite& otherSite = siteOf(other);
   const std::string otherThread = block_.describe(rankOf(other));
-  const bool isOneWarp = rankOf(one) / kWarpLanes == rankOf(other) / kWarpLanes;
   const auto* address = static_cast<const std::byte*>(page.key.address) + (cell << page.cellShift);
   block_.core().report(
       {Kind::ThreadRace,
@@ -164,9 +165,10 @@ void Races::report(Record earlier, Record later, const Page& page, uint32_t cell
                    otherThread),
        {{otherSite.at, fmt::format("{} {} the same bytes", otherThread, verbOf(otherSite.use))},
         {{},
-         isOneWarp ? "the lanes of a warp may not depend on each other, and do not run in step here"
-                   : "warps run in no order, so on a device either can come first"},
-        {{}, cureFor(site.use, otherSite.use, isOneWarp)}}});
+         isOneWarp(one, other)
+             ? "the lanes of a warp may not depend on each other, and do not run in step here"
+             : "warps run in no order, so on a device either can come first"},
+        {{}, cureFor(site.use, otherSite.use, isOneWarp(one, other))}}});
 }
 
 uint32_t Races::noteEvent() {

@@ -44,7 +44,8 @@ class Races {
     }
   }
 
-  // The events that order threads.
+  /// Returns the time, after which all sites need new contexts. The calls below make such events.
+  uint32_t noteEvent();
   void meet(uint32_t warp, Lanes lanes);
   void passFence(uint32_t warp, Lanes lanes);
   void passBarrier(uint32_t firstWarp, uint32_t endWarp);
@@ -80,6 +81,9 @@ class Races {
   };
 
   static uint32_t rankOf(Record record) { return record & ((1U << kRankBits) - 1); }
+  static bool isOneWarp(Record one, Record other) {
+    return rankOf(one) / kWarpLanes == rankOf(other) / kWarpLanes;
+  }
   AccessSite& siteOf(Record record) const { return *contexts_[record >> kRankBits]; }
   bool isRecent(Record record) const { return record >= firstSinceBarrier_; }
   bool isOthers(Record earlier, Record later) const {
@@ -111,8 +115,6 @@ class Races {
   bool isOrdered(Record earlier, Record later);
   void report(Record earlier, Record later, const Page& page, uint32_t cell);
 
-  /// Returns the time, after which all sites need new contexts.
-  uint32_t noteEvent();
   Knowledge& knowledgeOf(uint32_t rank);
   Past joinLanes(Past past, uint32_t warp, Lanes lanes, uint32_t time);
   void acquireIfRaised(uint32_t rank, const void* flag);
