@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 HERE = Path(__file__).parent
@@ -87,6 +88,9 @@ def test_a_thread_can_stop_its_kernel(run, pure, job, text):
     result = run(pure, job, check=False)
     assert re.search(rf"{line_of('launch_pure.asc', text)}: \w+: .* \[{job}", result.stdout)
     assert result.returncode == 1
+    assert ("void talk(int *, int): Assertion `stop != 1' failed." in result.stdout) == (
+        job == "assert"
+    )
 
 
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
@@ -103,6 +107,19 @@ def test_gdb_stops_in_one_thread(run, pure, condition):
     output = run("foothill", "gdb", "-batch", *options, "--args", pure, "debugged").stdout
     assert "$1 = {x = 5, y = 0, z = 0}\n$2 = 5\n" in output
     assert "exited normally" in output
+
+
+def test_python_launches_a_kernel(foothill, tmp_path):
+    source = tmp_path / "k.asc"
+    source.write_text(
+        "__global__ void k(int* out) { out[blockIdx.y * 3 + threadIdx.x] = blockIdx.y + threadIdx.x; }"
+    )
+    kernel = foothill.load_kernels(source, soc="Ascend950", flags=["--enable-simt"]).k
+    out = np.zeros((2, 3), np.int32)
+    kernel(out, blocks=(1, 2), threads=3)
+    assert out.tolist() == [[0, 1, 2], [1, 2, 3]]
+    with pytest.raises(TypeError, match="needs the number of threads"):
+        kernel(out, blocks=1)
 
 
 def test_an_ordinary_kernel_starts_threads(run, hybrid):

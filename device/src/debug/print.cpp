@@ -5,6 +5,7 @@
 #include "debug/output.h"
 #include "foothill/device/call.h"
 #include "foothill/isa/debug.h"
+#include "foothill/isa/threads.h"
 
 namespace foothill::isa {
 namespace {
@@ -113,12 +114,18 @@ int print(const Message& message) {
 }
 
 void failAssertion(const char* condition, const Message& message, Site at) {
+  failAssertionIn(nullptr, condition, message, at);
+}
+
+void failAssertionIn(const char* function, const char* condition, const Message& message, Site at) {
+  const bool namesFunction = function != nullptr && foothill_thread_place() != nullptr;
   Finding finding{Kind::Assertion, at, fmt::format("assertion '{}' failed", condition)};
   if (std::string text = textOf(message); !text.empty()) {
     text.erase(text.find_last_not_of('\n') + 1);
     finding.notes.push_back({{}, std::move(text)});
   }
-  printPlain(fmt::format("[ASSERT] {}:{}: Assertion `{}' {}\n", at.file, at.line, condition,
+  printPlain(fmt::format("[ASSERT] {}:{}: {}Assertion `{}' {}\n", at.file, at.line,
+                         namesFunction ? fmt::format("{}: ", function) : "", condition,
                          finding.notes.empty() ? "failed." : finding.notes.front().message));
   Core::current().fault(std::move(finding));
 }

@@ -33,6 +33,9 @@ struct Message {
 int print(const Message& message);
 
 [[noreturn]] void failAssertion(const char* condition, const Message& message, Site at);
+/// The text of a SIMT thread's failure also has the function's signature.
+[[noreturn]] void failAssertionIn(const char* function, const char* condition,
+                                  const Message& message, Site at);
 [[noreturn]] void trap(Site at);
 
 struct Dump {

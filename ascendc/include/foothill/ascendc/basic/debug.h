@@ -65,8 +65,11 @@ template <class... Args>
 
 /// On the host, `assert` stays the C library's.
 template <class... Args>
-[[noreturn]] void failAnywhere(const char* condition, Site at, const char* function, Args... args) {
-  if (insideKernel()) failWith(condition, at, args...);
+[[noreturn]] void failAnywhere(const char* condition, Site at, const char* function,
+                               const char* format, Args... args) {
+  const PrintArgument arguments[] = {printArgument(args)..., {}};
+  if (insideKernel())
+    failAssertionIn(function, condition, {format, arguments, sizeof...(args)}, at);
   __assert_fail(condition, at.file, static_cast<unsigned>(at.line), function);
 }
 
