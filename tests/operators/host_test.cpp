@@ -290,6 +290,8 @@ TEST(Tiling, DivisionRoundsAsNamed) {
   EXPECT_EQ(Ops::Base::FloorAlign(33, 0), 0);
 }
 
+TEST(Tiling, NamesAFormat) { EXPECT_STREQ(ge::GetFormatName(ge::FORMAT_NHWC), "NHWC"); }
+
 TEST(Tiling, ReadsTheBitsOfSixteenBitReals) {
   EXPECT_EQ(static_cast<float>(std::bit_cast<Ops::Base::fp16_t>(uint16_t{0x3E00})), 1.5F);
   EXPECT_EQ(static_cast<float>(std::bit_cast<Ops::Base::bfloat16>(uint16_t{0x3FC0})), 1.5F);

@@ -232,6 +232,8 @@ struct Twice : ops::OpDef {
 namespace ops {
 OP_ADD(Twice);
 }
+optiling::OpCheckFuncHelper check(FUNC_CHECK_SUPPORTED, "Twice",
+                                  Twice("Twice").AICore().GetCheckSupport());
 """
 
 

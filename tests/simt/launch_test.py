@@ -112,7 +112,7 @@ def test_gdb_stops_in_one_thread(run, pure, condition):
 def test_python_launches_a_kernel(foothill, tmp_path):
     source = tmp_path / "k.asc"
     source.write_text(
-        "__global__ void k(int* out) { out[blockIdx.y * 3 + threadIdx.x] = blockIdx.y + threadIdx.x; }"
+        "__global__ void k(int* p) { p[blockIdx.y * 3 + threadIdx.x] = blockIdx.y + threadIdx.x; }"
     )
     kernel = foothill.load_kernels(source, soc="Ascend950", flags=["--enable-simt"]).k
     out = np.zeros((2, 3), np.int32)

@@ -8,6 +8,7 @@
 #include "dlog_pub.h"
 #include "exe_graph/runtime/infer_shape_context.h"
 #include "exe_graph/runtime/tiling_context.h"
+#include "graph/utils/type_utils.h"
 #include "log/invalid.h"
 
 namespace Ops {

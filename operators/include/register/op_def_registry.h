@@ -59,6 +59,7 @@ class OpAICoreDef {
   // Only a graph calls these.
   using Query = ge::graphStatus (*)(const ge::Operator& op, ge::AscendString& result);
   OpAICoreDef& SetCheckSupport(Query /*function*/) { return *this; }
+  Query GetCheckSupport() const { return nullptr; }
   OpAICoreDef& SetOpSelectFormat(Query /*function*/) { return *this; }
   OpAICoreDef& SetOpSupportInfo(Query /*function*/) { return *this; }
   OpAICoreDef& SetOpSpecInfo(Query /*function*/) { return *this; }
@@ -124,6 +125,17 @@ bool addOperator(const char* type, ops::OpDef (*define)(const char* type));
 bool addOperatorConfig(const char* type, const char* soc, ops::OpAICoreConfig (*configure)());
 
 }  // namespace foothill
+
+#define FUNC_CHECK_SUPPORTED "check_supported"
+
+namespace optiling {
+
+/// Registers a query apart from OP_ADD. Only a graph would call it.
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const char* /*purpose*/, const char* /*type*/, ops::OpAICoreDef::Query) {}
+};
+
+}  // namespace optiling
 
 #define OP_ADD(Type, ...) \
   FOOTHILL_AT_LOAD(       \

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "exe_graph/runtime/tiling_context.h"
+#include "log/log.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace foothill {

@@ -26,6 +26,8 @@ inline int64_t GetSizeInBytes(int64_t count, DataType type) {
   return bits / 8 + (bits % 8 != 0 ? 1 : 0);
 }
 
+inline const char* GetFormatName(Format format) { return foothill::serialName(format); }
+
 class TypeUtils {
  public:
   static bool GetDataTypeLength(DataType type, uint32_t& length) {
