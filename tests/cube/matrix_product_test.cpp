@@ -72,6 +72,7 @@ TEST(MatrixProduct, AddsProductsInOrderInEveryLayout) {
     }
     checkProduct(types, 3, 17, 530, random);
     checkProduct(types, 270, 5, 9, random);
+    checkProduct(types, 2, 270, 35, random);
   }
 }
 
@@ -115,6 +116,25 @@ TEST(MatrixProduct, SaturatesIntegerSumsAndGivesOneNaN) {
   forEachSimdTarget([] {
     EXPECT_EQ(productOfTwo(9, 9, INT32_MAX - 5, ElementType::Int8, ElementType::Int32, {}),
               INT32_MAX);
+    // A whole vector of sums: every second one meets a limit.
+    std::vector<int8_t> factors;
+    std::vector<int32_t> sums, expected;
+    for (int lane = 0; lane < 8; ++lane) {
+      factors.insert(factors.end(), {9, 9, -9, -9});
+      sums.insert(sums.end(), {INT32_MAX - 5, -5, INT32_MIN + 5, 5});
+      expected.insert(expected.end(), {INT32_MAX, 76, INT32_MIN, -76});
+    }
+    const MatrixAxis unit = MatrixAxis::linear(1);
+    const device::InputMatrix row{reinterpret_cast<std::byte*>(factors.data()), ElementType::Int8,
+                                  unit, unit};
+    device::multiply({1,
+                      32,
+                      1,
+                      row,
+                      row,
+                      {reinterpret_cast<std::byte*>(sums.data()), ElementType::Int32, unit, unit},
+                      true});
+    EXPECT_EQ(sums, expected);
     EXPECT_EQ(productOfTwo(0x7C00, 0, 0, ElementType::Half, ElementType::Float, {}), 0x7FFFFFFF);
   });
 }

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "copy/path.h"
+#include "core/lookahead.h"
 #include "foothill/device/block_cores.h"
 #include "foothill/isa/cube_tiles.h"
 #include "vector/library_scratch.h"
@@ -74,8 +75,10 @@ class NzLayout {
   void move(std::byte* target, const std::byte* source) const {
     for (uint64_t matrix = 0; matrix < sourceMatrices_.count; ++matrix) {
       for (uint64_t row = 0; row < sourceRows_.count; ++row) {
-        moveRow(target + (matrix * targetMatrices_.stride) + (row * targetRows_.stride),
-                source + (matrix * sourceMatrices_.stride) + (row * sourceRows_.stride));
+        const std::byte* from =
+            source + (matrix * sourceMatrices_.stride) + (row * sourceRows_.stride);
+        Lookahead::beforeRow(from, rowBytes_, sourceRows_.stride);
+        moveRow(target + (matrix * targetMatrices_.stride) + (row * targetRows_.stride), from);
       }
     }
   }

@@ -2,6 +2,7 @@
 // host's caches for the next tile in good time wins some of that back.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace foothill::device {
@@ -14,6 +15,15 @@ class Lookahead {
   /// A loop over small tiles spends too long between two for the CPU to see that it streams.
   [[gnu::always_inline]] static void afterSmallCopy(uintptr_t address, uint64_t bytes) {
     prefetch(address + kSmallBytes, bytes);
+  }
+
+  /// Nor does it see that short rows, far apart, make a stream. This asks for one that comes soon.
+  [[gnu::always_inline]] static void beforeRow(const void* row, uint64_t bytes, uint64_t stride) {
+    constexpr uint64_t kRowsAhead = 8;
+    const uintptr_t ahead = reinterpret_cast<uintptr_t>(row) + (kRowsAhead * stride);
+    for (uint64_t offset = 0; offset < std::min(bytes, kSmallBytes); offset += 64) {
+      __builtin_prefetch(reinterpret_cast<const char*>(ahead + offset));
+    }
   }
 
   /// The tile after this one is fetched during the arithmetic that makes it. Stores gain most,

@@ -179,7 +179,12 @@ void Store::runPart(const Access& sums, uint64_t firstColumn) {
   handOver(call_, Pipe::Fix, written);
 }
 
-Access Store::bindTarget() const {
+Footprint Store::targetFootprint() const {
+  // The checker sees at once that plain rows lie beside those of another core.
+  if (const uint64_t rowBytes = store_.n * elementBytes_;
+      isRowMajor() && batch_.count == 1 && groupColumns_ >= store_.n) {
+    return Footprint::rows(rowBytes, targetStrideBytes_, store_.m * rowBytes);
+  }
   const uint64_t lines = isRowMajor() ? store_.m : divideUp(store_.n, groupColumns_);
   RunList runs(call_, batch_.count * lines);
   forEachGroup([&](uint64_t matrix, uint64_t first, uint64_t columns) {
@@ -193,13 +198,17 @@ Access Store::bindTarget() const {
       runs.add(origin + (row * targetStrideBytes_), rowBytes);
     }
   });
+  return runs.footprint();
+}
+
+Access Store::bindTarget() const {
+  const Footprint footprint = targetFootprint();
   const Role role = roleOf("dst", AccessKind::Write, conversion_.to);
   if (target_.local == nullptr) {
-    return bindGlobalTarget(call_, target_.global, role.elementBits, runs.footprint());
+    return bindGlobalTarget(call_, target_.global, role.elementBits, footprint);
   }
-  return route_.toUb
-             ? bindInVectorCore(call_, *target_.local, route_.vectorCore, role, runs.footprint())
-             : call_.local(*target_.local, role, runs.footprint());
+  return route_.toUb ? bindInVectorCore(call_, *target_.local, route_.vectorCore, role, footprint)
+                     : call_.local(*target_.local, role, footprint);
 }
 
 void Store::checkTarget(const Access& written) const {

@@ -40,6 +40,7 @@ class Store {
   void requireSplit() const;
   template <class Visit>
   void forEachGroup(Visit visit) const;
+  Footprint targetFootprint() const;
   Access bindTarget() const;
   void checkTarget(const Access& written) const;
   Access bindSource() const;

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <limits>
 
 #include "foothill/base/per_thread.h"
-#include "foothill/device/simd/transpose.h"
+#include "simd/byte_product.h"
 #include "simd/narrow_product.h"
+#include "simd/product_steps.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/matrix_product.cpp"
@@ -30,23 +30,20 @@ constexpr uint32_t kTileVectors = kLanes < 4 ? 4 : 2;
 constexpr uint32_t kTileSums = kTileRows * kTileVectors;  // in vectors
 constexpr uint32_t kTileColumns = kTileVectors * kLanes;
 
-// A panel of b stays in the first cache, and a block of a in the second. Up to this depth, sums of
-// 8-bit products are exact in float.
-constexpr uint32_t kDepth = 256;
+// A panel of b, as wide as a tile, stays in the first cache, and a block of a in the second.
+// Several panels are widened at once, since memory is slow to give short pieces of many rows.
+constexpr uint32_t kDepth = kProductDepth;
+constexpr uint32_t kGroupColumns = 128;
 constexpr uint32_t kBlockRows = 264;
 // Rows that are a power of two apart would compete for the same cache sets.
 constexpr uint32_t kRowStride = kDepth + 16;
+constexpr uint32_t kPanelStride = kGroupColumns + 16;
 constexpr uint32_t kStripRows = 16;
 
 struct alignas(64) Workspace {
-  float block[kBlockRows * kRowStride];
-  float panel[kDepth * kTileColumns];
+  float block[(kBlockRows + kLanes) * kRowStride];
+  float panels[kDepth * kPanelStride];
   float strip[kStripRows * kRowStride];
-};
-
-struct Range {
-  uint32_t first;
-  uint32_t count;
 };
 
 template <class T>
@@ -76,10 +73,23 @@ HWY_INLINE void widenRun(const std::byte* data, size_t offset, uint32_t count, f
 }
 
 template <class T>
-void widenRowsOf(const InputMatrix matrix, Range rows, Range columns, float* out, size_t stride) {
+void widenRowsOf(const InputMatrix matrix, Indices rows, Indices columns, float* out,
+                 size_t stride) {
+  // Whole vectors lie alike in every row.
+  size_t offsets[kRowStride / kLanes];
+  uint32_t vectors = 0;
+  for (; (vectors + 1) * kLanes <= columns.count; ++vectors) {
+    const uint32_t column = columns.first + (vectors * kLanes);
+    if (matrix.columns.runFrom(column) < kLanes) break;
+    offsets[vectors] = matrix.columns.offsetOf(column);
+  }
   for (uint32_t row = 0; row < rows.count; ++row, out += stride) {
     const size_t origin = matrix.rows.offsetOf(rows.first + row);
-    for (uint32_t done = 0; done < columns.count;) {
+    if (!std::is_same_v<T, isa::Int4>) prefetchAhead(matrix, rows.first + row, columns, sizeof(T));
+    for (uint32_t vector = 0; vector < vectors; ++vector) {
+      widenRun<T>(matrix.data, origin + offsets[vector], kLanes, out + (vector * kLanes));
+    }
+    for (uint32_t done = vectors * kLanes; done < columns.count;) {
       const uint32_t column = columns.first + done;
       const uint32_t run = std::min(matrix.columns.runFrom(column), columns.count - done);
       widenRun<T>(matrix.data, origin + matrix.columns.offsetOf(column), run, out + done);
@@ -89,7 +99,8 @@ void widenRowsOf(const InputMatrix matrix, Range rows, Range columns, float* out
 }
 
 template <uint32_t bits>
-void lookUpRows(const InputMatrix matrix, Range rows, Range columns, float* out, size_t stride) {
+void lookUpRows(const InputMatrix matrix, Indices rows, Indices columns, float* out,
+                size_t stride) {
   const NarrowValues& values = valuesOf(matrix.type);
   for (uint32_t row = 0; row < rows.count; ++row, out += stride) {
     const size_t origin = matrix.rows.offsetOf(rows.first + row);
@@ -115,9 +126,33 @@ auto rowWidenerFor(ElementType type) {
   }
 }
 
-/// Writes part of `matrix` as rows of floats. It may fill up to the next multiple of four rows and
-/// columns with values that mean nothing.
-void widen(const InputMatrix& matrix, Range rows, Range columns, float* out, size_t stride,
+/// Transposes `kLanes` vectors. Each round rotates the bits of every element's index by one.
+HWY_INLINE void turnSquare(const float* from, size_t fromStride, float* to, size_t toStride) {
+  Floats rows[2][kLanes];
+  size_t round = 0;
+#pragma GCC unroll 16
+  for (size_t row = 0; row < kLanes; ++row)
+    rows[0][row] = hn::Load(FloatTag(), from + (row * fromStride));
+#if HWY_TARGET != HWY_SCALAR
+#pragma GCC unroll 4
+  for (; (1U << round) < kLanes; ++round) {
+#pragma GCC unroll 8
+    for (size_t row = 0; row < kLanes / 2; ++row) {
+      const Floats low = rows[round % 2][2 * row];
+      const Floats high = rows[round % 2][(2 * row) + 1];
+      rows[1 - (round % 2)][row] = hn::ConcatEven(FloatTag(), high, low);
+      rows[1 - (round % 2)][row + (kLanes / 2)] = hn::ConcatOdd(FloatTag(), high, low);
+    }
+  }
+#endif
+#pragma GCC unroll 16
+  for (size_t row = 0; row < kLanes; ++row)
+    hn::Store(rows[round % 2][row], FloatTag(), to + (row * toStride));
+}
+
+/// Writes part of `matrix` as rows of floats. It may fill up to the next multiple of `kLanes` rows
+/// and columns with values that mean nothing.
+void widen(const InputMatrix& matrix, Indices rows, Indices columns, float* out, size_t stride,
            float* strip) {
   const auto widenRows = rowWidenerFor(matrix.type);
   if (matrix.columns.isDense()) {
@@ -125,15 +160,19 @@ void widen(const InputMatrix& matrix, Range rows, Range columns, float* out, siz
     return;
   }
   for (uint32_t done = 0; done < columns.count; done += kStripRows) {
-    const Range some{columns.first + done, std::min(kStripRows, columns.count - done)};
+    const Indices some{columns.first + done, std::min(kStripRows, columns.count - done)};
     widenRows(matrix.transposed(), some, rows, strip, kRowStride);
-    transpose<uint32_t>(strip, kRowStride * sizeof(float), out + done, stride * sizeof(float),
-                        some.count, rows.count);
+    for (uint32_t column = 0; column < some.count; column += kLanes) {
+      for (uint32_t row = 0; row < rows.count; row += kLanes) {
+        turnSquare(strip + (column * kRowStride) + row, kRowStride,
+                   out + (row * stride) + done + column, stride);
+      }
+    }
   }
 }
 
 /// `block` holds those rows of a, over that part of k.
-void scaleBlock(const InputMatrix& scales, Range rows, Range depth, float* block) {
+void scaleBlock(const InputMatrix& scales, Indices rows, Indices depth, float* block) {
   const NarrowValues& factors = valuesOf(scales.type);
   for (uint32_t row = 0; row < rows.count; ++row, block += kRowStride) {
     for (uint32_t done = 0; done < depth.count; done += kScaledGroup) {
@@ -145,10 +184,10 @@ void scaleBlock(const InputMatrix& scales, Range rows, Range depth, float* block
 }
 
 /// `panel` holds those columns of b, over that part of k.
-void scalePanel(const InputMatrix& scales, Range depth, Range columns, float* panel) {
+void scalePanel(const InputMatrix& scales, Indices depth, Indices columns, float* panel) {
   const NarrowValues& factors = valuesOf(scales.type);
   float ofColumns[kTileColumns] = {};
-  for (uint32_t done = 0; done < depth.count; ++done, panel += kTileColumns) {
+  for (uint32_t done = 0; done < depth.count; ++done, panel += kPanelStride) {
     for (uint32_t column = 0; done % kScaledGroup == 0 && column < columns.count; ++column) {
       const size_t at =
           scales.offsetOf((depth.first + done) / kScaledGroup, columns.first + column);
@@ -191,7 +230,7 @@ void addProducts(const float* a, const float* b, uint32_t depth, const TilePlace
     sums[row][at % kTileVectors] = Elements<float>::load(places[row][at % kTileVectors]);
   }
 #pragma GCC unroll 2
-  for (const float* end = a + depth; a != end; ++a, b += kTileColumns) {
+  for (const float* end = a + depth; a != end; ++a, b += kPanelStride) {
 #pragma GCC unroll 32
     for (size_t at = 0; at < kTileSums; ++at) {
       const Floats left = splat(a[at / kTileVectors * kRowStride]);
@@ -207,21 +246,13 @@ void addProducts(const float* a, const float* b, uint32_t depth, const TilePlace
   }
 }
 
-template <class T>
-HWY_INLINE void addSaturating(std::byte* place, float addend) {
-  using Limits = std::numeric_limits<T>;
-  T sum;
-  std::memcpy(&sum, place, sizeof(sum));
-  sum = static_cast<T>(
-      std::clamp<int64_t>(sum + static_cast<int64_t>(addend), Limits::min(), Limits::max()));
-  std::memcpy(place, &sum, sizeof(sum));
-}
-
 /// The product of the block of a and a panel of b, which is added to `c` a tile at a time.
 class Panel {
  public:
-  Panel(const MatrixProduct& product, const float* b, uint32_t depth, Range columns)
-      : c_(product.c), b_(b), depth_(depth), columns_(columns) {
+  /// `rows` has the start of each row of `c` that the block is for.
+  Panel(const MatrixProduct& product, std::byte* const* rows, const float* b, uint32_t depth,
+        Indices columns)
+      : c_(product.c), rows_(rows), b_(b), depth_(depth), columns_(columns) {
     const ElementType input = product.a.type;
     const bool mayRound = input == ElementType::Float || input == ElementType::BFloat16;
     addProducts_ = mayRound ? addProducts<false> : addProducts<true>;
@@ -230,11 +261,11 @@ class Panel {
     }
   }
 
-  void addTo(Range rows, const float* a) {
+  void addTo(uint32_t rowCount, const float* a) {
     const bool holdsVectors = c_.type == ElementType::Float && columns_.count == kTileColumns &&
                               c_.columns.runFrom(columns_.first) >= kLanes;
-    for (uint32_t done = 0; done < rows.count; done += kTileRows) {
-      const Range tile{rows.first + done, std::min(kTileRows, rows.count - done)};
+    for (uint32_t done = 0; done < rowCount; done += kTileRows) {
+      const Indices tile{done, std::min(kTileRows, rowCount - done)};
       if (holdsVectors) {
         addInPlace(tile, a + (size_t{done} * kRowStride));
       } else {
@@ -244,29 +275,28 @@ class Panel {
   }
 
  private:
-  std::byte* rowOf(uint32_t row) const { return c_.data + (c_.rows.offsetOf(row) * kSumBytes); }
   std::byte* spareAt(size_t row, size_t vector) {
     return reinterpret_cast<std::byte*>(&spare_[row][vector * kLanes]);
   }
 
-  void addInPlace(Range rows, const float* a) {
+  void addInPlace(Indices rows, const float* a) {
     TilePlaces places;
 #pragma GCC unroll 8
     for (uint32_t row = 0; row < kTileRows; ++row) {
-      std::byte* const sums = row < rows.count ? rowOf(rows.first + row) : nullptr;
+      std::byte* const sums = row < rows.count ? rows_[rows.first + row] : nullptr;
 #pragma GCC unroll 4
       for (size_t vector = 0; vector < kTileVectors; ++vector) {
         places[row][vector] =
-            sums != nullptr ? sums + offsets_[vector * kLanes] : spareAt(row, vector);
+            row < rows.count ? sums + offsets_[vector * kLanes] : spareAt(row, vector);
       }
     }
     addProducts_(a, b_, depth_, places);
   }
 
-  void addThroughSpare(Range rows, const float* a) {
+  void addThroughSpare(Indices rows, const float* a) {
     const auto forEachSum = [&](auto visit) {
       for (uint32_t row = 0; row < rows.count; ++row) {
-        std::byte* const sums = rowOf(rows.first + row);
+        std::byte* const sums = rows_[rows.first + row];
         for (uint32_t at = 0; at < columns_.count; ++at)
           visit(sums + offsets_[at], spare_[row][at]);
       }
@@ -285,9 +315,13 @@ class Panel {
     if (c_.type == ElementType::Float) {
       forEachSum([](std::byte* place, float sum) { std::memcpy(place, &sum, kSumBytes); });
     } else if (c_.type == ElementType::Int32) {
-      forEachSum([](std::byte* place, float sum) { addSaturating<int32_t>(place, sum); });
+      forEachSum([](std::byte* place, float sum) {
+        addSaturating<int32_t>(place, static_cast<int64_t>(sum));
+      });
     } else {
-      forEachSum([](std::byte* place, float sum) { addSaturating<uint32_t>(place, sum); });
+      forEachSum([](std::byte* place, float sum) {
+        addSaturating<uint32_t>(place, static_cast<int64_t>(sum));
+      });
     }
   }
 
@@ -295,28 +329,36 @@ class Panel {
   alignas(64) float spare_[kTileRows][kTileColumns] = {};
   size_t offsets_[kTileColumns] = {};  ///< of the columns, in bytes
   OutputMatrix c_;
+  std::byte* const* rows_;
   const float* b_;
   uint32_t depth_;
-  Range columns_;
+  Indices columns_;
   decltype(&addProducts<true>) addProducts_;
 };
 
 void addProduct(const MatrixProduct& product) {
   // A core never yields in here, so the cores of a thread can share this.
-  auto& [block, panel, strip] = base::perThread<Workspace>();
+  auto& [block, panels, strip] = base::perThread<Workspace>();
   for (uint32_t top = 0; top < product.m; top += kBlockRows) {
-    const Range rows{top, std::min(kBlockRows, product.m - top)};
+    const Indices rows{top, std::min(kBlockRows, product.m - top)};
+    std::byte* sums[kBlockRows];
+    for (uint32_t row = 0; row < rows.count; ++row) {
+      sums[row] = product.c.data + (product.c.rows.offsetOf(top + row) * kSumBytes);
+    }
     for (uint32_t done = 0; done < product.k; done += kDepth) {
-      const Range depth{done, std::min(kDepth, product.k - done)};
+      const Indices depth{done, std::min(kDepth, product.k - done)};
       widen(product.a, rows, depth, block, kRowStride, strip);
       roundToHf32(product, block, rows.count, depth.count, kRowStride);
       if (product.scalesOfA) scaleBlock(*product.scalesOfA, rows, depth, block);
-      for (uint32_t left = 0; left < product.n; left += kTileColumns) {
-        const Range columns{left, std::min(kTileColumns, product.n - left)};
-        widen(product.b, depth, columns, panel, kTileColumns, strip);
-        roundToHf32(product, panel, depth.count, columns.count, kTileColumns);
-        if (product.scalesOfB) scalePanel(*product.scalesOfB, depth, columns, panel);
-        Panel(product, panel, depth.count, columns).addTo(rows, block);
+      for (uint32_t left = 0; left < product.n; left += kGroupColumns) {
+        const Indices group{left, std::min(kGroupColumns, product.n - left)};
+        widen(product.b, depth, group, panels, kPanelStride, strip);
+        roundToHf32(product, panels, depth.count, group.count, kPanelStride);
+        for (uint32_t at = 0; at < group.count; at += kTileColumns) {
+          const Indices columns{left + at, std::min(kTileColumns, group.count - at)};
+          if (product.scalesOfB) scalePanel(*product.scalesOfB, depth, columns, panels + at);
+          Panel(product, sums, panels + at, depth.count, columns).addTo(rows.count, block);
+        }
       }
     }
   }
@@ -356,7 +398,7 @@ void multiply(const MatrixProduct& product) {
   using namespace simd;
   if (!product.accumulate) startSums(product);
   if (hasExtremeScales(product)) return addProductInDoubles(product);
-  HWY_DYNAMIC_DISPATCH(addProduct)(product);
+  if (!addByteProduct(product)) HWY_DYNAMIC_DISPATCH(addProduct)(product);
 }
 
 }  // namespace foothill::device
