@@ -108,6 +108,16 @@ void checkStray(const Call& call, const Access& access, const Allocation& meant,
                fmt::format("which lie in another allocation, of {} bytes", landing->requested)));
 }
 
+/// It is apart so that an offset within a known range needs no stack frame.
+[[gnu::noinline]] void noteIfStray(Core& core, uintptr_t tensor, uintptr_t moved) {
+  auto& view = core.state<GlobalView>();
+  if (!view.memory.isReserved(tensor)) return;
+  const std::optional<Allocation> block = view.memory.find(tensor);
+  if (!block || block->freed || block->contains(moved)) return;
+  view.strays[view.strayCount++ % view.strays.size()] = {moved, tensor};
+  view.known = {};
+}
+
 }  // namespace
 
 void checkUnknownRange(const Call& call, GlobalView& view, const Access& access,
@@ -163,13 +173,9 @@ void foothill::isa::noteFarOffset(const void* tensor, const void* moved) {
   using device::GlobalView;
   device::Core* core = device::Core::currentOrNull();
   if (core == nullptr) return;
-  auto& view = core->state<GlobalView>();
   const auto from = reinterpret_cast<uintptr_t>(tensor);
   const auto to = reinterpret_cast<uintptr_t>(moved);
-  const GlobalView::Range* known = view.find(from, 1);
-  if ((known != nullptr && known->holds(to, 1)) || !view.memory.isReserved(from)) return;
-  const std::optional<device::Allocation> block = view.memory.find(from);
-  if (!block || block->freed || block->contains(to)) return;
-  view.strays[view.strayCount++ % view.strays.size()] = {to, from};
-  view.known = {};
+  const auto* view = core->stateOrNull<GlobalView>();
+  const GlobalView::Range* known = view == nullptr ? nullptr : view->find(from, 1);
+  if (known == nullptr || !known->holds(to, 1)) device::noteIfStray(*core, from, to);
 }

@@ -32,18 +32,18 @@ ge::graphStatus tile(gert::TilingContext* context) {
   const uint64_t elementBytes = type == ge::DT_FLOAT ? 4 : 2;
   const uint64_t ubPerElement = (kAddcdivBuffers * (tiledInputs + 1) * elementBytes) +
                                 (type == ge::DT_BF16 ? 2 * sizeof(float) : 0);
-  const uint64_t blockElements = kAddcdivBlockBytes / elementBytes;
-  const uint64_t tileBlocks = ubBytes / ubPerElement / blockElements;
-  const uint64_t blocks = count / blockElements;
-  const uint64_t tiles = std::max<uint64_t>((blocks + tileBlocks - 1) / tileBlocks, 1);
+  const uint64_t chunkElements = kAddcdivChunkBytes / elementBytes;
+  const uint64_t tileChunks = ubBytes / ubPerElement / chunkElements;
+  const uint64_t chunks = count / chunkElements;
+  const uint64_t tiles = std::max<uint64_t>((chunks + tileChunks - 1) / tileChunks, 1);
   const uint64_t cores = std::min<uint64_t>(tiles, platform.GetCoreNumAiv());
 
   auto* tiling = context->GetTilingData<AddcdivTilingData>();
   OP_CHECK_NULL_WITH_CONTEXT(context, tiling);
-  tiling->smallCoreBlocks = blocks / cores;
-  tiling->bigCores = blocks % cores;
-  tiling->tailElements = count % blockElements;
-  tiling->tileElements = tileBlocks * blockElements;
+  tiling->smallCoreChunks = chunks / cores;
+  tiling->bigCores = chunks % cores;
+  tiling->tailElements = count % chunkElements;
+  tiling->tileElements = tileChunks * chunkElements;
   context->SetBlockDim(cores);
   context->SetTilingKey(valueIsTensor ? ADDCDIV_TENSOR_VALUE_KEY : ADDCDIV_SCALAR_VALUE_KEY);
   context->GetWorkspaceSizes(1)[0] = 0;

@@ -36,9 +36,10 @@ class Kernel {
     for (uint64_t at = startOf(core); at < end; at += tiling_.tileElements) {
       process(at, end - at < tiling_.tileElements ? end - at : tiling_.tileElements);
     }
-    if (GetBlockIdx() == GetBlockNum() - 1 && tiling_.tailElements != 0) {
-      process(end, tiling_.tailElements);
-    }
+    if (GetBlockIdx() != GetBlockNum() - 1) return;
+    const uint32_t inBlocks = tiling_.tailElements / kBlockElements<T> * kBlockElements<T>;
+    if (inBlocks != 0) process(end, inBlocks);
+    if (inBlocks != tiling_.tailElements) process(end + inBlocks, tiling_.tailElements - inBlocks);
   }
 
  private:
@@ -48,7 +49,7 @@ class Kernel {
 
   __aicore__ inline uint64_t startOf(uint64_t core) const {
     const uint64_t bigCoresBefore = core < tiling_.bigCores ? core : tiling_.bigCores;
-    return ((core * tiling_.smallCoreBlocks) + bigCoresBefore) * kBlockElements<T>;
+    return ((core * tiling_.smallCoreChunks) + bigCoresBefore) * (kAddcdivChunkBytes / sizeof(T));
   }
 
   __aicore__ inline void process(uint64_t at, uint32_t count) {
