@@ -6,6 +6,8 @@ file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
 add_library(benchmark_kernels OBJECT ${kernel_sources})
 target_compile_options(benchmark_kernels PRIVATE -O0 -g)
 target_link_libraries(benchmark_kernels PRIVATE foothill)
+# A slow loop around the calls would flatter the ratio of checked to unchecked time.
+set_source_files_properties(kernels/irregular.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 # The work whose baseline is numpy. table/ loads this into Python.
 add_library(benchmark_subjects MODULE table/subjects.cpp device.cpp)

@@ -76,7 +76,7 @@ void addAgainstLoop(benchmark::State& state) {
 BENCHMARK(addAgainstLoop)
     ->ArgNames({"tile", "threads"})
     ->ArgsProduct({{8192, 128}, {1, 2}})
-    ->Iterations(40);
+    ->Iterations(10);
 
 void addCheckedAgainstUnchecked(benchmark::State& state) {
   const auto tile = static_cast<uint32_t>(state.range(0));

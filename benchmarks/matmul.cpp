@@ -1,4 +1,4 @@
-// Products of halves into floats: against OpenBLAS on floats, and two threads against one.
+// Products of halves, or of bytes: against OpenBLAS on floats, and two threads against one.
 #include "kernels/matmul.h"
 
 #include <cblas.h>
@@ -18,17 +18,24 @@ namespace {
 constexpr int kSide = 1024;
 constexpr size_t kElements = size_t{kSide} * kSide;
 
+template <class Input = isa::Half, class Sum = float>
 class MatmulProblem {
  public:
   MatmulProblem() {
     // Small whole numbers, so that the order of the sums does not matter.
     std::minstd_rand random(1);
     for (size_t i = 0; i < kElements; ++i) {
-      a_.data<isa::Half>()[i] = floatA_[i] = static_cast<float>(random() % 8);
-      b_.data<isa::Half>()[i] = floatB_[i] = static_cast<float>(random() % 8);
+      floatA_[i] = a_.data<Input>()[i] = static_cast<Input>(random() % 8);
+      floatB_[i] = b_.data<Input>()[i] = static_cast<Input>(random() % 8);
     }
     const platform_ascendc::PlatformAscendC platform(nullptr);
     matmul_tiling::MultiCoreMatmulTiling tiler(platform);
+    if constexpr (kOfBytes) {
+      using namespace matmul_tiling;
+      tiler.SetAType(TPosition::GM, CubeFormat::ND, DataType::DT_INT8);
+      tiler.SetBType(TPosition::GM, CubeFormat::ND, DataType::DT_INT8);
+      tiler.SetCType(TPosition::GM, CubeFormat::ND, DataType::DT_INT32);
+    }
     tiler.SetOrgShape(kSide, kSide, kSide);
     tiler.SetDim(static_cast<int32_t>(platform.GetCoreNumAiv()));
     tiler.GetTiling(tiling_);
@@ -37,9 +44,10 @@ class MatmulProblem {
 
   void runKernel(uint32_t threads) const {
     configure(threads);
+    const auto kernel = kOfBytes ? byteMatmulKernel : matmulKernel;
     launch(
         tiling_.usedCoreNum / 2,
-        [&] { matmulKernel(a_.data(), b_.data(), c_.data(), workspace_.data(), tiling_); },
+        [&] { kernel(a_.data(), b_.data(), c_.data(), workspace_.data(), tiling_); },
         isa::KernelType::Mix1To2);
   }
 
@@ -57,12 +65,14 @@ class MatmulProblem {
 
   void verify(benchmark::State& state) {
     runBlas();
-    if (!std::equal(expected_.begin(), expected_.end(), c_.data<float>())) {
+    if (!std::equal(expected_.begin(), expected_.end(), c_.data<Sum>())) {
       state.SkipWithError("wrong result");
     }
   }
 
  private:
+  static constexpr bool kOfBytes = std::is_same_v<Input, int8_t>;
+
   DeviceMemory a_{2 * kElements}, b_{2 * kElements}, c_{4 * kElements}, workspace_{16 << 20};
   std::vector<float> floatA_ = std::vector<float>(kElements), floatB_ = floatA_,
                      expected_ = floatA_;
@@ -75,7 +85,15 @@ void matmulAgainstOpenBlas(benchmark::State& state) {
   state.SetLabel(openblas_get_corename());
   problem.verify(state);
 }
-BENCHMARK(matmulAgainstOpenBlas)->Iterations(40);
+BENCHMARK(matmulAgainstOpenBlas)->Iterations(10);
+
+void byteMatmulAgainstOpenBlas(benchmark::State& state) {
+  MatmulProblem<int8_t, int32_t> problem;
+  compare(state, [&] { problem.runKernel(1); }, [&] { problem.runBlas(); });
+  state.SetLabel(openblas_get_corename());
+  problem.verify(state);
+}
+BENCHMARK(byteMatmulAgainstOpenBlas)->Iterations(10);
 
 void cubeAgainstOpenBlas(benchmark::State& state) {
   MatmulProblem problem;
@@ -83,7 +101,7 @@ void cubeAgainstOpenBlas(benchmark::State& state) {
   state.SetLabel(openblas_get_corename());
   problem.verify(state);
 }
-BENCHMARK(cubeAgainstOpenBlas)->Iterations(40);
+BENCHMARK(cubeAgainstOpenBlas)->Iterations(10);
 
 void matmulTwoThreadsAgainstOne(benchmark::State& state) {
   MatmulProblem problem;

@@ -21,12 +21,15 @@ class Row:
     threads: int = 1
     # For a row that is known to miss its limit: the ratio above which it still fails the run.
     known_miss_up_to: float | None = None
+    # It is measured this often, and the run with the median ratio counts.
+    runs: int = 1
 
 
 def in_program(name: str) -> Callable[[Path], Timing]:
     return partial(native.measure, name)
 
 
+RUNS = 7
 INCLUDES = "`g++ -g -O0 -c` on five standard headers"
 ROWS = [
     *(
@@ -37,9 +40,28 @@ ROWS = [
             in_program(f"addAgainstLoop/tile:{tile}/threads:{threads}"),
             threads,
             known_miss_up_to=worst,
+            runs=RUNS,
         )
-        for tile, limit, worst in ((8192, 2.2, 2.6), (128, 10, 14))
+        for tile, limit, worst in ((8192, 2, 2.6), (128, 8, 14))
         for threads in (1, 2)
+    ),
+    *(
+        Row(work, "The checker off", 5, in_program(f"irregularOnAgainstOff/{name}"), runs=RUNS)
+        for work, name in (
+            ("`Adds` on half-undefined lanes", "halfUndefined"),
+            ("`Add` with a changing mask", "changingMask"),
+            ("Padded rows", "paddedRows"),
+            ("Scatter by `SetValue`", "scatter"),
+            ("Histogram by `GetValue` and `SetValue`", "histogram"),
+        )
+    ),
+    Row("Memory for a histogram of 10M elements", "Its budget", 1, native.histogram_memory),
+    *(
+        Row(work, "`Add` by count", limit, in_program(f"irregularAgainstPlain/{name}"), runs=RUNS)
+        for work, name, limit in (
+            ("`Add` with an alternating mask", "alternateMask", 4),
+            ("Table look-up by `Gather`", "tableLookup", 10),
+        )
     ),
     Row("`SoftMax` of 4096 x 4096 floats", "numpy", 1, against_numpy.softmax),
     Row(
@@ -50,18 +72,34 @@ ROWS = [
         known_miss_up_to=6.5,
     ),
     Row("`LayerNorm` of 4096 x 4096 floats", "numpy", 1, against_numpy.layer_norm),
-    Row("`aclnnAddcdiv` of 16M floats", "numpy", 1, against_numpy.addcdiv),
+    Row("`aclnnAddcdiv` of 16M floats", "numpy", 0.8, against_numpy.addcdiv, runs=RUNS),
     Row(
         "`Matmul` of 1024 cubed, half into float",
         "OpenBLAS `sgemm`",
         1.7,
         partial(native.against_openblas, "matmulAgainstOpenBlas"),
+        runs=RUNS,
     ),
     Row(
         "That product through `LoadData`, `Mmad` and `Fixpipe`",
         "OpenBLAS `sgemm`",
-        2.5,
+        1.3,
         partial(native.against_openblas, "cubeAgainstOpenBlas"),
+        runs=RUNS,
+    ),
+    Row(
+        "`Matmul` of 1024 cubed, int8 into int32",
+        "OpenBLAS `sgemm`",
+        0.7,
+        partial(native.against_openblas, "byteMatmulAgainstOpenBlas"),
+        runs=RUNS,
+    ),
+    Row(
+        "Causal attention, 8 heads of 2,048 x 128",
+        "PyTorch's own, in float",
+        2,
+        from_python.measure_attention,
+        runs=RUNS,
     ),
     Row("`Matmul` on two threads", "One thread", 0.6, in_program("matmulTwoThreadsAgainstOne"), 2),
     Row("Add of 1M floats, whole process", "Oclgrind", 0.01, processes.against_oclgrind),
@@ -137,6 +175,10 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} ns"
 
 
+def megabytes(count: float) -> str:
+    return f"{count:.3g} MB"
+
+
 def print_cells(*cells: object) -> None:
     print("|", " | ".join(str(cell) for cell in cells), "|", flush=True)
 
@@ -145,19 +187,21 @@ def report(row: Row, build: Path) -> bool:
     """Measures and prints a row. Returns whether it holds, or misses as is known."""
     limit = "" if row.limit is None else f"{row.limit:g}"
     try:
-        timing = row.measure(build)
+        timings = [row.measure(build) for _ in range(row.runs)]
     except Failure as failure:
         print(f"error: {row.work}: {failure}", file=sys.stderr)
         print_cells(row.work, row.threads, "", row.baseline, "", "", limit, "**failed**")
         return False
+    timing = sorted(timings, key=lambda each: each.ratio)[row.runs // 2]
+    amount = megabytes if timing.are_megabytes else duration
     holds = row.limit is None or timing.ratio <= row.limit
     is_known = timing.ratio <= (row.known_miss_up_to or 0)
     print_cells(
         row.work,
         row.threads,
-        duration(timing.subject),
+        amount(timing.subject),
         f"{row.baseline}, {timing.variant} kernel" if timing.variant else row.baseline,
-        duration(timing.baseline),
+        amount(timing.baseline),
         f"{timing.ratio:.2f}" if timing.ratio >= 0.1 else f"{timing.ratio:.2g}",
         limit,
         limit and ("yes" if holds else "**no**, as is known" if is_known else "**no**"),

@@ -15,7 +15,7 @@ from .timing import Failure, Timing, Work, compare
 Floats = NDArray[np.float32]
 
 SIDE = 4096
-TURNS = 20
+TURNS = 10
 
 
 @functools.cache
@@ -28,8 +28,9 @@ def subjects(build: Path) -> ctypes.CDLL:
     return library
 
 
+@functools.cache
 def on_device(library: ctypes.CDLL, seed: int, *shape: int) -> Floats:
-    """Random values from 1 to 9."""
+    """Random values from 1 to 9. The same arguments give the same memory."""
     array: Floats = np.ctypeslib.as_array(library.allocate(ctypes.c_int64(math.prod(shape))), shape)
     array[...] = np.random.default_rng(seed).uniform(1, 9, shape)
     return array
@@ -38,6 +39,7 @@ def on_device(library: ctypes.CDLL, seed: int, *shape: int) -> Floats:
 def checked(
     subject: Work, result: Floats, baseline: Callable[[], Floats], rtol: float = 0, atol: float = 0
 ) -> Timing:
+    result[...] = 0
     timing = compare(subject, baseline, TURNS)
     if not np.allclose(result, baseline(), rtol, atol):
         raise Failure("wrong result")

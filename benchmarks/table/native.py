@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from .timing import Failure, Timing, run
 
@@ -12,7 +13,7 @@ from .timing import Failure, Timing, run
 OPENBLAS_KERNELS = {"avx512vl": "SkylakeX", "avx2": "Haswell"}
 
 
-def measure(name: str, build: Path, settings: Mapping[str, str] | None = None) -> Timing:
+def counters(name: str, build: Path, settings: Mapping[str, str] | None = None) -> dict[str, Any]:
     environment = {key: text for key, text in os.environ.items() if not key.startswith("OPENBLAS_")}
     output = run(
         build / "benchmarks/benchmarks",
@@ -23,16 +24,29 @@ def measure(name: str, build: Path, settings: Mapping[str, str] | None = None) -
     (result,) = json.loads(output)["benchmarks"]
     if result.get("error_occurred"):
         raise Failure(result["error_message"])
+    return dict(result)
+
+
+def measure(name: str, build: Path, settings: Mapping[str, str] | None = None) -> Timing:
+    result = counters(name, build, settings)
     scale = 1e-3 / result.get("items", 1)
     return Timing(
         scale * result["subject_ms"], scale * result["baseline_ms"], result.get("label", "")
     )
 
 
-def against_openblas(name: str, build: Path) -> Timing:
-    """Tries OpenBLAS's own choice and the widest kernel that the CPU can run. The faster counts."""
+def histogram_memory(build: Path) -> Timing:
+    return Timing(counters("histogramMemory", build)["peak_MB"], 32, are_megabytes=True)
+
+
+def openblas_choices() -> list[dict[str, str]]:
+    """Settings for OpenBLAS's own choice, and for the widest kernel that the CPU can run."""
     flags = Path("/proc/cpuinfo").read_text().split()
     widest = [kernel for flag, kernel in OPENBLAS_KERNELS.items() if flag in flags][:1]
-    choices = [None, *({"OPENBLAS_CORETYPE": kernel} for kernel in widest)]
-    timings = [measure(name, build, choice) for choice in choices]
+    return [{}, *({"OPENBLAS_CORETYPE": kernel} for kernel in widest)]
+
+
+def against_openblas(name: str, build: Path) -> Timing:
+    """The faster of the baselines counts."""
+    timings = [measure(name, build, choice) for choice in openblas_choices()]
     return min(timings, key=lambda timing: timing.baseline)

@@ -20,6 +20,7 @@ class Timing:
     subject: float
     baseline: float
     variant: str = ""
+    are_megabytes: bool = False
 
     @property
     def ratio(self) -> float:
