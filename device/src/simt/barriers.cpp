@@ -27,7 +27,7 @@ void ThreadBlock::waitAtBarrier(uint32_t size, Site at) {
   if (own.atBarrier == 0) own.barrier = barrier;
   if (!isSame(own.barrier, barrier)) failAtBarriers(own.barrier, barrier);
   own.atBarrier |= 1U << lane();
-  stack_.suspend(thread_->frames);
+  suspend();
 }
 
 bool ThreadBlock::releaseBarriers() {

@@ -188,7 +188,6 @@ inline void ThreadBlock::enter(uint32_t rank) {
   rank_ = rank;
   thread_ = &threads_[rank];
   place_.thread = thread_->index;
-  warp().ready &= ~(1U << lane());
 }
 
 /// Runs the thread that has been entered, and then each next one of its warp that has not begun.
@@ -196,6 +195,7 @@ void ThreadBlock::runLanes() noexcept {
   Warp& own = warp();
   try {
     for (;;) {
+      own.ready &= ~(1U << lane());
       own.unstarted &= ~(1U << lane());
       thread_->frame = nullptr;
       thread_->doubt = thread_->flagsAfterFence = 0;
@@ -213,6 +213,16 @@ void ThreadBlock::runLanes() noexcept {
   }
 }
 
+/// The next lane is entered either way. If it cannot go on at once, `runWarp` finds it still ready.
+void ThreadBlock::suspend() {
+  Warp& own = warp();
+  ThreadStack::Frames& frames = thread_->frames;
+  const Lanes next = own.ready & -own.ready & ~own.unstarted;
+  if (next != 0) enter(rank_ - lane() + std::countr_zero(next));
+  stack_.suspend(frames, next == 0 ? nullptr : &thread_->frames);
+  own.ready &= ~(1U << lane());
+}
+
 bool ThreadBlock::meet(uint64_t value, Site at) {
   Warp& own = warp();
   thread_->path.clear();
@@ -221,7 +231,7 @@ bool ThreadBlock::meet(uint64_t value, Site at) {
   thread_->path.push_back(at.line);
   own.offers[lane()] = {value, thread_->doubt};
   own.meeting |= 1U << lane();
-  stack_.suspend(thread_->frames);
+  suspend();
   return static_cast<uint32_t>(std::countr_zero(own.met)) == lane();
 }
 
@@ -262,7 +272,7 @@ void ThreadBlock::giveWay(const void* address, Site at) {
 void ThreadBlock::pause(const void* address, Site at) {
   giveWay(address, at);
   warp().paused |= 1U << lane();
-  stack_.suspend(thread_->frames);
+  suspend();
 }
 
 void ThreadBlock::finish() {

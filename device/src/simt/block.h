@@ -90,6 +90,7 @@ class ThreadBlock {
   bool runWarp(uint32_t index);
   void runLanes() noexcept;
   void enter(uint32_t rank);
+  void suspend();
   void releaseEarliest(uint32_t index);
   void giveWay(const void* address, Site at);
   void finish();

@@ -23,6 +23,10 @@ constexpr uintptr_t kMostStackBytes = 8 << 20;
 
 uintptr_t numberOf(const void* address) { return reinterpret_cast<uintptr_t>(address); }
 
+void allowCopying(std::byte* begin, std::byte* end) {
+  if (__asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(begin, end - begin);
+}
+
 }  // namespace
 
 struct ThreadStack::Entry {
@@ -55,7 +59,7 @@ void ThreadStack::start(Function function, void* argument) {
 }
 
 void ThreadStack::resume(const Frames& frames) {
-  switchTo(std::memcpy(top_ - frames.size(), frames.data(), frames.size()));
+  switchTo(std::memcpy(top_ - frames.bytes.size(), frames.bytes.data(), frames.bytes.size()));
 }
 
 /// A suspended context is the address of the lowest byte that it needs.
@@ -64,13 +68,32 @@ void ThreadStack::switchTo(void* context) {
   auto* frames = static_cast<Frames*>(from.data);
   if (frames == nullptr) return;
   auto* lowest = static_cast<std::byte*>(from.fctx);
-  if (__asan_unpoison_memory_region != nullptr)
-    __asan_unpoison_memory_region(lowest, top_ - lowest);
-  frames->assign(lowest, top_);
+  allowCopying(lowest, top_);
+  frames->bytes.assign(lowest, top_);
 }
 
-void ThreadStack::suspend(Frames& frames) {
-  caller_ = context::jump_fcontext(caller_, &frames).fctx;
+[[gnu::noinline]] void ThreadStack::suspend(Frames& own, const Frames* next) {
+  // With every preserved register in this frame, the frames are all that tells two threads apart.
+  __builtin_unwind_init();
+  leave(own, next);
+  asm volatile("" ::: "memory");  // not a tail call
+}
+
+/// To trade frames and simply return is quicker than two switches of context, whose returns the
+/// processor cannot predict.
+[[gnu::noinline]] void ThreadStack::leave(Frames& own, const Frames* next) {
+  auto* bottom = static_cast<std::byte*>(__builtin_dwarf_cfa());
+  if (next == nullptr || next->bottom != bottom) {
+    own.bottom = bottom;
+    caller_ = context::jump_fcontext(caller_, &own).fctx;
+    return;
+  }
+  if (own.bottom != bottom || own.bytes.size() != next->bytes.size()) own = *next;
+  const size_t bytes = top_ - bottom;
+  const size_t below = own.bytes.size() - bytes;
+  allowCopying(bottom, top_);
+  std::memcpy(own.bytes.data() + below, bottom, bytes);
+  std::memcpy(bottom, next->bytes.data() + below, bytes);
 }
 
 }  // namespace foothill::device::simt

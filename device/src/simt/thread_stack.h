@@ -11,7 +11,13 @@ namespace foothill::device::simt {
 class ThreadStack {
  public:
   using Function = void (*)(void* argument) noexcept;
-  using Frames = std::vector<std::byte>;
+
+  /// What a suspended function had on the stack.
+  struct Frames {
+    std::vector<std::byte> bytes;
+    /// Where the frame of its `suspend` ended. What lies below is the same for any function.
+    const void* bottom = nullptr;
+  };
 
   /// Picks the stretch, some way below the caller's frame.
   void place();
@@ -25,12 +31,14 @@ class ThreadStack {
   void start(Function function, void* argument);
   void resume(const Frames& frames);
 
-  /// For the function itself.
-  void suspend(Frames& frames);
+  /// For the function itself. If `next` is suspended just as deep, as the lanes at one barrier are,
+  /// that goes on at once, and `start` or `resume` does not return yet.
+  void suspend(Frames& own, const Frames* next);
 
  private:
   struct Entry;
 
+  void leave(Frames& own, const Frames* next);
   void switchTo(void* context);
 
   std::byte* top_ = nullptr;

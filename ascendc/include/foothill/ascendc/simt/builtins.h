@@ -69,7 +69,7 @@ struct BuiltIn {
 // These do the loads, which in the user's own function would get the hooks of raw accesses.
 #define FOOTHILL_READER(name, field)                         \
   FOOTHILL_INLINE dim3 name(const isa::ThreadPlace* place) { \
-    return {place->field.x, place->field.y, place->field.z}; \
+    return __builtin_bit_cast(dim3, place->field);           \
   }
 FOOTHILL_READER(threadIdxOf, thread)
 FOOTHILL_READER(blockIdxOf, block)
