@@ -53,6 +53,63 @@ bool splitByColumns(std::span<const Claim> dispute, uint64_t period) {
   return apart;
 }
 
+template <class Visit>
+void forEachWordOf(const Claim& claim, Visit&& visit) {
+  const Sweep& sweep = *claim.owner.sweep;
+  for (uint32_t index = 0; index < sweep.count; ++index) sweep.regionAt(index).forEachWord(visit);
+}
+
+/// Scattered accesses span the same addresses, but mostly share no byte. A bit for each byte shows
+/// that in far less time and memory than the search for races. Returns the claims that are left.
+std::span<Claim> withSharedBytes(std::span<Claim> dispute) {
+  Range hull = kNoRange;
+  uint64_t listedBytes = 0;
+  for (const Claim& claim : dispute) {
+    if (claim.origin().isCachedStore()) return dispute;
+    hull.include(claim.range);
+    const Sweep& sweep = *claim.owner.sweep;
+    const Shape* shape = sweep.first.region.shape;
+    if (shape != nullptr && shape->stride() == 0) listedBytes += shape->weight() * sweep.count;
+  }
+  constexpr uint64_t kMostBytesPerListedByte = 64;
+  if (hull.size() > listedBytes * kMostBytesPerListedByte) return dispute;
+
+  struct Word {
+    uint64_t touched, written, shared;
+  };
+  const uint64_t firstWord = hull.begin / kWordBits;
+  std::vector<Word> words(device::divideUp(hull.end, kWordBits) - firstWord);
+  const auto coreOf = [](const Claim& claim) { return claim.owner.core; };
+  std::ranges::sort(dispute, {}, coreOf);
+  for (std::span<Claim> rest = dispute; !rest.empty();) {
+    const std::span<Claim> own(rest.begin(),
+                               std::ranges::upper_bound(rest, coreOf(rest[0]), {}, coreOf));
+    for (const Claim& claim : own) {
+      forEachWordOf(claim,
+                    [&, reads = claim.origin().use == Use::Read](uint64_t index, uint64_t bits) {
+                      Word& word = words[index - firstWord];
+                      word.shared |= bits & (reads ? word.written : word.touched);
+                    });
+    }
+    for (const Claim& claim : own) {
+      forEachWordOf(claim,
+                    [&, reads = claim.origin().use == Use::Read](uint64_t index, uint64_t bits) {
+                      words[index - firstWord].touched |= bits;
+                      if (!reads) words[index - firstWord].written |= bits;
+                    });
+    }
+    rest = rest.subspan(own.size());
+  }
+  const auto alone = std::ranges::remove_if(dispute, [&](const Claim& claim) {
+    uint64_t shared = 0;
+    forEachWordOf(claim, [&](uint64_t index, uint64_t bits) {
+      shared |= bits & words[index - firstWord].shared;
+    });
+    return shared == 0;
+  });
+  return dispute.first(dispute.size() - alone.size());
+}
+
 }  // namespace
 
 std::vector<CoreSweep> contestedSweeps(Traces traces) {
@@ -70,7 +127,7 @@ std::vector<CoreSweep> contestedSweeps(Traces traces) {
     const Shape* shape = sample.first.region.shape;
     if (shape != nullptr && splitByColumns(dispute, shape->stride())) return;
     if (splitByColumns(dispute, sample.distance())) return;
-    for (const Claim& claim : dispute) contested.push_back(claim.owner);
+    for (const Claim& claim : withSharedBytes(dispute)) contested.push_back(claim.owner);
   });
   return contested;
 }

@@ -65,6 +65,8 @@ Shape::Shape(const Footprint& footprint)
   } else {
     const uint32_t piece = footprint.pieceBytes();
     footprint_ = Footprint::scattered(places_, piece, footprint.extent() - piece);
+    const auto isOutOfOrder = [=](uint64_t place, uint64_t next) { return next < place + piece; };
+    hasAscendingPlaces_ = std::ranges::adjacent_find(places_, isOutOfOrder) == places_.end();
   }
   constexpr uint64_t kLeastRuns = 8;
   constexpr uint64_t kMostWordsPerRun = 4;

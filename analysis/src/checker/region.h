@@ -43,7 +43,7 @@ class Shape {
   /// Calls `visit(offset, bytes)` for disjoint runs, in ascending order.
   template <class Visit>
   void forEachRun(Visit&& visit) const {
-    if (hasPlainRows_) return footprint_.forEachRun(visit);
+    if (hasPlainRows_ || hasAscendingPlaces_) return footprint_.forEachRun(visit);
     const auto visitRun = [&](Range run) { visit(run.begin, run.size()); };
     if (isFine_) return forEachRunOfBits({0, footprint_.extent()}, offsets(), visitRun);
     for (const Range& run : sortedRuns()) visitRun(run);
@@ -58,6 +58,7 @@ class Shape {
   device::Footprint footprint_;
   uint64_t sizesAndOffsets_ = 1;  ///< all their bits together
   bool hasPlainRows_ = false;
+  bool hasAscendingPlaces_ = false;
   bool isFine_ = true;
   // Each is made on first use, as most shapes never need it.
   mutable ByteSet offsets_;

@@ -13,6 +13,9 @@ using isa::ThreadSite;
 
 /// A thread that loads one address this often in a row is taken to wait for a change.
 constexpr uint32_t kLoadsBeforePause = 256;
+/// In a loop over the grid, neighbouring threads share the host's cache lines only if they take
+/// turns.
+constexpr uint32_t kLoadsPerTurn = 1024;
 
 /// Another core may be storing it just now.
 uint64_t loadWord(const void* address, uint64_t bytes) {
@@ -37,7 +40,8 @@ bool isWord(const ThreadAccess& access) {
   const bool isCached = site.space == Space::Global && isWord(access);
   const uint64_t before = isCached ? loadWord(access.address, access.bytes) : 0;
   const uint64_t changes = block.changes();
-  block.pause(access.address, site.at);
+  block.giveWay(access.address, site.at);
+  block.pause();
   if (!isCached || changes != block.changes() || loadWord(access.address, access.bytes) == before)
     return;
   block.core().report(
@@ -51,6 +55,8 @@ bool isWord(const ThreadAccess& access) {
 
 [[gnu::always_inline]] inline void loadPlainly(ThreadBlock& block, AccessSite& site,
                                                const ThreadAccess& access) {
+  if (++block.thread().loads % kLoadsPerTurn == 0) [[unlikely]]
+    block.pause();
   if (!bind(block, site, access)) return;
   if (std::exchange(site.lastRank, block.rank()) != block.rank()) {
     site.repeats = 0;

@@ -26,7 +26,8 @@ constexpr uint32_t kMostPollsInATurn = 1U << 14;
 constexpr uint32_t kIdleRounds = 8;
 /// Even threads that change memory may be waiting, so others get a turn this often.
 constexpr uint32_t kRoundsPerYield = 64;
-constexpr uint32_t kMostRoundsBeforeScalarCode = 4096;
+/// The same for threads that are not seen to poll, and for the scalar code.
+constexpr uint32_t kMostRoundsAlone = 4096;
 
 Lanes firstLanes(uint32_t count) { return count >= kWarpLanes ? ~Lanes{0} : (1U << count) - 1; }
 
@@ -85,7 +86,7 @@ void ThreadBlock::layOutThreads(isa::Extent extent) {
 
 void ThreadBlock::begin(Core& core, const isa::ThreadLaunch& launch, Site at) {
   core_ = &core;
-  site_ = at;
+  site_ = polledAt_ = at;
   body_ = launch.body;
   isWholeKernel_ = launch.isWholeKernel;
   arguments_.resize(divideUp(launch.argumentBytes, sizeof(ArgumentLine)));
@@ -124,15 +125,15 @@ void ThreadBlock::run(bool mayLeave) {
   for (uint32_t round = 1; !hasEnded(); ++round) {
     const uint64_t changes = changes_;
     const uint64_t work = work_;
-    pollsUb_ = false;
+    polls_ = pollsUb_ = false;
     const bool gaveWay = runRound();
     if (!releaseBarriers() && !gaveWay && !hasEnded()) failAtBarriers();
     idleRounds = changes == changes_ ? idleRounds + 1 : 0;
     // The launcher takes a core that yields, and has written nothing, for one that polls.
     if (idleRounds == 0 || work != work_) ++core_->globalWrites;
-    if (!gaveWay) continue;
+    if (!polls_ && round % kMostRoundsAlone != 0) continue;
     if (mayLeave && pollsUb_) {
-      if (idleRounds >= kIdleRounds || round >= kMostRoundsBeforeScalarCode) break;
+      if (idleRounds >= kIdleRounds || round >= kMostRoundsAlone) break;
     } else if (idleRounds != 0 || round % kRoundsPerYield == 0) {
       core_->scheduler().yield(polledAt_);
     }
@@ -198,7 +199,7 @@ void ThreadBlock::runLanes() noexcept {
       own.ready &= ~(1U << lane());
       own.unstarted &= ~(1U << lane());
       thread_->frame = nullptr;
-      thread_->doubt = thread_->flagsAfterFence = 0;
+      thread_->doubt = thread_->flagsAfterFence = thread_->loads = 0;
       thread_->polls = {};
       body_(arguments_.data());
       own.live &= ~(1U << lane());
@@ -266,11 +267,11 @@ bool ThreadBlock::notePoll(const void* address, uint64_t value, Site at) {
 void ThreadBlock::giveWay(const void* address, Site at) {
   warp().givesWay = true;
   polledAt_ = at;
+  polls_ = true;
   pollsUb_ |= core_->memory().spaceAt(address) == Space::Ub;
 }
 
-void ThreadBlock::pause(const void* address, Site at) {
-  giveWay(address, at);
+void ThreadBlock::pause() {
   warp().paused |= 1U << lane();
   suspend();
 }

@@ -66,8 +66,11 @@ class ThreadBlock {
   /// For a step that a waiting loop may repeat. If the warp is to give way, this returns true, and
   /// the thread must soon `meet`.
   bool notePoll(const void* address, uint64_t value, Site at);
-  /// Gives way at a point whose place on the path is unknown, so no lanes meet until it resumes.
-  void pause(const void* address, Site at);
+  /// Says that the thread waits for a change at `address`.
+  void giveWay(const void* address, Site at);
+  /// Until the warp's next turn. The thread's place on the path is unknown, so no lanes meet
+  /// meanwhile.
+  void pause();
 
   /// Threads have used UB in a way that scalar code may answer: with a volatile or atomic access.
   bool hasFlagsInUb = false;
@@ -92,7 +95,6 @@ class ThreadBlock {
   void enter(uint32_t rank);
   void suspend();
   void releaseEarliest(uint32_t index);
-  void giveWay(const void* address, Site at);
   void finish();
 
   // In barriers.cpp.
@@ -125,7 +127,9 @@ class ThreadBlock {
   bool isInThread_ = false;
 
   Site polledAt_;
-  bool pollsUb_ = false;  ///< in this round
+  // In this round.
+  bool polls_ = false;
+  bool pollsUb_ = false;
   uint64_t barriers_ = 0;
   uint64_t meetings_ = 0;
   AccessSites sites_;

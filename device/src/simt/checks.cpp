@@ -1,5 +1,7 @@
 #include "simt/checks.h"
 
+#include <numeric>
+
 #include "foothill/device/call.h"
 #include "foothill/device/undefined_bytes.h"
 #include "simt/block.h"
@@ -19,17 +21,30 @@ void forEachRun(const PageBits& page, Visit&& visit) {
   }
 }
 
-/// Equal rows, as a tile or a loop over the grid makes, cost the checker far less than a list.
-Footprint footprintOf(const std::vector<Run>& runs, uint64_t bytes) {
-  if (runs.size() == 1) return Footprint::contiguous(bytes);
-  const uint64_t rowBytes = runs[0].bytes;
-  const uint64_t stride = runs[1].offset;
+bool areEqualRows(const std::vector<Run>& runs) {
   for (size_t row = 1; row < runs.size(); ++row) {
-    const bool isShortLast = row + 1 == runs.size() && runs[row].bytes < rowBytes;
-    if (runs[row].offset != row * stride || (runs[row].bytes != rowBytes && !isShortLast))
-      return Footprint::listed(runs);
+    const bool isShortLast = row + 1 == runs.size() && runs[row].bytes < runs[0].bytes;
+    if (runs[row].offset != row * runs[1].offset ||
+        (runs[row].bytes != runs[0].bytes && !isShortLast))
+      return false;
   }
-  return Footprint::rows(rowBytes, stride, bytes);
+  return true;
+}
+
+/// The checker keeps a footprint until the launch ends, so this picks the smallest form.
+Footprint footprintOf(const std::vector<Run>& runs, uint64_t bytes, std::vector<uint32_t>& places) {
+  if (runs.size() == 1) return Footprint::contiguous(bytes);
+  if (areEqualRows(runs)) return Footprint::rows(runs[0].bytes, runs[1].offset, bytes);
+  uint64_t piece = 0;
+  for (const Run& run : runs) piece = std::gcd(piece, run.bytes);
+  if (bytes / piece * sizeof(uint32_t) > runs.size() * sizeof(Run) ||
+      runs.back().offset + runs.back().bytes > UINT32_MAX) {
+    return Footprint::listed(runs);
+  }
+  for (const Run& run : runs) {
+    for (uint64_t done = 0; done < run.bytes; done += piece) places.push_back(run.offset + done);
+  }
+  return Footprint::scattered(places, piece, places.back());
 }
 
 }  // namespace
@@ -187,6 +202,7 @@ void Checks::issue(const AccessSite& site, std::span<Coverage* const> ofOneAlloc
   for (Run& run : runs_) run.offset -= first;
 
   Core& core = block_.core();
+  std::vector<uint32_t> places;
   auto* data = reinterpret_cast<std::byte*>(first);
   const AccessKind kindInUb = site.overwrites ? AccessKind::Write : AccessKind::Update;
   const Access access{isGlobal ? Space::Global : Space::Ub,
@@ -195,7 +211,7 @@ void Checks::issue(const AccessSite& site, std::span<Coverage* const> ofOneAlloc
                       isGlobal ? 0 : site.buffer,
                       isGlobal ? first : data - core.memory().base(Space::Ub),
                       data,
-                      footprintOf(runs_, total),
+                      footprintOf(runs_, total, places),
                       "*pointer"};
   core.emitOnly(Detail::Operands, [&] {
     core.emit(Instruction{operationOf(site.use),

@@ -44,6 +44,7 @@ struct Thread {
   const isa::PathFrame* frame;
   uint32_t doubt;
   uint32_t flagsAfterFence;  ///< how many more of its stores may publish what a fence has covered
+  uint32_t loads;            ///< plain ones
   RecentPolls polls;
   isa::Extent index;
   ThreadStack::Frames frames;

@@ -144,7 +144,7 @@ void foothill_lane_fence(bool isForAllBlocks, Site at) {
 
 void foothill_lane_idle(Site at) {
   ThreadBlock& block = ThreadBlock::runningFor("'asc_nop'", at);
-  if (++block.warp().polls % kWarpLanes == 0) block.warp().givesWay = true;
+  if (block.notePoll(nullptr, 0, at)) block.meet(0, at);
 }
 
 void foothill_enter_frame(PathFrame* frame) {
