@@ -121,7 +121,7 @@ class FunctionHooks {
     for (const auto& [instruction, operand] : accesses) {
       hook(*instruction, operand, isOfThreads || (isBesideThreads && instruction->isVolatile()));
     }
-    if (facts_.kind != Kind::Kernel || facts_.isThreadCode) return;
+    if (facts_.kind != Kind::Kernel) return;
     builder_.SetInsertPoint(firstStepOf(function_));
     builder_.SetCurrentDebugLocation({});
     call("foothill_check_raw_accesses", builder_.getVoidTy(), {});

@@ -15,7 +15,7 @@ using Functions = llvm::SetVector<llvm::Function*>;
 /// Makes `/` take a subnormal float for zero, and a conversion to an integer saturate.
 void useThreadArithmetic(llvm::Function& function);
 
-/// Finds the loads with which the function may wait for a flag.
+/// Finds the loads of asc_ldcg, and those with which the function may wait for a flag.
 void markPolls(llvm::Function& function);
 /// As in `isa::ThreadSite`. The polls must have been marked.
 uint32_t threadFlagsOf(const llvm::Instruction& access);

@@ -25,7 +25,7 @@ struct SourceLoop {
 };
 
 bool mayWaitAt(const llvm::Instruction& instruction, const Functions& waiting) {
-  if (const auto* call = dyn_cast<llvm::CallBase>(&instruction); call && !call->isVolatile())
+  if (const auto* call = dyn_cast<llvm::CallBase>(&instruction); call && threadFlagsOf(*call) == 0)
     return call->isIndirectCall() || waiting.contains(call->getCalledFunction());
   const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
   return (threadFlagsOf(instruction) & ~isa::ThreadSite::kInteger) != 0 &&

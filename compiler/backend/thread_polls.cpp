@@ -12,6 +12,7 @@ namespace {
 using llvm::dyn_cast;
 
 constexpr const char* kPollMark = "foothill.poll";
+constexpr const char* kUncachedMark = "foothill.uncached";
 
 bool isInteger(const llvm::Value& value) {
   return value.getType()->isIntegerTy() && value.getType()->getIntegerBitWidth() <= 64;
@@ -54,15 +55,32 @@ bool dropsCacheLines(const llvm::Function& function) {
          });
 }
 
+void markLoadsFrom(llvm::Instruction& address, llvm::MDNode* mark) {
+  for (llvm::User* user : address.users()) {
+    auto& instruction = *llvm::cast<llvm::Instruction>(user);
+    llvm::isa<llvm::CastInst>(user) ? markLoadsFrom(instruction, mark)
+                                    : instruction.setMetadata(kUncachedMark, mark);
+  }
+}
+
 }  // namespace
 
 void markPolls(llvm::Function& function) {
+  llvm::MDNode* mark = llvm::MDNode::get(function.getContext(), {});
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* call = dyn_cast<llvm::CallInst>(&instruction);
+    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
+    if (callee == nullptr || callee->getName() != "foothill_lane_uncached") continue;
+    markLoadsFrom(*call, mark);
+    call->replaceAllUsesWith(call->getArgOperand(0));
+    call->eraseFromParent();
+  }
   const bool refreshes = dropsCacheLines(function);
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     auto* load = dyn_cast<llvm::LoadInst>(&instruction);
-    if (load != nullptr && (load->isVolatile() || refreshes) && isInteger(*load) &&
+    if (load != nullptr && (refreshes || threadFlagsOf(*load) != 0) && isInteger(*load) &&
         mayDecide(*load))
-      load->setMetadata(kPollMark, llvm::MDNode::get(function.getContext(), {}));
+      load->setMetadata(kPollMark, mark);
   }
 }
 
@@ -71,7 +89,8 @@ uint32_t threadFlagsOf(const llvm::Instruction& access) {
   const auto* store = dyn_cast<llvm::StoreInst>(&access);
   return (access.isVolatile() ? ThreadSite::kVolatile : 0) |
          (store != nullptr && isInteger(*store->getValueOperand()) ? ThreadSite::kInteger : 0) |
-         (access.getMetadata(kPollMark) != nullptr ? ThreadSite::kPoll : 0);
+         (access.getMetadata(kPollMark) != nullptr ? ThreadSite::kPoll : 0) |
+         (access.getMetadata(kUncachedMark) != nullptr ? ThreadSite::kUncached : 0);
 }
 
 }  // namespace foothill::compiler

@@ -39,10 +39,7 @@ def program(request, tmp_path_factory, prefix_env):
 
 @pytest.mark.parametrize("case", CASES)
 def test_findings_are_those_that_are_marked(run, env, program, case):
-    hangs = case == "LanesWaitForEachOther"
-    if hangs:
-        env["FOOTHILL_WATCHDOG"] = "1"
-    for threads in ("2",) if hangs else ("1", "2"):
+    for threads in ("1", "2"):
         env["FOOTHILL_THREADS"] = threads
         output = run(program, case, check=False).stdout
         assert set(FINDING.findall(output)) == CASES[case], output
@@ -51,10 +48,38 @@ def test_findings_are_those_that_are_marked(run, env, program, case):
 
 def test_a_race_names_both_lines_both_threads_and_the_cure(run, program):
     output = run(program, "MissingBarrier", check=False).stdout
-    [reader] = re.findall(r"error: thread (\d+) reads UB", output)
+    [reader] = re.findall(r"error: thread (\d+) reads .* 256-byte __ubuf__ variable", output)
     assert f"note: thread {63 - int(reader)} writes the same bytes" in output
     assert "tile[t] = t;" in output
     assert "put asc_syncthreads between the two" in output
+
+
+@pytest.mark.parametrize(
+    ("case", "phrase"),
+    [
+        ("PastSharedArray", "thread 64 writes bytes [256, 260) of the 256-byte __ubuf__ variable"),
+        ("NoDynamicMemory", "the launch's 0 bytes of dynamic UB"),
+        ("PastAllocation", "note: in thread 24"),
+    ],
+)
+def test_an_overrun_names_its_thread_or_its_size(run, program, case, phrase):
+    assert phrase in run(program, case, check=False).stdout
+
+
+def test_endless_waits_are_deadlocks_that_name_their_cause(run, env):
+    run(
+        "bisheng",
+        "--enable-simt",
+        "--npu-arch=dav-3510",
+        SOURCE.with_name("hangs.asc"),
+        "-o",
+        "hangs",
+    )
+    env["FOOTHILL_WATCHDOG"] = "1"
+    for case, phrase in (("lanes", "so it must not wait for them"), ("grid", "72 blocks at once")):
+        output = run("./hangs", case, check=False).stdout
+        assert "[deadlock]" in output
+        assert phrase in output
 
 
 @pytest.mark.parametrize("case", ["LockInEachLane", "ScalarCodeAnswers", "VolatileSumWithinAWarp"])

@@ -95,10 +95,11 @@ Finding RaceReports::describeRace(const device::LaunchInfo& launch, const Origin
     cure = "put SyncAll between the two, or a cross-core flag that is set on the first one's pipe";
   }
   if (device::isOfThreads(*origin.operation) && device::isOfThreads(*other.operation)) {
-    cure = origin.use == Use::Read
-               ? "launch a second kernel for the reads; or call asc_threadfence after the data, "
-                 "then raise a flag, and wait for that through a volatile pointer"
-               : "give each block its own bytes, or use an atomic call for both";
+    cure =
+        origin.use == Use::Read && origin.site.line != other.site.line
+            ? "put a new launch or SyncAll between the two; or call asc_threadfence after the "
+              "data, then raise a flag, and wait for that through a volatile pointer"
+            : "give each block its own bytes, or update them only with asc_atomic_add or its kin";
   }
   finding.notes.push_back({{}, outcome});
   finding.notes.push_back({{}, cure});

@@ -6,6 +6,7 @@
 #include "foothill/device/block_cores.h"
 #include "foothill/device/debugger.h"
 #include "foothill/device/settings.h"
+#include "foothill/device/thread_status.h"
 #include "foothill/device/vector/registers.h"
 #include "simt/block.h"
 
@@ -89,6 +90,8 @@ void Core::report(Finding finding) {
   // A direct call's fault unwinds the kernel, and what its destructors then find is only noise.
   const bool unwinding = info().entry == Entry::Direct && std::uncaught_exceptions() != 0;
   if (!settings().check || unwinding) return;
+  if (finding.kind == Kind::GmOutOfBounds || finding.kind == Kind::LocalOutOfBounds)
+    simt::noteRunningThread(*this, finding);
   launch_.report(id_, std::move(finding));
   // Nothing says when a direct call ends.
   if (info().entry == Entry::Direct) launch_.flush();
@@ -98,6 +101,7 @@ void Core::fault(Finding finding) {
   const Kind kind = finding.kind;
   std::string message = finding.message;
   finding.stopsKernel = true;
+  simt::noteRunningThread(*this, finding);
   launch_.report(id_, std::move(finding));
   scheduler_.stop(kind, std::move(message));
   __builtin_unreachable();  // GCC ignores noreturn on a virtual call

@@ -147,15 +147,17 @@ void refuseSpaceless(Core& core, const Request& request) {
 }  // namespace
 
 void foothill_check_raw_accesses() {
-  // Each thread of a pure SIMT kernel comes here too.
-  if (device::simt::ThreadBlock::running() != nullptr) return;
+  // Each thread of a pure SIMT kernel comes here, and the first does this for all.
+  auto* block = device::simt::ThreadBlock::running();
+  if (block != nullptr && block->rank() != 0) return;
   // A kernel that the host calls as a function works on the host's own arrays.
   Core* core = Core::currentOrNull();
   if (core == nullptr || core->info().entry == Entry::Direct) return;
   if (core->id().index == 0) core->launch().shared<LaunchOutcome>().uses.areAll = true;
   auto& pointers = core->state<RawPointers>();
   pointers.globalView = &core->state<GlobalView>();
-  pointers.allowsShortcuts = settings().fastPaths;
+  pointers.allowsShortcuts = settings().fastPaths && block == nullptr;
+  if (block != nullptr) block->startChecks();
 }
 
 const void* foothill_raw_read(const void* pointer, const void* address, uint64_t bytes,

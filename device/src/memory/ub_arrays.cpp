@@ -65,15 +65,15 @@ void* pointerTo(Position position, uint32_t offset, uint64_t bytes) {
 
 /// Every thread of a SIMT function passes the declaration, and only the first need `bind` it.
 template <class Bind>
-void* onceForThreads(const void* key, Site at, Bind&& bind) {
+void* onceForThreads(const void* key, Site at, uint64_t bytes, Bind&& bind) {
   auto* block = simt::ThreadBlock::running();
   if (block == nullptr) return bind();
-  for (const auto& [known, pointer] : block->arrays) {
-    if (known == key) return pointer;
+  for (const auto& array : block->arrays) {
+    if (array.key == key) return array.begin;
   }
-  void* pointer = block->arrays.emplace_back(key, bind()).second;
+  block->arrays.push_back({key, at, static_cast<std::byte*>(bind()), bytes});
   if (key != nullptr) simt::checkCacheRoom(block->core(), at);
-  return pointer;
+  return block->arrays.back().begin;
 }
 
 void* bindStatic(Position position, const void* key, size_t bytes, Site at) {
@@ -97,13 +97,15 @@ void* bindDynamic() {
 }  // namespace
 
 void* staticStorage(Position position, const void* key, size_t bytes, Site at) {
-  return onceForThreads(key, at, [&] { return bindStatic(position, key, bytes, at); });
+  return onceForThreads(key, at, bytes, [&] { return bindStatic(position, key, bytes, at); });
 }
 
 void* staticUbStorage(const void* key, size_t bytes, Site at) {
   return staticStorage(Position::VECCALC, key, bytes, at);
 }
 
-void* dynamicUbStorage() { return onceForThreads(nullptr, {}, bindDynamic); }
+void* dynamicUbStorage() {
+  return onceForThreads(nullptr, {}, Core::current().info().dynamicUbBytes, bindDynamic);
+}
 
 }  // namespace foothill::isa

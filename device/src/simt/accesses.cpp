@@ -80,6 +80,14 @@ bool noteFreshLoad(ThreadBlock& block, AccessSite& site, const ThreadAccess& acc
   return block.notePoll(access.address, value, site.at);
 }
 
+[[gnu::noinline]] const void* loadUncached(ThreadBlock& block, AccessSite& site,
+                                           const ThreadAccess& access) {
+  if (!bind(block, site, access)) return access.address;
+  const uint64_t value = isWord(access) ? loadWord(access.address, access.bytes) : 0;
+  if (noteFreshLoad(block, site, access, value)) block.meet(0, site.at);
+  return isWord(access) ? &(block.loaded = value) : access.address;
+}
+
 /// The lanes of a device make a volatile access in one step, which code that has no barrier may
 /// count on. Returns whether this lane is the first.
 bool meetAtAccess(ThreadBlock& block, AccessSite& site, const ThreadAccess& access) {
@@ -146,6 +154,35 @@ void bindInGlobalMemory(const Call& call, AccessSite& site, const ThreadAccess& 
   }
 }
 
+/// False unless the buffer is one that the threads have declared, and the access leaves it.
+bool reportOverrunOfArray(ThreadBlock& block, const AccessSite& site, const ThreadAccess& access,
+                          const LocalAddress& tensor) {
+  Core& core = block.core();
+  const std::byte* ub = core.memory().base(Space::Ub);
+  const auto* first = static_cast<const std::byte*>(access.address);
+  const auto array = std::ranges::find_if(block.arrays, [&](const ThreadBlock::Array& each) {
+    return each.begin == ub + beginOfBuffer(findBuffer(core, tensor), tensor) &&
+           each.begin + each.bytes == ub + tensor.bufferEnd;
+  });
+  if (array == block.arrays.end() ||
+      (first >= array->begin && first + access.bytes <= array->begin + array->bytes))
+    return false;
+  Finding finding{
+      Kind::LocalOutOfBounds,
+      site.at,
+      fmt::format("{} {} {}", block.describe(block.rank()), writes(site.kind) ? "writes" : "reads",
+                  array->describe(first, access.bytes)),
+      {{{},
+        array->key == nullptr
+            ? "the argument before the stream, between <<< and >>>, gives that size in bytes"
+            : "a device goes on, with whatever lies beside the variable"}}};
+  if (first < ub || first + access.bytes > ub + core.chip().capacity(Space::Ub))
+    core.fault(std::move(finding));
+  core.memory().markUsed(Space::Ub, first + access.bytes - ub);
+  core.report(std::move(finding));
+  return true;
+}
+
 void bindOnChip(const Call& call, RawPointers& pointers, AccessSite& site,
                 const ThreadAccess& access, Role role) {
   Core& core = call.core();
@@ -158,6 +195,7 @@ void bindOnChip(const Call& call, RawPointers& pointers, AccessSite& site,
   };
   const LocalAddress tensor = pointers.tensorAt(core, site.at, Space::Ub, offsetOf(access.pointer),
                                                 offsetOf(access.address), access.bytes);
+  if (reportOverrunOfArray(*ThreadBlock::running(), site, access, tensor)) return;
   const uint64_t reports = core.reportCount;
   bindLocal(call, tensor, Space::Ub, role, Footprint::contiguous(access.bytes));
   site.buffer = tensor.bufferHandle;
@@ -196,7 +234,7 @@ void failAlignment(ThreadBlock& block, const AccessSite& site, const ThreadAcces
        site.at,
        fmt::format("{} {} {}, but this type needs a {}-byte boundary", block.describe(block.rank()),
                    writes(site.kind) ? "writes" : "reads",
-                   describeAddress(block.core(), access.address, access.bytes), access.alignment),
+                   block.describe(access.address, access.bytes), access.alignment),
        {{{},
          "start at a multiple of the type's size, or use a narrower type for the first "
          "elements"}}});
@@ -234,12 +272,11 @@ const void* foothill_thread_read(const void* pointer, const void* address, uint6
     return foothill_raw_read(pointer, address, bytes, &site->at);
   }
   const ThreadAccess access{pointer, address, bytes, site->alignment};
-  if ((site->flags & (ThreadSite::kVolatile | ThreadSite::kPoll)) != 0) [[unlikely]] {
-    const bool polls = (site->flags & ThreadSite::kPoll) != 0;
-    return loadInStep(
-        *block,
-        block->sites().get(site, 0, site->at, polls ? ThreadUse::Poll : ThreadUse::FreshRead),
-        access);
+  if (site->flags != 0) [[unlikely]] {
+    const ThreadUse use =
+        (site->flags & ThreadSite::kPoll) != 0 ? ThreadUse::Poll : ThreadUse::FreshRead;
+    const auto load = (site->flags & ThreadSite::kVolatile) != 0 ? loadInStep : loadUncached;
+    return load(*block, block->sites().get(site, 0, site->at, use), access);
   }
   loadPlainly(*block, block->sites().get(site, 0, site->at, ThreadUse::Read), access);
   return address;
@@ -255,15 +292,10 @@ void foothill_thread_write(const void* pointer, const void* address, uint64_t by
   store(*block, site, site->at, {pointer, address, bytes, site->alignment}, site->flags, value);
 }
 
-void foothill_lane_load(const void* address, void* value, uint32_t bytes, bool isInteger, Site at) {
-  ThreadBlock& block = ThreadBlock::runningFor("'asc_ldcg'", at);
-  const ThreadAccess access{address, address, bytes, bytes};
-  AccessSite& site =
-      block.sites().get(at.file, at.line, at, isInteger ? ThreadUse::Poll : ThreadUse::FreshRead);
-  const bool isShared = bind(block, site, access);
-  const uint64_t word = isWord(access) ? loadWord(address, bytes) : 0;
-  std::memcpy(value, isWord(access) ? &word : address, bytes);
-  if (isShared && noteFreshLoad(block, site, access, word)) block.meet(0, at);
+const void* foothill_lane_uncached(const void* address) noexcept {
+  ThreadBlock* block = ThreadBlock::running();
+  if (block != nullptr && block->notePoll(address, 0, {})) block->pause();
+  return address;
 }
 
 void foothill_lane_invalidate(const void* address, bool allLines, Site at) {

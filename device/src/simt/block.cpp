@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+#include <cstdio>
 #include <cstring>
 #include <utility>
 
@@ -66,12 +68,6 @@ ThreadBlock& ThreadBlock::refuse(const char* what, Site at) {
        {{{}, "move it into a __simt_vf__ function, and start that with asc_vf_call"}}});
 }
 
-std::string ThreadBlock::describe(uint32_t rank) const {
-  if (place_.threads.x == size_) return fmt::format("thread {}", rank);
-  const auto [x, y, z] = threads_[rank].index;
-  return fmt::format("thread ({}, {}, {})", x, y, z);
-}
-
 void ThreadBlock::layOutThreads(isa::Extent extent) {
   if (std::memcmp(&extent, &place_.threads, sizeof(extent)) == 0) return;
   place_.threads = extent;
@@ -111,7 +107,11 @@ void ThreadBlock::begin(Core& core, const isa::ThreadLaunch& launch, Site at) {
   doubts.clear();
   arrays.clear();
   sites_.restart(core.isObservedIn(Detail::Steps));
-  isChecked_ = settings().check && core.stateOrNull<RawPointers>() != nullptr;
+  startChecks();
+}
+
+void ThreadBlock::startChecks() {
+  isChecked_ = settings().check && core_->stateOrNull<RawPointers>() != nullptr;
   if (isChecked_) checks_.restart();
 }
 
@@ -125,13 +125,14 @@ void ThreadBlock::run(bool mayLeave) {
   for (uint32_t round = 1; !hasEnded(); ++round) {
     const uint64_t changes = changes_;
     const uint64_t work = work_;
-    polls_ = pollsUb_ = false;
+    pollingRank_.reset();
+    pollsUb_ = false;
     const bool gaveWay = runRound();
     if (!releaseBarriers() && !gaveWay && !hasEnded()) failAtBarriers();
     idleRounds = changes == changes_ ? idleRounds + 1 : 0;
     // The launcher takes a core that yields, and has written nothing, for one that polls.
     if (idleRounds == 0 || work != work_) ++core_->globalWrites;
-    if (!polls_ && round % kMostRoundsAlone != 0) continue;
+    if (!pollingRank_ && round % kMostRoundsAlone != 0) continue;
     if (mayLeave && pollsUb_) {
       if (idleRounds >= kIdleRounds || round >= kMostRoundsAlone) break;
     } else if (idleRounds != 0 || round % kRoundsPerYield == 0) {
@@ -266,9 +267,17 @@ bool ThreadBlock::notePoll(const void* address, uint64_t value, Site at) {
 
 void ThreadBlock::giveWay(const void* address, Site at) {
   warp().givesWay = true;
-  polledAt_ = at;
-  polls_ = true;
+  if (at.file != nullptr) polledAt_ = at;
+  pollingRank_ = rank_;
   pollsUb_ |= core_->memory().spaceAt(address) == Space::Ub;
+}
+
+bool ThreadBlock::holdsUpItsWarp(uint32_t rank) const {
+  const uint32_t first = alignDown(rank, kWarpLanes);
+  for (Lanes left = warps_[rank / kWarpLanes].meeting; left != 0; left &= left - 1) {
+    if (!threads_[first + std::countr_zero(left)].polls.hasRepeated()) return true;
+  }
+  return false;
 }
 
 void ThreadBlock::pause() {
@@ -277,6 +286,14 @@ void ThreadBlock::pause() {
 }
 
 void ThreadBlock::finish() {
+  static std::atomic_flag hasWarned;
+  if (core_->stateOrNull<RawPointers>() == nullptr && core_->info().entry == Entry::Stream &&
+      !hasWarned.test_and_set()) {
+    std::fputs(
+        "foothill: the host compiler has built these SIMT threads, so they are not checked, and "
+        "warp calls in loops and volatile accesses may act otherwise than on a device\n",
+        stderr);
+  }
   if (isChecked_) checks_.finish(isWholeKernel_);
   core_->emitOnly(Detail::Steps,
                   [&] { issueWork(*core_, sites_, {size_, barriers_, meetings_, {}}, site_); });

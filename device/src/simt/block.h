@@ -29,12 +29,19 @@ class ThreadBlock {
   static ThreadBlock* of(const Core& core);
 
   void begin(Core& core, const isa::ThreadLaunch& launch, Site at);
+  /// Only once the kernel has shown that it has hooks, which a pure one does in its first thread.
+  void startChecks();
   /// Returns when all threads have ended, or, if `mayLeave`, when they seem to wait for the core's
   /// scalar code.
   void run(bool mayLeave);
   bool hasEnded() const { return liveThreads_ == 0; }
   /// Whether the caller is inside `run`.
   bool isBusy() const { return isBusy_; }
+  bool isInThread() const { return isInThread_; }
+  /// The last thread to give way in this round, if any has.
+  std::optional<uint32_t> pollingRank() const { return pollingRank_; }
+  /// Whether lanes that have left that thread's loop wait for it.
+  bool holdsUpItsWarp(uint32_t rank) const;
 
   Core& core() const { return *core_; }
   const isa::ThreadPlace& place() const { return place_; }
@@ -45,6 +52,8 @@ class ThreadBlock {
   Checks* checks() { return isChecked_ ? &checks_ : nullptr; }
   /// Such as "thread 5" or "thread (5, 1, 0)".
   std::string describe(uint32_t rank) const;
+  /// As `describeBytes` does, for a pointer into UB or global memory.
+  std::string describe(const void* address, uint64_t bytes) const;
 
   // The rest is for the running thread.
   uint32_t rank() const { return rank_; }
@@ -76,8 +85,17 @@ class ThreadBlock {
   bool hasFlagsInUb = false;
   /// The lines of the shuffles that have read an inactive lane. A doubt is an index, from 1.
   std::vector<std::pair<Site, std::string>> doubts;
-  /// What `__ubuf__` declarations have been given, which every thread asks for again.
-  std::vector<std::pair<const void*, void*>> arrays;
+  /// What a `__ubuf__` declaration has been given, which every thread asks for again.
+  struct Array {
+    const void* key;  ///< null for the dynamic memory
+    Site at;
+    std::byte* begin;
+    uint64_t bytes;
+
+    std::string describe(const void* address, uint64_t length) const;
+  };
+  std::vector<Array> arrays;
+  uint64_t loaded = 0;  ///< what the last uncached load has found
 
  private:
   struct alignas(64) ArgumentLine {
@@ -128,7 +146,7 @@ class ThreadBlock {
 
   Site polledAt_;
   // In this round.
-  bool polls_ = false;
+  std::optional<uint32_t> pollingRank_;
   bool pollsUb_ = false;
   uint64_t barriers_ = 0;
   uint64_t meetings_ = 0;

@@ -49,13 +49,6 @@ Footprint footprintOf(const std::vector<Run>& runs, uint64_t bytes, std::vector<
 
 }  // namespace
 
-std::string describeAddress(const Core& core, const void* address, uint64_t bytes) {
-  const Space space = core.memory().spaceAt(address);
-  const std::byte* base = space == Space::Global ? nullptr : core.memory().base(space);
-  const uint64_t begin = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(base);
-  return describeBytes(space, begin, begin + bytes);
-}
-
 void Checks::restart() {
   shadow_.restart();
   races_.restart();
@@ -78,12 +71,12 @@ void Checks::noteAny(AccessSite& site, uint32_t rank, const void* address, uint6
   for (uint64_t done = 0; done < bytes;) {
     const uint64_t piece = widestPiece(begin + done, bytes - done);
     notePiece(site.use, site, rank, begin + done, piece,
-              value == nullptr ? nullptr : static_cast<const std::byte*>(value) + done);
+              value == nullptr ? nullptr : static_cast<const std::byte*>(value) + done, done == 0);
     done += piece;
   }
 }
 
-bool Checks::isUndefinedInUb(Page& page, uint32_t offset, uint32_t bytes) {
+bool Checks::isUndefinedInUb(Page& page, uint32_t offset) {
   Core& core = block_.core();
   const uint64_t first =
       static_cast<const std::byte*>(page.key.address) - core.memory().base(Space::Ub);
@@ -97,7 +90,7 @@ bool Checks::isUndefinedInUb(Page& page, uint32_t offset, uint32_t bytes) {
   }
   for (size_t word = 0; word < undefined.size(); ++word)
     page.maybeUndefined[word] &= undefined[word];
-  return ((page.maybeUndefined[offset / 64] >> (offset % 64)) & ((uint64_t{1} << bytes) - 1)) != 0;
+  return ((page.maybeUndefined[offset / 64] >> (offset % 64)) & 1) != 0;
 }
 
 void Checks::checkDefined(AccessSite& site, uint32_t rank, Page& page, uint32_t offset,
@@ -106,15 +99,15 @@ void Checks::checkDefined(AccessSite& site, uint32_t rank, Page& page, uint32_t 
   const auto begin = reinterpret_cast<uintptr_t>(address);
   const bool isGlobal = page.written != nullptr;
   if (!site.overwrites && !site.hasReadUndefined &&
-      (isGlobal ? page.written->firstGap(begin, begin + bytes).has_value()
-                : isUndefinedInUb(page, offset, bytes))) {
+      (isGlobal ? page.written->firstGap(begin, begin + 1).has_value()
+                : isUndefinedInUb(page, offset))) {
     site.hasReadUndefined = true;
     undefinedReads_.push_back(
         {Kind::UninitializedRead,
          site.at,
          fmt::format("{} {} {}, which nothing has written", block_.describe(rank),
                      isLoad(site.use) ? "reads" : "atomically updates",
-                     describeAddress(block_.core(), address, bytes)),
+                     block_.describe(address, bytes)),
          {{{},
            isGlobal ? "a device does not clear new global memory; fill it first, from the host "
                       "with aclrtMemset or aclrtMemcpy, or in a kernel"

@@ -12,9 +12,6 @@
 
 namespace foothill::device::simt {
 
-/// As `describeBytes` does, for a pointer into UB or global memory.
-std::string describeAddress(const Core& core, const void* address, uint64_t bytes);
-
 class Checks {
  public:
   explicit Checks(ThreadBlock& block) : block_(block) {}
@@ -31,7 +28,7 @@ class Checks {
     const auto number = reinterpret_cast<uintptr_t>(address);
     if (bytes != widestPiece(number, bytes) || flags_.hasWaits()) [[unlikely]]
       return noteAny(site, rank, address, bytes, value);
-    notePiece(use, site, rank, number, bytes, value);
+    notePiece(use, site, rank, number, bytes, value, true);
   }
   /// The same for the site's use, whichever that is.
   void noteAny(AccessSite& site, uint32_t rank, const void* address, uint64_t bytes,
@@ -59,14 +56,16 @@ class Checks {
   }
 
   [[gnu::always_inline]] void notePiece(ThreadUse use, AccessSite& site, uint32_t rank,
-                                        uintptr_t address, uint32_t bytes, const void* value) {
+                                        uintptr_t address, uint32_t bytes, const void* value,
+                                        bool isFirst) {
     const uint32_t offset = address % kPageBytes;
     Coverage& coverage = shadow_.coverageOf(site, address - offset, bytes);
     Page& page = *coverage.page;
     const uint64_t bits = ((uint64_t{1} << bytes) - 1) << (offset % 64);
     coverage.bytes[offset / 64] |= bits;
+    // Only the first byte counts, since the copy of a struct or a vector also reads its padding.
     uint64_t& maybeUndefined = page.maybeUndefined[offset / 64];
-    if (use != ThreadUse::Write && (maybeUndefined & bits) != 0) [[unlikely]]
+    if (use != ThreadUse::Write && isFirst && (maybeUndefined & bits & -bits) != 0) [[unlikely]]
       checkDefined(site, rank, page, offset, bytes);
     if (!isLoad(use)) maybeUndefined &= ~bits;
     if (use != ThreadUse::Poll) races_.check(use, site, rank, page, offset, bytes, value);
@@ -76,7 +75,7 @@ class Checks {
   }
 
   void checkDefined(AccessSite& site, uint32_t rank, Page& page, uint32_t offset, uint32_t bytes);
-  bool isUndefinedInUb(Page& page, uint32_t offset, uint32_t bytes);
+  bool isUndefinedInUb(Page& page, uint32_t offset);
   void issue(const AccessSite& site, std::span<Coverage* const> ofOneAllocation);
   void issueWaits();
 

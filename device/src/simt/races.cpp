@@ -20,10 +20,14 @@ const char* verbOf(ThreadUse use) {
   return isLoad(use) ? "reads" : isStore(use) ? "writes" : "atomically updates";
 }
 
-const char* cureFor(ThreadUse one, ThreadUse other, bool isOneWarp) {
-  if (isStore(one) && isStore(other)) {
+const char* cureFor(const AccessSite& one, const AccessSite& other, bool isOneWarp) {
+  if (isStore(one.use) && isStore(other.use)) {
     return "give each thread its own bytes, use an atomic call, or put asc_syncthreads between the "
            "two";
+  }
+  if (one.at.line == other.at.line && isStore(other.use)) {
+    return "if both threads update one element, use asc_atomic_add or its kin; or else put "
+           "asc_syncthreads between the load and the store";
   }
   return isOneWarp ? "put asc_syncthreads between the two, or pass the value with asc_shfl"
                    : "put asc_syncthreads between the two; where a flag tells of the data, call "
@@ -161,14 +165,13 @@ void Races::report(Record earlier, Record later, const Page& page, uint32_t cell
       {Kind::ThreadRace,
        site.at,
        fmt::format("{} {} {}, and nothing orders that against {}", block_.describe(rankOf(one)),
-                   verbOf(site.use), describeAddress(block_.core(), address, 1U << page.cellShift),
-                   otherThread),
+                   verbOf(site.use), block_.describe(address, 1U << page.cellShift), otherThread),
        {{otherSite.at, fmt::format("{} {} the same bytes", otherThread, verbOf(otherSite.use))},
         {{},
          isOneWarp(one, other)
              ? "the lanes of a warp may not depend on each other, and do not run in step here"
              : "warps run in no order, so on a device either can come first"},
-        {{}, cureFor(site.use, otherSite.use, isOneWarp(one, other))}}});
+        {{}, cureFor(site, otherSite, isOneWarp(one, other))}}});
 }
 
 uint32_t Races::noteEvent() {

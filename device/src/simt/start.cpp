@@ -3,7 +3,6 @@
 
 #include <mutex>
 
-#include "foothill/isa/raw_access.h"
 #include "memory/reservations.h"
 #include "simt/block.h"
 #include "simt/scalar_side.h"
@@ -93,7 +92,6 @@ void foothill::isa::runThreads(const ThreadLaunch& launch, Site at) {
   checkLaunch(core, launch, at);
   checkCacheRoom(core, at);
   finishThreads(core);
-  if (launch.isWholeKernel) foothill_check_raw_accesses();
   ThreadBlock& block = *core.state<BlockOfCore>().block;
   block.begin(core, launch, at);
   block.run(!launch.isWholeKernel && core.info().entry != device::Entry::Direct);

@@ -33,6 +33,7 @@ class RecentPolls {
     hashes_[count_++ % hashes_.size()] = hash;
     return inVain_ = 0;
   }
+  bool hasRepeated() const { return inVain_ != 0; }
 
  private:
   std::array<uint32_t, 4> hashes_{};

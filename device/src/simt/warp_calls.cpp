@@ -167,12 +167,12 @@ uint32_t foothill_take_doubt() {
 
 void foothill_store_doubt(uint64_t doubt, const void* address, const Site* at) {
   ThreadBlock& block = *ThreadBlock::running();
-  if (!GlobalMemory::instance().isReserved(reinterpret_cast<uintptr_t>(address))) return;
+  if (spaceOfPointer(address, *at) == PointerSpace::Stack) return;
   const auto& [site, text] = block.doubts[doubt - 1];
   block.core().report(
       {Kind::UninitializedRead,
        *at,
-       block.describe(block.rank()) + " writes an undefined value to global memory",
+       block.describe(block.rank()) + " stores an undefined value",
        {{site, text},
         {{},
          "a device gives whatever that lane's register holds; let all lanes reach the "

@@ -5,6 +5,7 @@
 
 #include "foothill/device/block_locals.h"
 #include "foothill/device/control.h"
+#include "foothill/device/thread_status.h"
 #include "foothill/isa/scalar_work.h"
 
 namespace foothill::launcher {
@@ -81,7 +82,8 @@ Turn CoreRunner::takeTurn() {
   running_ = outerRunner;
   Core::makeCurrent(outer);
   if (const std::optional<Crash> crash = std::exchange(crash_, std::nullopt)) {
-    const device::Finding finding = describeCrash(*crash, *core_);
+    device::Finding finding = describeCrash(*crash, *core_);
+    device::simt::noteRunningThread(*core_, finding);
     core_->launch().report(core_->id(), finding);
     stopLaunch(finding.kind, finding.message);
   }
@@ -94,9 +96,11 @@ std::optional<CoreStatus> CoreRunner::status() const {
   const device::CoreId id = core_->id();
   if (ready_ != nullptr) return CoreStatus{id, Waits, std::string(waitingFor_), waitingAt_};
   if (break_ == Break::None) {
-    return polls_ ? CoreStatus{id, Polls, "in a loop that polls memory which no core changes",
-                               waitingAt_}
-                  : CoreStatus{id, Runs, "here", waitingAt_};
+    if (!polls_) return CoreStatus{id, Runs, "here", waitingAt_};
+    return CoreStatus{id, Polls,
+                      device::simt::describePollingThread(*core_).value_or(
+                          "in a loop that polls memory which no core changes"),
+                      waitingAt_};
   }
   const isa::Site kernel = core_->info().kernelSite;
   return polls_ ? CoreStatus{id, Polls, "in a loop that spins without calling the API", kernel,
@@ -117,8 +121,9 @@ void CoreRunner::yield(isa::Site at) {
   requireStack();
   if (unsampledYields_ != 0) {
     --unsampledYields_;
-  } else if (const std::optional<KernelFrame> frame = callingFrame()) {
-    polls_ = repeatsItself(*frame);
+  } else {
+    // Between the threads of a pure SIMT kernel, none of its frames is on the stack.
+    polls_ = repeatsItself(callingFrame().value_or(KernelFrame{}));
     if (!polls_) unsampledYields_ = kYieldsPerSample;
   }
   waitingAt_ = at;

@@ -34,6 +34,12 @@ std::vector<device::Note> describe(const device::LaunchInfo& launch,
   if (absent != 0) {
     notes.push_back(
         {{}, fmt::format("{} of the kernel's cores have returned or have not started", absent)});
+    if (launch.blocks > launch.blocksPerWave()) {
+      notes.push_back(
+          {{},
+           fmt::format("{} runs {} blocks at once, and starts another only when one ends",
+                       launch.chip.name, launch.blocksPerWave())});
+    }
   }
   return notes;
 }

@@ -25,9 +25,10 @@ void foothill_lane_fence(bool isForAllBlocks, Site at);
 
 /// Works on `count` elements at once, and returns their old bits. Scalar code may call it too.
 uint64_t foothill_lane_atomic(const AtomicUpdate& request, uint32_t count, Site at);
-/// A load that the core's cache has no part in.
-void foothill_lane_load(const void* address, void* value, uint32_t bytes, bool isInteger, Site at);
-/// Drops the line that holds `address` from that cache, or every line.
+/// Returns `address`, for a load that the core's cache has no part in. Our compiler drops the call,
+/// and marks the load.
+const void* foothill_lane_uncached(const void* address) noexcept;
+/// Drops the line that holds `address` from the cache, or every line.
 void foothill_lane_invalidate(const void* address, bool allLines, Site at);
 /// Now and then lets other warps run.
 void foothill_lane_idle(Site at);

@@ -14,6 +14,7 @@ struct ThreadSite {
   static constexpr uint32_t kInteger = 2;
   /// A load of an integer that is meant to be fresh, and that may decide what the thread does next.
   static constexpr uint32_t kPoll = 4;
+  static constexpr uint32_t kUncached = 8;  ///< the load of asc_ldcg
 
   Site at;
   uint32_t alignment;

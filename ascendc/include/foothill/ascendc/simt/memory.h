@@ -23,13 +23,9 @@ constexpr void asc_stwt(T* address, AscendC::PrimT<T> value) {
   *address = value;
 }
 
-template <class T, class Value = std::remove_cv_t<AscendC::PrimT<T>>>
-FOOTHILL_INLINE Value asc_ldcg(T* address, FOOTHILL_AT) {
-  static_assert(sizeof(Value) == alignof(Value), "asc_ldcg takes a number or a short vector");
-  Value value;
-  foothill::isa::foothill_lane_load((const void*)address, &value, sizeof(Value),
-                                    std::is_integral_v<Value>, at);
-  return value;
+template <class T>
+constexpr std::remove_cv_t<AscendC::PrimT<T>> asc_ldcg(T* address) {
+  return *(T*)foothill::isa::foothill_lane_uncached((const void*)address);
 }
 
 template <class T>
