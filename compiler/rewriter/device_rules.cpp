@@ -125,8 +125,9 @@ void placeVariables(const Unit& unit, TokenIndex qualifier, const Memory& memory
   if (!scope || opensNamespace(unit, *scope)) {
     if (storage != "extern")
       return refuse(qualifier, "must be declared inside a function, unless it is extern");
-    if (std::ranges::count(rewrite.dynamicArrays, textAt(unit, *first)) == 0)
-      rewrite.dynamicArrays.emplace_back(textAt(unit, *first));
+    const auto nameAt = [&](TokenIndex at) { return textAt(unit, at); };
+    if (std::ranges::count(rewrite.dynamicArrays, nameAt(*first), nameAt) == 0)
+      rewrite.dynamicArrays.push_back(*first);
     return;
   }
   if (storage == "extern" || storage == "static")

@@ -119,7 +119,9 @@ bool comparesSpaces(const Unit& unit, TokenIndex at) {
 
 void rewriteDialect(const Unit& unit, const RuleOptions& options, Rewrite& rewrite) {
   for (const Clash& clash : unit.clashes) {
-    if (clash.earlier && isDeviceOnly(unit, clash.at) != isDeviceOnly(unit, *clash.earlier)) {
+    // A constructor cannot be renamed, but an address space may tell it from the host's.
+    if (clash.earlier && !clash.isOfConstructors &&
+        isDeviceOnly(unit, clash.at) != isDeviceOnly(unit, *clash.earlier)) {
       separateSides(unit, clash, rewrite.edits);
     } else if (namesSpace(unit, headOf(unit, clash.at)) ||
                (clash.earlier && namesSpace(unit, headOf(unit, *clash.earlier)))) {

@@ -25,7 +25,7 @@ struct Rewrite {
   Edits edits;
   std::vector<Problem> problems;
   std::vector<TokenIndex> droppedLaunches;  ///< the `<<<` of each that has been removed
-  std::vector<std::string> dynamicArrays;   ///< each `extern __ubuf__` one at file scope
+  std::vector<TokenIndex> dynamicArrays;    ///< each `extern __ubuf__` one at file scope
   bool lostLaunch = false;                  ///< Clang's own errors may say why
   bool usesStubs = false;        ///< some launch calls aclrtlaunch_triple_chevrons_func.h
   bool mayUseCube = false;       ///< some kernel is not declared to be for vector cores alone

@@ -41,8 +41,9 @@ class FunctionRewriter {
                       kPlaceVariable, mostThreadsOfEntry()));
     }
     std::string declarations = options_.threads == Threads::None ? "" : builtIns();
-    for (const std::string& name : rewrite.dynamicArrays) {
-      if (!useOf(name).exists || isParameterOrMember(name)) continue;
+    for (const TokenIndex declared : rewrite.dynamicArrays) {
+      const std::string_view name = textAt(unit_, declared);
+      if (declared > body.first || !useOf(name).exists || isParameterOrMember(name)) continue;
       declarations += fmt::format(
           " [[maybe_unused]] auto& {0}_foothill = "
           "::foothill::isa::dynamicUbArray<decltype({0})&>();"
@@ -81,8 +82,11 @@ class FunctionRewriter {
                               function_.kind == Kind::ThreadEntry ||
                               function_.kind == Kind::ThreadCallee;
     const bool isUsersToo = std::ranges::count(unit_.globalNames, name) != 0;
-    // A lambda may mean a variable of the function around it.
-    const bool isLambda = textAt(unit_, function_.head.first) == "[";
+    const TokenIndex first = function_.head.first;
+    const bool isLambda = textAt(unit_, first) == "[";
+    // A default capture takes the variable of the function around it, which may be the user's.
+    const std::string capture = textOf(unit_, {first + 1, first + 2});
+    if (isLambda && (capture[0] == '=' || capture == "& ]" || capture == "& ,")) return false;
     return isUsersToo || isLambda ? isThreadCode && use.hasAxis : isThreadCode || use.hasAxis;
   }
 

@@ -121,6 +121,7 @@ struct LaunchExpression {
 struct Clash {
   TokenIndex at;
   std::optional<TokenIndex> earlier;
+  bool isOfConstructors = false;
 };
 
 /// Where host code declares or uses one of the user's functions.

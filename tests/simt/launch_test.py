@@ -181,6 +181,17 @@ def test_the_rules_of_the_language(run, tmp_path, rules, flags):
         assert message in said.get(str(number), "") if message else str(number) not in said, line
 
 
+def test_a_struct_has_a_constructor_for_each_memory(run, tmp_path):
+    (tmp_path / "k.asc").write_text("""struct S {
+          int from;
+          __callee__ S(const __gm__ S&) : from(1) {}
+          __callee__ S(const __ubuf__ S&) : from(2) {}
+          S(const S&) : from(0) {}
+        };
+        __simt_vf__ void f(__gm__ S* g, __ubuf__ S* u) { g->from = S(*g).from + S(*u).from; }""")
+    assert run(*BISHENG, "-c", "k.asc").stdout == ""
+
+
 @pytest.mark.parametrize(
     ("flags", "text", "message"),
     [

@@ -223,7 +223,10 @@ class ErrorCollector : public clang::DiagnosticConsumer {
     if (follows && level == clang::DiagnosticsEngine::Note)
       unit_.clashes.back().earlier = found->second;
     awaitsEarlier_ = llvm::is_contained(kClashes, diagnostic.getID());
-    if (awaitsEarlier_) unit_.clashes.push_back({found->second});
+    if (awaitsEarlier_) {
+      unit_.clashes.push_back(
+          {found->second, std::nullopt, diagnostic.getID() == ids::err_constructor_redeclared});
+    }
   }
 
   Unit& unit_;
@@ -309,7 +312,7 @@ Unit read(const ParseRequest& request, Depth depth, std::optional<PrecompiledHea
 /// The "C" of each kernel that shares its name with a function of the C library, such as `sin`.
 std::vector<TokenIndex> clashingLinkagesOf(const Unit& unit) {
   std::vector<TokenIndex> literals;
-  for (const auto& [at, earlier] : unit.clashes) {
+  for (const auto& [at, earlier, isOfConstructors] : unit.clashes) {
     const TokenIndex start = statementStart(unit, at);
     if (earlier || std::ranges::count(marksWithin(unit, {start, at}), "global", &Mark::name) == 0)
       continue;

@@ -9,8 +9,9 @@
 #include <algorithm>
 
 #include "foothill/ascendc/qualifiers.h"
+#include "foothill/isa/dim3.h"
 #include "foothill/kernel_launch.h"
 
 // Clang passes what stands between the chevrons to one of these, by its version.
-int cudaConfigureCall(unsigned blocks, ...);
-int __cudaPushCallConfiguration(unsigned blocks, ...);
+int cudaConfigureCall(dim3 blocks, ...);
+int __cudaPushCallConfiguration(dim3 blocks, ...);

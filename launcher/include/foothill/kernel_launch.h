@@ -16,6 +16,9 @@
 #include "foothill/ascendc/simt/vectors.h"
 #include "foothill/thread_launch.h"
 #endif
+#ifdef FOOTHILL_PURE_SIMT
+#include "foothill/ascendc/basic/constants.h"  // ASC_UB_SIZE is built in
+#endif
 
 namespace foothill {
 
