@@ -27,7 +27,7 @@ def pure(prefix_env, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pure")
     library = folder / "libkernels.so"
     flags = ("--enable-simt", "-g")
-    build(prefix_env, folder, *flags, "-O2", "-shared", HERE / "launch_kernels.asc", "-o", library)
+    build(prefix_env, folder, *flags, "-shared", HERE / "launch_kernels.asc", "-o", library)
     build(prefix_env, folder, *flags, HERE / "launch_pure.asc", library, "-o", "pure")
     return folder / "pure"
 
