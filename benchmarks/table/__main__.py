@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from . import against_numpy, from_python, native, processes
+from . import against_numpy, from_python, native, processes, simt
 from .timing import Failure, Timing
 
 
@@ -103,6 +103,23 @@ ROWS = [
     ),
     Row("`Matmul` on two threads", "One thread", 0.6, in_program("matmulTwoThreadsAgainstOne"), 2),
     Row("Add of 1M floats, whole process", "Oclgrind", 0.01, processes.against_oclgrind),
+    *(
+        Row(work, baseline, limit, partial(measure, kernel))
+        for kernel, name in (
+            ("add", "add of 16M floats"),
+            ("sum", "sum of 1M floats in shared memory"),
+        )
+        for work, baseline, limit, measure in (
+            (f"SIMT {name}", "Oclgrind", 0.033, simt.against_oclgrind),
+            (f"SIMT {name}", "PoCL, which checks nothing", None, simt.against_pocl),
+            (
+                f"The checker's memory for the SIMT {kernel}",
+                "What it touches",
+                4,
+                simt.checker_memory,
+            ),
+        )
+    ),
     *(
         Row(
             "Empty launch on 48 blocks, and its synchronise",

@@ -17,10 +17,11 @@ SECTIONS = {
 }
 FINDING = re.compile(r"(error|warning): .*\[([a-z-]+)\]$", re.M)
 
-HEAD = """
+INCLUDES = """
 #include "acl/acl.h"
 #include "kernel_operator.h"
-
+"""
+FILL = """
 __global__ __vector__ void fill(GM_ADDR output) {
   AscendC::GlobalTensor<float> y;
   y.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(output));
@@ -54,7 +55,10 @@ def source_of(kind, form):
     lines = SECTIONS[kind][1].splitlines(keepends=True)
     listing = "".join(line[1:] for line in lines if line[0] != dropped)
     kernel, host = "", listing
-    if "// host code" not in listing:
+    if threads := re.search(r"// in each of (\d+) SIMT threads", listing):
+        kernel = f"__global__ void kernel(float* output) {{\n{listing}}}"
+        host = f"kernel<<<1, {threads[1]}, 0, stream>>>((float*)output);"
+    elif "// host code" not in listing:
         blocks = re.search(r"// on (\d+) blocks", listing)
         kernel = FRAME.replace("// the listing", listing)
         host = f"kernel<<<{blocks[1] if blocks else 1}, nullptr, stream>>>(input, output);"
@@ -71,19 +75,33 @@ def env(env):
     return env | {"FOOTHILL_TIMEOUT": "1"}
 
 
-@pytest.fixture(scope="module")
-def program(prefix_env, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("examples")
-    cases = [(kind, form) for kind in SECTIONS for form in ("wrong", "right")]
+def build(folder, env, kinds, head, *flags):
+    cases = [(kind, form) for kind in kinds for form in ("wrong", "right")]
     choices = "".join(
         f'if (std::string(argv[1]) == "{name}") {name}::run(stream, input, output);\n'
         for name in (name_of(*case) for case in cases)
     )
     sources = "".join(source_of(*case) for case in cases)
-    (folder / "examples.asc").write_text(HEAD + sources + MAIN % choices)
-    build = ["bisheng", "examples.asc", "--npu-arch=dav-2201", "--run-mode=cpu", "-o", "examples"]
-    subprocess.run(build, cwd=folder, env=prefix_env, check=True)
-    return folder / "examples"
+    (folder / "examples.asc").write_text(head + sources + MAIN % choices)
+    command = ["bisheng", "examples.asc", *flags, "--run-mode=cpu", "-o", "examples"]
+    subprocess.run(command, cwd=folder, env=env, check=True)
+    return dict.fromkeys(kinds, folder / "examples")
+
+
+@pytest.fixture(scope="module")
+def programs(prefix_env, tmp_path_factory):
+    """By kind, since those of threads need a build of their own."""
+    simt = [kind for kind, (_, listing) in SECTIONS.items() if "SIMT threads" in listing]
+    others = [kind for kind in SECTIONS if kind not in simt]
+    folders = [tmp_path_factory.mktemp("examples") for _ in range(2)]
+    return build(folders[0], prefix_env, others, INCLUDES + FILL, "--npu-arch=dav-2201") | build(
+        folders[1], prefix_env, simt, INCLUDES, "--npu-arch=dav-3510", "--enable-simt"
+    )
+
+
+@pytest.fixture
+def program(programs, kind):
+    return programs[kind]
 
 
 def test_the_page_covers_every_kind():

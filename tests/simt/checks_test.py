@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
+from manual import blocks
 
 SOURCE = Path(__file__).parent / "checks.asc"
 REPOSITORY = Path(__file__).parents[2]
@@ -64,6 +65,16 @@ def test_a_race_names_both_lines_both_threads_and_the_cure(run, program):
 )
 def test_an_overrun_names_its_thread_or_its_size(run, program, case, phrase):
     assert phrase in run(program, case, check=False).stdout
+
+
+def test_the_first_kernel_of_the_manual(run, tmp_path):
+    [source] = blocks("simt.md", "A first kernel", "cpp")
+    [report] = blocks("simt.md", "A first kernel", "text")
+    for text, expected in ((source, "63\n"), (source.replace(BARRIER, ""), report)):
+        (tmp_path / "reverse.asc").write_text(text)
+        run("bisheng", "--enable-simt", "--npu-arch=dav-3510", "reverse.asc", "-o", "reverse")
+        output = run("./reverse", check=text == source).stdout
+        assert set(expected.splitlines()) <= set(output.splitlines())
 
 
 def test_endless_waits_are_deadlocks_that_name_their_cause(run, env):
