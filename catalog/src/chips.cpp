@@ -16,17 +16,17 @@ constexpr Series k950   {"ascend950",    familyNumbered(3510), "Ascend950PR_9599
 constexpr const Series* kSeries[] = {&k910B, &k910_93, &k310P, &k310B, &k910, &k950};
 
 // L2 sizes and the rates of one core are those of CANN's platform configuration files. The shared
-// rates of the calibrated row are worked out from measurements that were published with the copy
-// and add examples. Those of the 310s are their cores' rates added up, and the rest are assumed.
+// rates of the calibrated row are fitted to published measurements, as docs/profiling.md
+// describes. Those of the 310s are their cores' rates added up, and the rest are assumed.
 //                                       L2   read  write  L2    core  core L2
-constexpr MemoryRates kRates910B1{true,  192, 1490, 1050,  5200, 32,   110};
-constexpr MemoryRates kRates910B3{false, 192, 1490, 1050,  4300, 32,   110};
+constexpr MemoryRates kRates910B1{true,  192, 1410, 870,   5500, 32,   110};
+constexpr MemoryRates kRates910B3{false, 192, 1410, 870,   4600, 32,   110};
 constexpr MemoryRates kRates910B4{false, 96,  800,  560,   3600, 32,   110};
 constexpr MemoryRates kRates310P {false, 16,  144,  144,   970,  17,   114};
 constexpr MemoryRates kRates310B1{false, 4,   21,   21,    313,  17,   256};
 constexpr MemoryRates kRates310B4{false, 4,   4,    4,     128,  8,    256};
 constexpr MemoryRates kRates910  {false, 32,  1000, 700,   3500, 32,   110};
-constexpr MemoryRates kRates950  {false, 192, 1490, 1050,  5200, 32,   110};
+constexpr MemoryRates kRates950  {false, 192, 1410, 870,   5500, 32,   110};
 
 // samples/common/foothill_runner.sh reads the names from this text, to check one before a build.
 constexpr Chip kChips[] = {

@@ -116,7 +116,8 @@ TEST(Timeline, CoresShareTheBandwidthOfGlobalMemory) {
   const Cycles one = profileOf(reading(x, MiB, 1)).length;
   EXPECT_NEAR(profileOf(reading(x, MiB, 1), {.blocks = 8}).length, one, 0.02 * one);
   const Profile all = profileOf(reading(x, MiB, 1), {.blocks = 48});
-  EXPECT_NEAR(48 * MiB / all.microseconds(all.length), 1.49e6, 0.05e6);
+  // Published copies reach 1.41 to 1.49 TB/s.
+  EXPECT_NEAR(48 * MiB / all.microseconds(all.length), 1.45e6, 0.07e6);
 }
 
 TEST(Timeline, L2ServesWhatFitsAndIsNotBypassed) {

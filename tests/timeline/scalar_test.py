@@ -30,7 +30,7 @@ def test_arithmetic_takes_time(summaries):
     short, long, _ = map(float, re.findall(r"estimated ([\d.]+) us", summaries["-O0"]))
     cycles_per_round = (long - short) * 1850 / 10000
     # A round has about ten operations, of which a core issues a few at once.
-    assert 2 < cycles_per_round < 20
+    assert 1 < cycles_per_round < 20
     assert summaries["-O0"].count("limited by pipe S") == 2
 
 

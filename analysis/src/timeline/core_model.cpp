@@ -121,6 +121,10 @@ void CoreModel::occupy(const Step& step, Cycles start, Cycles freeAt, Cycles don
 
   const Cycles begin = std::max(start, state.doneAt);
   const Cycles early = waited && gate.isUnitFlag ? begin - std::max(now(), state.doneAt) : 0;
+  if (step.pipe == computingPipe() && lateSignal_) {
+    lineOf(*std::exchange(lateSignal_, {})).turnWaits += begin - state.doneAt;
+    run_.turnWaits += begin - state.doneAt;
+  }
   state.freeAt = freeAt;
   state.doneAt = std::max(begin, doneAt);
   run_.busy.of(step.pipe) += state.doneAt - begin + early;
@@ -167,15 +171,16 @@ Cycles CoreModel::send(const Step& step) {
 
 void CoreModel::await(const Step& step, Cycles arrival, bool isFromOtherKind) {
   issue(kCoreTiming.flag);
-  if (const Cycles idleSince = drainedAt(Pipe::All); isFromOtherKind && arrival > idleSince) {
-    lineOf(step.origin).turnWaits += arrival - idleSince;
-    run_.turnWaits += arrival - idleSince;
+  // A signal that comes before the core could load or compute anything more costs it nothing.
+  if (isFromOtherKind && arrival > std::min(drainedAt(Pipe::Mte2), drainedAt(computingPipe()))) {
+    lateSignal_ = step.origin;
   }
   hold(step.pipe, {arrival, step.origin});
 }
 
 Cycles CoreModel::finish() {
   run_.end = drainedAt(Pipe::All);
+  if (lateSignal_) run_.turnWaits += run_.end - pipes_.of(computingPipe()).doneAt;
   std::ranges::sort(lines_);
   lines_.erase(std::unique(lines_.begin(), lines_.end()), lines_.end());
   for (const uint32_t line : lines_) {

@@ -65,6 +65,7 @@ class CoreModel {
 
   Line& lineOf(uint16_t origin) { return profile_.lines[lines_[origin]]; }
   Cycles now() const { return pipes_.of(Pipe::S).doneAt; }
+  Pipe computingPipe() const { return run_.id.type == isa::AIC ? Pipe::M : Pipe::V; }
   Cycles drainedAt(Pipe pipe) const;
   Cycles issue(double cycles);
   void enqueue(Pipe pipe, Cycles leavesAt);
@@ -84,6 +85,7 @@ class CoreModel {
   Queue cubeQueue_;
   double partOfCycle_ = 0;  ///< that the scalar unit has worked beyond `now`
   Cycles lastProduct_ = 0;
+  std::optional<uint16_t> lateSignal_;  ///< the wait that the next computation is held up by
   uint64_t loads_ = 0;
   Cycles scalarStall_ = 0;  ///< at its latest gate, until a line is charged with it
 };

@@ -9,25 +9,26 @@ namespace foothill::timeline {
 
 // [fitted], unless marked
 const CoreTiming kCoreTiming{
-    .operation = 0.4,
-    .issue = 3,
-    .flag = 1,
-    .scalarAccess = 10,
-    .libraryStep = 15,
-    .matmulStep = 90,
+    .operation = 0.17,
+    .issue = 4.4,
+    .flag = 0.5,
+    .scalarAccess = 11,
+    .libraryStep = 20,
+    .matmulStep = 79,
+    .matmulBlock = 880,
     .vectorStart = 22,          // [bank]
     .readWriteConflict = 0.75,  // [bank]
-    .cubeLatency = 60,
-    .l2Latency = 90,
-    .memoryLatency = 200,
-    .shortestTransfer = 20,
+    .cubeLatency = 44,
+    .l2Latency = 91,
+    .memoryLatency = 210,
+    .shortestTransfer = 21,
     .lineBytes = 512,  // [manual]
-    .request = 3.3,
-    .writeBytes = 85,
-    .burstBytes = 194,
-    .sameAddress = 1.5,
+    .request = 3.6,
+    .writeBytes = 77,
+    .burstBytes = 196,
+    .sameAddress = 1.6,
     .launchMicroseconds = 0.5,
-    .launchMicrosecondsPerCore = 0.12,
+    .launchMicrosecondsPerCore = 0.33,
 };
 
 // [manual] for most calls of each class, and [assumed] for their nearest relatives

@@ -21,6 +21,7 @@ struct CoreTiming {
   double scalarAccess;  ///< to UB or to the data cache
   double libraryStep;   ///< of a queue's flag, or of an instruction inside a high-level call
   double matmulStep;    ///< of Matmul, to work out one load or product
+  double matmulBlock;   ///< and to finish one base block of C
 
   uint32_t vectorStart;
   double readWriteConflict;  ///< added to a repeat that reads and writes one bank
@@ -38,7 +39,7 @@ struct CoreTiming {
   double sameAddress;       ///< the factor for a read of what another core is reading
 
   double launchMicroseconds;
-  double launchMicrosecondsPerCore;
+  double launchMicrosecondsPerCore;  ///< for each AI Core after the first
 };
 
 constexpr uint64_t whole(double cycles) { return static_cast<uint64_t>(cycles); }

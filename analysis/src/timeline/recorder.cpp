@@ -61,6 +61,9 @@ class Recorder final : public device::CoreObserver {
       known = {instruction.serial, origin,
                global == nullptr ? costOf(instruction, origin) : Cost{}};
     lastGlobalRead_ = {};
+    if (instruction.pipe == Pipe::Fix && instruction.operation.cost == catalog::Cost::Library) {
+      addSteps(Kind::MatmulBlocks, originOf(instruction.site, &instruction.operation, Pipe::S), 1);
+    }
     putCode(instruction.site);
     ++recording_->spans;
     if (instruction.threadWork != nullptr) return putThreads(*instruction.threadWork, origin);

@@ -19,6 +19,7 @@ struct Step {
     CacheMisses,
     LibrarySteps,
     MatmulSteps,
+    MatmulBlocks,
 
     Work,      ///< `amount` cycles on the pipe
     Transfer,  ///< a `Transfer` follows

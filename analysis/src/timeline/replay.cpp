@@ -28,6 +28,14 @@ std::string trackName(const device::LaunchInfo& launch, uint32_t track) {
   return fmt::format("core{}.veccore{}", id.block / 2, id.block % 2);
 }
 
+/// A cube core and its two vector cores are one AI Core, and start together.
+double launchMicroseconds(const device::LaunchInfo& launch, uint64_t blocksAtOnce) {
+  const bool sharesCores = launch.hasSplitCores() && launch.cubeCores() == 0;
+  const uint64_t aiCores = sharesCores ? device::divideUp(blocksAtOnce, 2) : blocksAtOnce;
+  return kCoreTiming.launchMicroseconds +
+         (kCoreTiming.launchMicrosecondsPerCore * static_cast<double>(aiCores - 1));
+}
+
 class Replay {
  public:
   Replay(const device::LaunchInfo& launch, std::span<std::unique_ptr<Recording>> recordings,
@@ -42,9 +50,7 @@ class Replay {
     profile_.blocks = launch.blocks;
     profile_.blocksPerWave = launch.blocksPerWave();
     profile_.coresPerBlock = launch.coresPerBlock();
-    profile_.launchMicroseconds =
-        kCoreTiming.launchMicroseconds +
-        (kCoreTiming.launchMicrosecondsPerCore * static_cast<double>(cores_.size() - 1));
+    profile_.launchMicroseconds = launchMicroseconds(launch, slots_.size());
     profile_.cores.resize(recordings.size());
     profile_.coresUsed = static_cast<uint32_t>(cores_.size());
     profile_.tracks.resize(tracedSlots(mostSpans) * launch.coresPerBlock());
@@ -164,6 +170,7 @@ class Replay {
         case Kind::CacheMisses: core.scalar(step, kCoreTiming.memoryLatency); break;
         case Kind::LibrarySteps: core.scalar(step, kCoreTiming.libraryStep); break;
         case Kind::MatmulSteps: core.scalar(step, kCoreTiming.matmulStep); break;
+        case Kind::MatmulBlocks: core.scalar(step, kCoreTiming.matmulBlock); break;
         case Kind::Work: core.work(step); break;
         case Kind::Set: core.set(step); break;
         case Kind::Wait: core.wait(step); break;

@@ -144,9 +144,10 @@ std::optional<Advice> takingTurns(const Profile& profile) {
   const auto shareOf = [](const Line& line) { return line.share(line.turnWaits); };
   return Advice{
       "taking-turns", &*std::ranges::max_element(profile.lines, {}, shareOf),
-      fmt::format("cube and vector cores take turns: the cube core has no work for {} of a block's "
-                  "time, and its vector cores for {}; pass results on tile by tile through two or "
-                  "more buffers, so that one kind works on the next tile meanwhile",
+      fmt::format("cube and vector cores take turns: pipe M stands idle for {} of a block's time, "
+                  "and pipe V for {} of it, each while the other kind of core works; pass results "
+                  "on tile by "
+                  "tile through two or more buffers, so that both can work at once",
                   percent(ratio(cubeIdle, time)), percent(ratio(vectorIdle, time)))};
 }
 

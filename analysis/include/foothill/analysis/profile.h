@@ -39,8 +39,8 @@ struct Line {
 
   Cycles bankConflicts = 0;
   Cycles misalignment = 0;
-  Cycles refillWaits = 0;  ///< of loads that had to wait until the load before was used up
-  Cycles turnWaits = 0;  ///< in which a cube core had no work until a vector core's, or the reverse
+  Cycles refillWaits = 0;       ///< of loads that had to wait until the load before was used up
+  Cycles turnWaits = 0;         ///< of pipe M for a vector core, or of pipe V for the cube core
   bool ordersAccesses = false;  ///< a barrier without which two accesses would race
 
   // Of an access in SIMT code, whose pieces are lines of global memory or passes over UB's banks.
