@@ -102,14 +102,20 @@ template <uint32_t bits>
 void lookUpRows(const InputMatrix matrix, Indices rows, Indices columns, float* out,
                 size_t stride) {
   const NarrowValues& values = valuesOf(matrix.type);
+  const auto* pairs = bits == 4 ? pairsOf(matrix.type).data() : nullptr;
   for (uint32_t row = 0; row < rows.count; ++row, out += stride) {
     const size_t origin = matrix.rows.offsetOf(rows.first + row);
     for (uint32_t done = 0; done < columns.count;) {
       const uint32_t column = columns.first + done;
       const uint32_t end = done + std::min(matrix.columns.runFrom(column), columns.count - done);
-      for (size_t at = origin + matrix.columns.offsetOf(column); done < end; ++done, ++at) {
-        out[done] = values[codeAt(matrix.data, at, bits)];
+      size_t at = origin + matrix.columns.offsetOf(column);
+      if (bits == 4 && at % 2 == 0) {
+#pragma GCC unroll 4
+        for (; done + 2 <= end; done += 2, at += 2) {
+          std::memcpy(out + done, &pairs[codeAt(matrix.data, at / 2, 8)], 2 * sizeof(float));
+        }
       }
+      for (; done < end; ++done, ++at) out[done] = values[codeAt(matrix.data, at, bits)];
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <map>
 #include <vector>
 
 #include "foothill/catalog/narrow_reals.h"
@@ -63,6 +64,25 @@ const NarrowValues& valuesOf(ElementType type) {
     return all;
   }();
   return tables[static_cast<size_t>(type)];
+}
+
+const NarrowPairs& pairsOf(ElementType type) {
+  const auto decode = [](ElementType each) {
+    const NarrowValues& values = valuesOf(each);
+    NarrowPairs pairs{};
+    for (size_t byte = 0; byte < pairs.size(); ++byte)
+      pairs[byte] = {values[byte % 16], values[byte / 16]};
+    return pairs;
+  };
+  static const auto tables = [&] {
+    std::map<ElementType, NarrowPairs> all;
+    for (size_t each = 0; each < catalog::kElementCount; ++each) {
+      const auto narrow = static_cast<ElementType>(each);
+      if (catalog::bitsOf(narrow) == 4) all[narrow] = decode(narrow);
+    }
+    return all;
+  }();
+  return tables.at(type);
 }
 
 bool hasExtremeScales(const MatrixProduct& product) {

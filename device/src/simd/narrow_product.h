@@ -14,6 +14,11 @@ using NarrowValues = std::array<float, 256>;
 
 const NarrowValues& valuesOf(isa::ElementType type);
 
+/// The two values in each byte of a type of 4 bits.
+using NarrowPairs = std::array<std::array<float, 2>, 256>;
+
+const NarrowPairs& pairsOf(isa::ElementType type);
+
 /// The code of element `at`, of 4 or 8 bits.
 inline uint32_t codeAt(const std::byte* data, size_t at, uint32_t bits) {
   if (bits == 8) return static_cast<uint32_t>(data[at]);
