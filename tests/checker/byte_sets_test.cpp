@@ -15,6 +15,8 @@ using device::Access;
 using device::AccessKind;
 using device::Footprint;
 
+constexpr device::Operation kRandom{"Random", device::Cost::Simple,
+                                    device::calls::kDataCopy.support};
 constexpr uint64_t kBytes = 3 * kPageBytes;
 const std::array<Origin, 3> kOrigins = [] {
   std::array<Origin, 3> origins{};
@@ -98,8 +100,6 @@ TEST_F(ByteSets, AnUndefinedMapKeepsTheCauseOfEachByte) {
 }
 
 TEST_F(ByteSets, UndefinedElementsPassOnLaneByLane) {
-  static constexpr device::Operation kRandom{"Random", device::Cost::Simple,
-                                             device::calls::kDataCopy.support};
   constexpr uint64_t kUsed = 4096;
   std::vector<bool> model(kUsed, true);
   const auto perform = [&] {
@@ -137,6 +137,27 @@ TEST_F(ByteSets, UndefinedElementsPassOnLaneByLane) {
     }
   };
   EXPECT_EQ(test::tryKernel(kernel, {.chip = "Ascend950PR_9599"}).text, "");
+}
+
+// The checker destroys the shapes that it no longer needs, several times over in this kernel.
+TEST_F(ByteSets, AnEarlyShapeOutlastsThousandsOfOthers) {
+  for (const uint64_t offset : {0, 4}) {
+    const auto issue = [](uint64_t line, Pipe pipe, const Access& access) {
+      device::Call(kRandom, isa::Site("shapes", line))
+          .issue(pipe, device::Flow::InOrder, {&access, 1});
+    };
+    const auto kernel = [&] {
+      issue(1, Pipe::V, accessTo(kBytes, Footprint::rows(4, 8, 400), AccessKind::Write));
+      for (uint32_t step = 0; step < 12000; ++step) {
+        issue(2, Pipe::V, accessTo(below(1024), anyFootprint(4), AccessKind::Write));
+      }
+      issue(3, Pipe::Mte2,
+            accessTo(kBytes + offset, Footprint::rows(4, 8, 400), AccessKind::Write));
+    };
+    const std::string text = test::tryKernel(kernel, {}).text;
+    EXPECT_EQ(text.empty(), offset == 4) << text;
+    EXPECT_EQ(text.find("shapes:1") == std::string::npos, offset == 4) << text;
+  }
 }
 
 TEST_F(ByteSets, CachedLinesKeepTheirPhasesAndStores) {

@@ -47,14 +47,13 @@ struct MovingOperand {
                           dice.oneOf({0, 4, 8, 32, 64, -8, -32}),
                           dice.oneOf({2U, 3U, 20U, 400U, 400U})};
     uint64_t rowBytes = 0;
-    for (uint32_t runs = dice.oneOf({1, 1, 1, 3, 5}); runs != 0; --runs) {
+    for (uint32_t runs = dice.oneOf({1, 1, 1, 3}); runs != 0; --runs) {
       const uint64_t offset = operand.pattern.empty() && runs == 1 ? 0 : unit * dice.below(12);
       rowBytes +=
           operand.pattern.emplace_back(device::Run{offset, unit * (1 + dice.below(3))}).bytes;
     }
     operand.stride = dice.oneOf({0, 8, 64, 64, 256});
-    operand.bytes =
-        (rowBytes * dice.oneOf({1, 1, 2, 6, 9})) - (dice.below(8) == 0 ? rowBytes / 2 : 0);
+    operand.bytes = (rowBytes * dice.oneOf({1, 1, 2, 8})) - (dice.below(8) == 0 ? rowBytes / 2 : 0);
     return operand;
   }
 

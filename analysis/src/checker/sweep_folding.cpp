@@ -160,9 +160,13 @@ class Folding {
 }  // namespace
 
 size_t removeSuperseded(std::span<Sweep> sweeps) {
-  // On chip, all touches of a sweep have one epoch.
+  // On chip, all touches of a sweep have one epoch. Only renewed ones are a little out of order.
   const auto epochOf = [](const Sweep& sweep) { return sweep.first.epoch; };
-  if (!std::ranges::is_sorted(sweeps, {}, epochOf)) std::ranges::stable_sort(sweeps, {}, epochOf);
+  for (auto next = sweeps.begin(); next != sweeps.end(); ++next) {
+    if (next == sweeps.begin() || epochOf(next[-1]) <= epochOf(*next)) continue;
+    const auto place = std::ranges::upper_bound(sweeps.begin(), next, epochOf(*next), {}, epochOf);
+    std::rotate(place, next, next + 1);
+  }
   ByteSet covered;
   IntervalSet wholeTiles;  // which are quicker to compare as ranges
   const auto addsNothing = [&](const Sweep& sweep) {
