@@ -150,6 +150,18 @@ add(document.body, "output", JSON.stringify(seen));
 </script>"""
 
 
+def test_a_line_of_the_report_has_the_times_of_its_slowest_pipe(results):
+    page = (results / "report.html").read_text()
+    data = json.loads(re.search('type="application/json">(.*?)</script>', page, re.DOTALL)[1])
+    (source,) = data["sources"]
+    shared = 0
+    for number, _, *times in source["rows"]:
+        parts = [(e["busy"], e["waited"]) for e in data["lines"] if e["number"] == number]
+        assert times == [max(column) for column in zip((0, 0), *parts, strict=True)]
+        shared += sum(busy > 0 for busy, _ in parts) > 1
+    assert shared
+
+
 def test_the_report_loads_nothing(results):
     assert not re.search(r"https?:|\bsrc=", (results / "report.html").read_text())
 

@@ -1,11 +1,11 @@
 // The trace, and the data of the HTML report. Spans are too many to build a tree of them.
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <fstream>
 #include <iterator>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 #include <utility>
 
 #include "foothill/analysis/timeline.h"
@@ -45,11 +45,21 @@ std::string nameEvent(const char* what, size_t track, size_t pipe, const std::st
                      what, track, pipe, name);
 }
 
-/// The lines of each file that the kernel ran, and those around them.
+/// The lines of each file that the kernel ran, and those around them. A row is [number, text, busy,
+/// waited], with the times of its slowest pipe: pipes work and wait at once, so a sum could be
+/// longer than the kernel.
 json sourcesOf(const Profile& profile) {
   constexpr uint32_t kContext = 12;
-  std::map<std::string, std::set<uint32_t>> used;
-  for (const Line& line : profile.lines) used[line.file].insert(line.number);
+  struct Times {
+    double busy = 0;
+    double waited = 0;
+  };
+  std::map<std::string, std::map<uint32_t, Times>> used;
+  for (const Line& line : profile.lines) {
+    Times& times = used[line.file][line.number];
+    times.busy = std::max(times.busy, profile.microseconds(line.busy) / line.cores);
+    times.waited = std::max(times.waited, profile.microseconds(line.waited) / line.cores);
+  }
   json sources = json::array();
   for (const auto& [file, numbers] : used) {
     std::ifstream source(file);
@@ -58,11 +68,15 @@ json sourcesOf(const Profile& profile) {
     for (uint32_t number = 1; std::getline(source, text); ++number) {
       const auto near = numbers.lower_bound(number > kContext ? number - kContext : 0);
       if (near == numbers.end()) break;
-      if (*near <= number + kContext) rows.push_back(json::array({number, text}));
+      if (near->first > number + kContext) continue;
+      const Times times = numbers.contains(number) ? numbers.at(number) : Times{};
+      rows.push_back(json::array({number, text, times.busy, times.waited}));
     }
     // The file may be gone, and the times are still worth showing.
     if (rows.empty()) {
-      for (const uint32_t number : numbers) rows.push_back(json::array({number, ""}));
+      for (const auto& [number, times] : numbers) {
+        rows.push_back(json::array({number, "", times.busy, times.waited}));
+      }
     }
     sources.push_back({{"file", file}, {"rows", std::move(rows)}});
   }

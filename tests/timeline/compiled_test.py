@@ -47,3 +47,14 @@ def test_a_wait_in_a_helper_goes_to_its_caller(summaries):
 def test_counting_does_not_hide_an_endless_loop(run, env, programs):
     env.update(FOOTHILL_WATCHDOG="1", FOOTHILL_TIMEOUT="100")
     assert "[deadlock]" in run(programs["-O0"], "still", check=False).stdout
+
+
+def test_threads_are_no_scalar_work_and_their_scattered_line_is_named(run):
+    source = SOURCE.with_name("threads.asc")
+    run("bisheng", source, "--npu-arch=dav-3510", "--enable-simt", "-o", "program")
+    summary = run("msprof", "op", "./program").stdout
+    text = source.read_text()
+    line = text[: text.index("// scattered")].count("\n") + 1
+    assert f"threads.asc:{line}: advice: this SIMT store to GM touches 32 times" in summary
+    assert "scalar code" not in summary
+    assert re.search(r"^  S +\.+ +0%$", summary, re.MULTILINE)
