@@ -30,7 +30,10 @@ Routine basic(Cost cost, double share = 1) {
           share * timing.wideRepeat};
 }
 
-std::map<std::string_view, Routine> makeRoutines() {
+using Table = std::map<std::string_view, Routine>;
+
+/// What the rows are made of.
+struct Parts {
   const Routine unary = basic(Cost::Simple);  // also with a scalar, and Cast, Copy or Duplicate
   const Routine binary = unary + Routine{.twoSources = 1};
   const Routine slow = basic(Cost::Slow);  // Exp, Ln, Sqrt or Div
@@ -56,6 +59,11 @@ std::map<std::string_view, Routine> makeRoutines() {
   const Routine normalise = 3 * perRow + spread + unary + 2 * binary;
   const Routine quantise = 3 * unary + binary;
 
+  Table functions() const;
+  Table others() const;
+};
+
+Table Parts::functions() const {
   return {
       // Functions of each element
       {"Acos", inFloat + arcsine + 2 * unary},
@@ -102,7 +110,11 @@ std::map<std::string_view, Routine> makeRoutines() {
       {"SoftmaxGrad", inFloat + 2 * binary + reduce + spread + unary},
       {"SoftmaxGradFront", inFloat + binary + reduce + spread},
       {"AdjustSoftMaxRes", choose},
+  };
+}
 
+Table Parts::others() const {
+  return {
       // Reductions and normalisations
       {"Sum", basic(Cost::ReduceRepeat) + perRow},
       {"Mean", basic(Cost::ReduceRepeat) + 2 * perRow},
@@ -158,6 +170,13 @@ std::map<std::string_view, Routine> makeRoutines() {
       {"Transpose (types 13 to 16)", gather},
       {"BilinearInterpolation", basic(Cost::GatherBlocks) + spread + 2 * binary},
   };
+}
+
+Table makeRoutines() {
+  const Parts parts;
+  Table all = parts.functions();
+  all.merge(parts.others());
+  return all;
 }
 
 }  // namespace
