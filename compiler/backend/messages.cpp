@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "backend/written_line.h"
+
 namespace foothill::compiler {
 namespace {
 
@@ -45,9 +47,10 @@ std::string inUsersNames(std::string text) {
 std::string placeOf(clang::FullSourceLoc at) {
   if (at.isInvalid()) return "";
   const clang::PresumedLoc place = at.getFileLoc().getPresumedLoc();
-  return place.isInvalid()
-             ? ""
-             : fmt::format("{}:{}:{}: ", place.getFilename(), place.getLine(), place.getColumn());
+  if (place.isInvalid()) return "";
+  const std::optional<WrittenLine> written = writtenLineAt(at);
+  return fmt::format("{}:{}:{}: ", place.getFilename(), place.getLine(),
+                     written ? written->column : place.getColumn());
 }
 
 }  // namespace
@@ -68,13 +71,19 @@ std::string MessageCollector::render(clang::FullSourceLoc at, Level level, const
   llvm::raw_string_ostream stream(rendered);
   // The steps of a macro of ours say nothing to the user.
   if (owners_->isToolkit(at.getSpellingLoc())) at = at.getFileLoc();
+  const std::optional<WrittenLine> written = owners_->isUser(at) ? writtenLineAt(at) : std::nullopt;
+  if (written) options->ShowCarets = 0;
   clang::TextDiagnostic(stream, *language_, options.get())
       .emitDiagnostic(at, level, text, ranges, {});
   // The way to a file of the user's may lead through files that we generated.
   rendered = stream.str();
   while (owners_->isUser(at) && rendered.starts_with("In file included from "))
     rendered.erase(0, rendered.find('\n') + 1);
-  return rendered;
+  if (!written) return rendered;
+  rendered.insert(rendered.find('\n') + 1, written->excerpt);
+  const size_t severity =
+      rendered.find(": ", std::string_view(at.getFileLoc().getPresumedLoc().getFilename()).size());
+  return placeOf(at) + rendered.substr(severity + 2);
 }
 
 void MessageCollector::add(const Violation& violation, const clang::SourceManager& sources) {

@@ -85,6 +85,16 @@ def test_mistake_is_an_error_at_its_line(run, tmp_path, line, message):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["main.asc", "wrong.h"]
 
 
+def test_a_message_shows_a_rewritten_line_as_it_was_written(run, tmp_path):
+    line = "__global__ void f(int count) { count += undeclared; }"
+    (tmp_path / "main.asc").write_text(line)
+    column = line.index("undeclared")
+    assert run("bisheng", "-c", "main.asc", check=False).stdout == (
+        f"main.asc:1:{column + 1}: error: use of undeclared identifier 'undeclared'\n"
+        f"    1 | {line}\n      | {' ' * column}^\n"
+    )
+
+
 def test_a_message_follows_line_directives(run, tmp_path):
     (tmp_path / "main.asc").write_text(
         '\n#line 40 "origin.h"\n\n__global__ int f() { return 0; }\n'
