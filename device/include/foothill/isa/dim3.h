@@ -5,9 +5,9 @@ typedef struct dim3 { /* NOLINT(modernize-use-using) */
   unsigned int x, y, z;
 
 #ifdef __cplusplus
-  __attribute__((always_inline, artificial)) constexpr dim3(unsigned int alongX = 1,
-                                                            unsigned int alongY = 1,
-                                                            unsigned int alongZ = 1)
+  __attribute__((always_inline, artificial)) inline constexpr dim3(unsigned int alongX = 1,
+                                                                   unsigned int alongY = 1,
+                                                                   unsigned int alongZ = 1)
       : x(alongX), y(alongY), z(alongZ) {}
 #endif
 } dim3;
