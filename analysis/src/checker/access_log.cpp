@@ -91,28 +91,23 @@ Sweep& AccessLog::append(const Touch& touch) {
   return sweeps_.emplace_back(Sweep{touch});
 }
 
-void AccessLog::recordScalar(const Touch& touch) {
-  latest_ = touch.epoch;
-  hull_.include(touch.region.hull);
-  const bool mayGather = touch.origin->cached && touch.region.shape == nullptr;
-  if (strays_ != nullptr) {
-    if (!strays_->isCurrentFor(touch)) {
-      closeStrays();
-      if (closed_ >= mostClosed_) shrink();
-    } else if (mayGather && strays_->add(touch)) {
-      return;
-    }
-  }
-  if (absorb(touch) != nullptr) return;
+bool AccessLog::joinStrays(const Touch& touch) {
+  if (strays_->isCurrentFor(touch)) return touch.region.shape == nullptr && strays_->add(touch);
+  closeStrays();
+  if (closed_ >= mostClosed_) shrink();
+  return false;
+}
+
+bool AccessLog::startStrays(const Touch& touch) {
   const Sweep* last = sweeps_.empty() ? nullptr : &sweeps_.back();
   const bool goesOn = last != nullptr && last->count <= 2 && last->first.epoch == touch.epoch &&
                       last->first.phase == touch.phase;
   strayCount_ = goesOn ? strayCount_ + 1 : 0;
-  if (mayGather && strayCount_ > kFewStrays) {
-    if (strays_ == nullptr) strays_ = std::make_shared<StrayTouches>(touch);
-    if (strays_->start(touch)) return;
+  if (strayCount_ <= kFewStrays || !touch.origin->cached || touch.region.shape != nullptr) {
+    return false;
   }
-  append(touch);
+  if (strays_ == nullptr) strays_ = std::make_shared<StrayTouches>(touch);
+  return strays_->start(touch);
 }
 
 void AccessLog::closeStrays() {

@@ -76,8 +76,10 @@ class AccessLog {
   std::optional<Conflict> findAfter(Epoch complete, const Region& region);
 
   [[gnu::always_inline]] void record(const Touch& touch) {
-    if (!gathersStrays_) return void(add(touch));
-    recordScalar(touch);
+    latest_ = touch.epoch;
+    hull_.include(touch.region.hull);
+    if (strays_ != nullptr && joinStrays(touch)) return;
+    if (absorb(touch) == nullptr && !(gathersStrays_ && startStrays(touch))) append(touch);
   }
   /// The same for any pipe but the scalar unit. Returns the sweep that took the touch.
   [[gnu::always_inline]] Sweep& add(const Touch& touch) {
@@ -136,7 +138,9 @@ class AccessLog {
     return nullptr;
   }
   bool absorb(Sweep& sweep, const Touch& touch) const;
-  void recordScalar(const Touch& touch);
+  // Each returns whether `strays_` has taken the touch.
+  bool joinStrays(const Touch& touch);
+  bool startStrays(const Touch& touch);
   void closeStrays();
   void noteRearranged() const { *rearrangements_ += onChip_ ? 1 : 0; }
   Sweep& append(const Touch& touch);

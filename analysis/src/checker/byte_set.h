@@ -23,7 +23,8 @@ template <class Visit>
   if (index != last) {
     visit(index, bits);
     bits = kAllBits;
-    while (++index != last) visit(index, kAllBits);
+#pragma GCC unroll 4
+    for (++index; index != last; ++index) visit(index, kAllBits);
   }
   visit(last, bits & (kAllBits >> (-range.end % kWordBits)));
 }
@@ -55,6 +56,7 @@ void forEachRunOfBits(Range range, WordAt&& wordAt, Visit&& visit) {
 /// Reads a set as if it began at another address.
 class ByteView {
  public:
+  ByteView() = default;
   /// `words` holds one word before the set's first, and one after its last. `origin` is the
   /// address of the set's first byte, and may wrap round.
   ByteView(const uint64_t* words, uint64_t origin)
@@ -74,9 +76,9 @@ class ByteView {
   }
 
  private:
-  const uint8_t* bytes_;
-  uint64_t delta_;
-  uint64_t shift_;
+  const uint8_t* bytes_ = nullptr;
+  uint64_t delta_ = 0;
+  uint64_t shift_ = 0;
 };
 
 /// For small addresses: those on chip, or offsets. All that it is asked about must be reserved.
@@ -103,6 +105,12 @@ class ByteSet {
   void add(Range range, ByteView other) {
     forEachWord(range, [=, own = words()](uint64_t index, uint64_t bits) {
       own[index] |= bits & other(index);
+    });
+  }
+  /// The same, and it keeps nothing else of `range`.
+  void assign(Range range, ByteView other) {
+    forEachWord(range, [=, own = words()](uint64_t index, uint64_t bits) {
+      own[index] = (own[index] & ~bits) | (bits & other(index));
     });
   }
   void remove(Range range, ByteView other) {

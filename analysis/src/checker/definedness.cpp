@@ -172,6 +172,7 @@ bool Definedness::collectAlike(const Operand& source, const Operand& target) {
     return false;
   }
   const UndefinedMap& undefined = undefinedIn(access.space);
+  if (!undefined.meets({hull})) return true;
   if (shape != nullptr ? !shape->isFine() || !shape->isAlignedTo(element)
                        : !footprint.isContiguous() || !access.footprint.isContiguous() ||
                              footprint.bytes() != hull.size() || !undefined.hasBitsIn(hull)) {
@@ -184,20 +185,25 @@ bool Definedness::collectAlike(const Operand& source, const Operand& target) {
     const uint64_t skipped = offsets.begin / kWordBits;
     words_.resize(first + device::divideUp(offsets.end, kWordBits) - skipped + 1);
     uint64_t* const words = &words_[first];
-    const uint64_t* const lanes = shape != nullptr ? shape->offsets().words() : nullptr;
-    uint64_t any = 0;
     const auto fill = [&](auto wordAt) {
-      forEachWord(offsets, [=, &any](uint64_t index, uint64_t bits) {
-        if (lanes != nullptr) bits &= lanes[index];
+      uint64_t any = 0;
+      forEachWord(offsets, [words, skipped, widened, wordAt, &any](uint64_t index, uint64_t bits) {
         any |= words[index - skipped] = widened(bits & wordAt(index));
       });
+      return any != 0;
     };
-    if (chosen != nullptr) {
-      fill(chosen->placedAt(-access.address));
+    const ByteView held = chosen != nullptr ? chosen->placedAt(-access.address) : ByteView();
+    bool anyUndefined = false;
+    if (shape != nullptr) {
+      const uint64_t* lanes = shape->offsets().words();
+      anyUndefined = fill([=](uint64_t index) {
+        return lanes[index] & (chosen != nullptr ? held(index) : kAllBits);
+      });
     } else {
-      fill([](uint64_t /*index*/) { return kAllBits; });
+      anyUndefined =
+          chosen != nullptr ? fill(held) : fill([](uint64_t /*index*/) { return kAllBits; });
     }
-    if (any == 0) return words_.resize(first);
+    if (!anyUndefined) return words_.resize(first);
     const Range elements{device::alignDown(offsets.begin, element),
                          std::min(footprint.extent(), device::alignUp(offsets.end, element))};
     stretches_.push_back({elements, cause != nullptr ? cause : source.touch.origin, first});

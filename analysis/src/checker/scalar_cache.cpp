@@ -46,6 +46,7 @@ void ScalarCache::checkBypass(const Touch& touch) {
 }
 
 bool ScalarCache::flush(Range lines) {
+  recent_ = {};
   outdated_.erase(lines);
   return lines_.drop(lines);
 }

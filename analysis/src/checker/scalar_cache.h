@@ -32,8 +32,12 @@ class ScalarCache {
   /// Returns the phase in which the bytes entered the cache.
   [[gnu::always_inline]] Phase access(const Touch& touch) {
     const Range lines = linesOf(touch.region.hull);
-    Phase fetched = touch.phase;
-    if (lines_.fetch(lines, fetched)) noteFetch(touch);
+    auto& [recentLines, fetched] = recent_[touch.origin->use == Use::Read ? 0 : 1];
+    if (recentLines != lines) {
+      recentLines = lines;
+      fetched = touch.phase;
+      if (lines_.fetch(lines, fetched)) noteFetch(touch);
+    }
     if (!outdated_.empty()) checkOutdated(touch);
     if (touch.origin->use == Use::Write) lines_.store(touch.region.hull, touch.origin);
     return fetched;
@@ -57,6 +61,8 @@ class ScalarCache {
   PipeHazards& hazards_;
   Reports& reports_;
   CachedLines lines_;
+  std::array<std::pair<Range, Phase>, 2>
+      recent_{};  ///< the last read's lines, and the last store's
   Range hull_ = kNoRange;
   Writers outdated_;  ///< bytes of cached lines that a copy has changed in memory
 };

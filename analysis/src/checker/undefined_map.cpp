@@ -12,7 +12,9 @@ bool UndefinedMap::holdsAny(Range range, const Part& part, WordAt wordAt) const 
 }
 
 bool UndefinedMap::search(const Region& region) const {
-  if (!parts_.firstIn(region.hull)) return false;
+  const auto first = parts_.firstIn(region.hull);
+  if (!first) return false;
+  if (region.shape == nullptr && !first->value.hasBits) return true;
   bool isFound = false;
   const auto searchIn = [&](Range range, auto wordAt) {
     parts_.forEach(range, [&](Range whole, const Part& part) {
@@ -36,6 +38,7 @@ bool UndefinedMap::hasBitsIn(Range range) const {
 }
 
 void UndefinedMap::define(const Region& region) {
+  if (region.shape == nullptr) return define(region.hull);
   if (!parts_.firstIn(region.hull)) return;
   if (!region.isFine()) return region.forEachRange([&](Range range) { define(range); });
   bits_.reserve(region.hull.end);
@@ -63,12 +66,11 @@ void UndefinedMap::undefine(Range range, ByteView bytes, Cause cause) {
   bits_.reserve(range.end);
   uint64_t next = range.begin;
   parts_.forEach(range, [&](Range whole, const Part& part) {
-    if (next < whole.begin) bits_.remove({next, whole.begin});
-    if (!part.hasBits) bits_.add(whole);
+    if (next < whole.begin) bits_.assign({next, whole.begin}, bytes);
+    part.hasBits ? bits_.add(whole, bytes) : bits_.add(whole);
     next = whole.end;
   });
-  if (next < range.end) bits_.remove({next, range.end});
-  bits_.add(range, bytes);
+  if (next < range.end) bits_.assign({next, range.end}, bytes);
   parts_.assign(range, {cause, true});
 }
 
