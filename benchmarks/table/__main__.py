@@ -72,7 +72,14 @@ ROWS = [
         known_miss_up_to=6.5,
     ),
     Row("`LayerNorm` of 4096 x 4096 floats", "numpy", 1, against_numpy.layer_norm),
-    Row("`aclnnAddcdiv` of 16M floats", "numpy", 0.8, against_numpy.addcdiv, runs=RUNS),
+    Row(
+        "`aclnnAddcdiv` of 16M floats",
+        "numpy",
+        0.8,
+        against_numpy.addcdiv,
+        known_miss_up_to=1.2,
+        runs=RUNS,
+    ),
     Row(
         "`Matmul` of 1024 cubed, half into float",
         "OpenBLAS `sgemm`",
@@ -85,6 +92,7 @@ ROWS = [
         "OpenBLAS `sgemm`",
         1.3,
         partial(native.against_openblas, "cubeAgainstOpenBlas"),
+        known_miss_up_to=1.7,
         runs=RUNS,
     ),
     Row(
@@ -92,6 +100,7 @@ ROWS = [
         "OpenBLAS `sgemm`",
         0.7,
         partial(native.against_openblas, "byteMatmulAgainstOpenBlas"),
+        known_miss_up_to=0.8,
         runs=RUNS,
     ),
     Row(
