@@ -103,4 +103,9 @@ constexpr int32_t GetWarpSize() { return foothill::simt::kWarpSize; }
 
 using AscendC::asc_vf_call;
 
+/// Where the device's compiler once had it.
+namespace cce {
+using ::dim3;
+}
+
 [[noreturn]] inline void __trap(FOOTHILL_AT) { foothill::isa::trap(at); }
