@@ -110,7 +110,7 @@ void Definedness::propagate(const device::Instruction& instruction,
     const bool isStored = !isGlobal && !isUsed;
     const bool keepsOrder = instruction.flow == Flow::InOrder && instruction.reach == nullptr;
     stretches_.clear();
-    words_.assign(1, 0);
+    words_.clear();
     if (target.kind == AccessKind::Clobber) {
       stretches_.push_back({{0, target.footprint.bytes()}, operand.touch.origin});
     } else {
@@ -181,7 +181,8 @@ bool Definedness::collectAlike(const Operand& source, const Operand& target) {
   const WholeElements widened(element);
   undefined.forEachPart(hull, [&](Range part, Cause cause, const ByteSet* chosen) {
     const Range offsets{part.begin - hull.begin, part.end - hull.begin};
-    const size_t first = words_.size();
+    // A view needs a word on either side.
+    const size_t first = std::max<size_t>(words_.size(), 1);
     const uint64_t skipped = offsets.begin / kWordBits;
     words_.resize(first + device::divideUp(offsets.end, kWordBits) - skipped + 1);
     uint64_t* const words = &words_[first];

@@ -74,6 +74,8 @@ void moveElements(const Call& call, const Access& target, const Access& source) 
     std::memmove(target.data, source.data, source.footprint.bytes());
     return;
   }
+  if (target.footprint.isContiguous())
+    return pack(source, target.data, 0, source.footprint.bytes());
   // Finding a place in a patterned row takes a search, which is too slow to repeat for each run.
   if (!target.footprint.pattern().empty()) return unpack(target, call.packed(source));
   uint64_t done = 0;
