@@ -8,7 +8,6 @@
 namespace foothill::test {
 namespace {
 
-constexpr Launching kOn950{.chip = "Ascend950PR_9599", .typeDeclared = true};
 constexpr auto kHint = asc_load_l2_cache_mode::NORMAL_FIRST_VICTIM;
 
 std::vector<int32_t> counting(size_t count) {

@@ -13,8 +13,6 @@
 namespace foothill::test {
 namespace {
 
-constexpr Launching kOn950{.chip = "Ascend950PR_9599", .typeDeclared = true};
-
 template <class T, class Values>
 AscendC::Reg::RegTensor<T> registerOf(Values valueAt) {
   AscendC::Reg::RegTensor<T> lanes;

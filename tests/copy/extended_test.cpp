@@ -18,8 +18,6 @@ namespace {
 using namespace AscendC;
 using Words = std::vector<int32_t>;
 
-constexpr Launching kOn950{.chip = "Ascend950PR_9599"};
-
 LocalTensor<int32_t> tile(uint32_t index = 0) { return {TPosition::VECCALC, index * 65536, 16384}; }
 
 Words counting(size_t count) {

@@ -12,7 +12,6 @@ using namespace AscendC;
 using isa::LocalAddress;
 using isa::Position;
 
-constexpr Launching kOn950{.type = isa::KernelType::Cube, .chip = "Ascend950PR_9599"};
 constexpr LocalAddress kL1(Position::A1, 0, 0);
 constexpr LocalAddress kL0A(Position::A2, 0, 0);
 constexpr LocalAddress kL0B(Position::B2, 0, 0);
@@ -57,7 +56,7 @@ void checkLoad(Space space, Random& random, Load load, Expect expect) {
         expect(source.data(), expected.data());
         EXPECT_TRUE(sameBytes(onChip(space), expected));
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(Tiles, ARectangleOfFractalsIsLoadedAsItIsOrTransposed) {
@@ -109,7 +108,7 @@ TEST(Tiles, TheOlderLoadLeavesItsGapsWithAWarning) {
     EXPECT_NE(onChip(Space::L0A)[512], std::byte{1});
     EXPECT_EQ(onChip(Space::L0A)[1024], std::byte{1});
   };
-  EXPECT_TRUE(warned(tryKernel(kernel, kOn950), "bad-parameter", {"dstGap = 1"}));
+  EXPECT_TRUE(warned(tryKernel(kernel, kOnCubeOf950), "bad-parameter", {"dstGap = 1"}));
 }
 
 TEST(Tiles, TheLoadOfAFeatureMapLeavesColumnsOfFractals) {
@@ -178,7 +177,7 @@ TEST(Tiles, ColumnsInGlobalMemoryBecomeFractalsOrNarrowRows) {
           EXPECT_EQ(got[32 + (y * 4) + x], y < 5 && x < 3 ? values[(y * 7) + x] : 0);
         });
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 /// From the formats' definitions. It does not cover the subnormal numbers of fp8.
@@ -248,7 +247,7 @@ TEST(Tiles, ProductsReadColumnsOfFractalsAndApplyTheirScales) {
             ASSERT_EQ(got[(((x / 16 * padded(each.m)) + y) * 16) + (x % 16)], sums(y, x));
           });
         },
-        kOn950);
+        kOnCubeOf950);
   }
 }
 
@@ -278,7 +277,7 @@ TEST(Tiles, TheBuiltInFunctionsLoadWhatLoadDataDoes) {
         EXPECT_TRUE(sameBytes(onChip(Space::L0B), elements));
         EXPECT_TRUE(sameBytes(onChip(Space::RightScales), factors));
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(Tiles, AProductNeedsItsScalesWrittenAndAwaited) {
@@ -299,14 +298,14 @@ TEST(Tiles, AProductNeedsItsScalesWrittenAndAwaited) {
                            prepare({Space::L0A, Space::L0B, Space::LeftScales});
                            multiply();
                          },
-                         kOn950),
+                         kOnCubeOf950),
                      "uninitialized-read", {"'scaleB' of 'MmadMx'"}));
   const auto hasty = [&] {
     prepare({Space::L1, Space::L0A, Space::L0B, Space::RightScales});
     isa::loadTileScales(kL0A, kL1, {0, 0, 1, 1, 1, 1}, {});
     multiply();
   };
-  EXPECT_TRUE(found(tryKernel(hasty, kOn950), "pipe-hazard", {"L0A_MX"}));
+  EXPECT_TRUE(found(tryKernel(hasty, kOnCubeOf950), "pipe-hazard", {"L0A_MX"}));
 }
 
 TEST(Tiles, Hf32HasTenBitsOfFraction) {
@@ -322,7 +321,7 @@ TEST(Tiles, Hf32HasTenBitsOfFraction) {
              tensorAt<float>(Position::B2), MmadParams(1, 1, 1, 0, false, true));
         EXPECT_EQ(*first(Space::L0C), 1 + 0x1p-10F);
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(Tiles, TheBiasTableAndTheFixpipeBufferCountInSmallerUnits) {
@@ -338,7 +337,7 @@ TEST(Tiles, TheBiasTableAndTheFixpipeBufferCountInSmallerUnits) {
         EXPECT_EQ(reinterpret_cast<float*>(onChip(Space::BiasTable).data())[47], 3);
         EXPECT_EQ(std::ranges::count(onChip(Space::FixpipeBuffer), std::byte{0x40}), 192);
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(Tiles, DumpsNameTheCubeBuffersAndShowOnlyStoredBits) {
@@ -349,7 +348,7 @@ TEST(Tiles, DumpsNameTheCubeBuffersAndShowOnlyStoredBits) {
         DumpTensor(tensorAt<uint64_t>(Position::C2PIPE2GM), 1, 1);
         DumpTensor(tensorAt<float>(Position::C2), 2, 1);
       },
-      kOn950);
+      kOnCubeOf950);
   const std::string printed = testing::internal::GetCapturedStdout();
   EXPECT_TRUE(printed.find("FIXBUF, dump_size=1\n[" + std::to_string(0x7FE0FFFFE0FF)) !=
               std::string::npos)
@@ -362,9 +361,9 @@ TEST(Tiles, TheSizeOfAnFp4TensorMayCountPairs) {
     const LocalTensor<fp4x2_e2m1_t> source(TPosition::A1, 0, size);
     LoadData(tensorAt<fp4x2_e2m1_t>(Position::A2), source, LoadData2DParamsV2(0, 0, 1, 1, 1, 1));
   };
-  runKernel([&] { load(512); }, kOn950);
+  runKernel([&] { load(512); }, kOnCubeOf950);
   EXPECT_TRUE(
-      found(tryKernel([&] { load(480); }, kOn950), "local-out-of-bounds", {"32 bytes past"}));
+      found(tryKernel([&] { load(480); }, kOnCubeOf950), "local-out-of-bounds", {"32 bytes past"}));
 }
 
 TEST(Tiles, FixpipeStoresColumnsRowsAndFractalsWithStridesInElements) {
@@ -397,7 +396,7 @@ TEST(Tiles, FixpipeStoresColumnsRowsAndFractalsWithStridesInElements) {
           EXPECT_EQ(l1[1000 + (x / 16 * 176) + (y * 16) + (x % 16)], sumAt(y, x));
         });
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(Tiles, TheOlderParametersCountABatchInRowsToo) {
@@ -409,7 +408,7 @@ TEST(Tiles, TheOlderParametersCountABatchInRowsToo) {
         Fixpipe(globalOf(out), tensorAt<float>(Position::CO1),
                 FixpipeParamsV220(16, 1, 16, 16, false, NoQuant, 0, 2, 3, 16));
       },
-      kOn950);
+      kOnCubeOf950);
   EXPECT_EQ(out[16], 3 * 16);
 }
 
@@ -445,7 +444,7 @@ TEST(Tiles, TheNewerModesScaleAndRound) {
                                {1, 1, 16, 1, isa::SumLayout::RowMajor, each.mode}, {}, {1},
                                isVector ? 0 : kHalving, &kL1, {});
         },
-        kOn950);
+        kOnCubeOf950);
     EXPECT_EQ(out[0], each.bits) << "mode " << int{each.mode};
   }
 }
@@ -476,7 +475,7 @@ TEST(Tiles, PackedParametersHaveTheDocumentedBits) {
         EXPECT_TRUE(
             sameBytes(onChip(Space::L0A).subspan(4096), onChip(Space::L1).subspan(512, 1024)));
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(Tiles, WrongCallsNameTheirCause) {
@@ -520,7 +519,7 @@ TEST(Tiles, WrongCallsNameTheirCause) {
        }},
   };
   for (const auto& [kind, phrase, call] : calls)
-    EXPECT_TRUE(found(tryKernel(call, kOn950), kind, {phrase})) << phrase;
+    EXPECT_TRUE(found(tryKernel(call, kOnCubeOf950), kind, {phrase})) << phrase;
 }
 
 }  // namespace

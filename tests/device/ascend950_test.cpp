@@ -9,8 +9,6 @@ namespace {
 
 using namespace AscendC;
 
-constexpr Launching kOn950{.chip = "Ascend950PR_9599"};
-
 template <class T>
 LocalTensor<T> tile(uint32_t index, TPosition position = TPosition::VECCALC) {
   return {position, index * 1024, 1024 / sizeof(T)};

@@ -15,8 +15,6 @@ namespace Reg = AscendC::Reg;
 using Reg::MaskReg;
 using Reg::RegTensor;
 
-inline const Launching kOn950{.chip = "Ascend950PR_9599", .typeDeclared = true};
-
 template <class T>
 T* inUb(uint32_t offset = 0) {
   return static_cast<T*>(isa::rawPointer({isa::Position::VECCALC, offset, 0}));

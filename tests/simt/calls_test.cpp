@@ -125,8 +125,8 @@ TEST(Shuffles, NeedAPowerOfTwoAsTheirWidth) {
 }
 
 TEST(WarpCalls, StopScalarCode) {
-  EXPECT_TRUE(found(tryKernel([] { asc_syncthreads(); }, {.chip = "Ascend950PR_9599"}),
-                    "bad-parameter", {"none is running"}));
+  EXPECT_TRUE(
+      found(tryKernel([] { asc_syncthreads(); }, kOn950), "bad-parameter", {"none is running"}));
 }
 
 TEST(Blocks, HaveAtMost2048Threads) {

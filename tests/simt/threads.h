@@ -19,7 +19,7 @@ inline Outcome tryThreads(uint32_t threads, const std::function<void()>& thread,
         isa::runThreads({body, &address, sizeof(address), {threads, 1, 1}, isa::kMostBlockThreads},
                         isa::Site::here());
       },
-      {.blocks = blocks, .chip = "Ascend950PR_9599"});
+      {.blocks = blocks, .chip = kOn950.chip});
 }
 
 inline void runThreads(uint32_t threads, const std::function<void()>& thread, uint32_t blocks = 1) {

@@ -27,6 +27,9 @@ struct Launching {
   bool checkFinite = false;
 };
 
+inline constexpr Launching kOn950{.chip = "Ascend950PR_9599", .typeDeclared = true};
+inline constexpr Launching kOnCubeOf950{.type = isa::KernelType::Cube, .chip = kOn950.chip};
+
 struct Outcome {
   std::vector<std::string> kinds;  ///< of the findings, in alphabetical order
   std::string text;                ///< as the user would see them

@@ -15,8 +15,6 @@ using namespace foothill::test;
 using foothill::device::Space;
 using Bytes = std::vector<uint8_t>;
 
-constexpr Launching kOn950{.type = foothill::isa::KernelType::Cube, .chip = "Ascend950PR_9599"};
-
 template <class T = void>
 T* in(Space space, size_t offset = 0) {
   return reinterpret_cast<T*>(onChip(space).data() + offset);
@@ -53,7 +51,7 @@ TEST(CubeCalls, BlocksReachL1WholeWidenedOrNarrowed) {
         asc_fill_l1_sync(in(Space::L1, 1024), half(1), fill);
         EXPECT_EQ(bytesOfL1(1024 + 62, 6), (Bytes{0, 0, 0, 0x3C, 0, 0x3C}));
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(CubeCalls, PaddedRowsRepeatInBothLoops) {
@@ -77,7 +75,7 @@ TEST(CubeCalls, PaddedRowsRepeatInBothLoops) {
         asc_copy_gm2l1_align(in<uint8_t>(Space::L1, 544), data.data(), 2, 2, 0, 0, false, 0, 5, 2);
         EXPECT_EQ(bytesOfL1(544, 4), (Bytes{1, 2, 6, 7}));
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(CubeCalls, AProductWithABiasLeavesByRowsByColumnsAndScaled) {
@@ -118,7 +116,7 @@ TEST(CubeCalls, AProductWithABiasLeavesByRowsByColumnsAndScaled) {
         store(byColumn.data(), NoQuant, false, false);
         store(scaled.data(), VQF322F16_PRE, false, true);
       },
-      kOn950);
+      kOnCubeOf950);
   for (int index = 0; index < kM * kN; ++index) {
     const int row = index / kN, column = index % kN;
     float sum = bias[column];
@@ -151,7 +149,7 @@ TEST(CubeCalls, EachFeatureMapHasItsOwnRegisters) {
                     (second != 0 ? Bytes{0x99, 0x99, 1} : Bytes{0x77, 1, 33}));
         }
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(CubeCalls, AMistakeNamesItsCauseAndTheUsersLine) {
@@ -159,7 +157,8 @@ TEST(CubeCalls, AMistakeNamesItsCauseAndTheUsersLine) {
   float* const gm = values.data();
   float* const l1 = nullptr;
 #define EXPECT_FINDING(kind, phrase, ...) \
-  EXPECT_TRUE(found(tryKernel([&] { __VA_ARGS__; }, kOn950), kind, {phrase, "c_calls_test.cpp:"}))
+  EXPECT_TRUE(                            \
+      found(tryKernel([&] { __VA_ARGS__; }, kOnCubeOf950), kind, {phrase, "c_calls_test.cpp:"}))
   EXPECT_FINDING("bad-parameter", "needs asc_set_gm2l1_nz_para",
                  asc_copy_gm2l1_nd2nz(l1, gm, 64, 0, 16, 16, 0, false));
   EXPECT_FINDING("bad-parameter", "pad_func_mode", asc_copy_gm2l1(l1, gm, 1, 1, 9, 0, 0));

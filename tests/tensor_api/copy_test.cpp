@@ -20,8 +20,6 @@ using namespace AscendC::Te;
 using namespace foothill::test;
 using foothill::device::Space;
 
-constexpr Launching kOn950{.type = foothill::isa::KernelType::Cube, .chip = "Ascend950PR_9599"};
-
 template <class Where, class T, class Frame>
 auto at(uint64_t offset, const Frame& layout) {
   return MakeTensor(MakeMemPtr<Where, T>(offset), layout);
@@ -87,7 +85,7 @@ void expectArrival(int rows, int columns) {
               << __PRETTY_FUNCTION__ << matrix << ", " << row << ", " << column;
         }
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(TensorCopy, ChangesTheLayoutOnTheWayToL1) {
@@ -156,7 +154,7 @@ TEST(TensorMmad, MultipliesABatchWithABiasAndStoresItInEachLayout) {
         Copy(MakeCopy(CopyL0C2GM{}, WithRelu{}), MakeTensor(MakeMemPtr(fractals), nz), sums);
         Copy(MakeCopy(CopyL0C2GM{}).with({}), over(scaled, plain(kM, kN)), sums, stagedScales);
       },
-      kOn950);
+      kOnCubeOf950);
   for (int index = 0; index < 2 * kM * kN; ++index) {
     const int matrix = index / kN / kM, row = index / kN % kM, column = index % kN;
     float sum = bias[(matrix * kN) + column];
@@ -208,7 +206,7 @@ TEST(TensorMmad, ScalesEach32ElementsOfAnMxProduct) {
         settle();
         Copy(over(c, MakeFrameLayout<NDLayoutPtn>(kM, kN)), sums);
       },
-      kOn950);
+      kOnCubeOf950);
   for (int index = 0; index < kM * kN; ++index) {
     float sum = 0;
     for (int step = 0; step < kK; ++step) {
@@ -244,7 +242,7 @@ TEST(TensorCopy, UnfoldsASliceOfAFeatureMap) {
               << index;
         }
       },
-      kOn950);
+      kOnCubeOf950);
 }
 
 TEST(TensorCopy, MovesRowsOfAnyLengthThroughUb) {
@@ -258,7 +256,7 @@ TEST(TensorCopy, MovesRowsOfAnyLengthThroughUb) {
         EXPECT_EQ(staged[MakeCoord(2, 3)], in[23]);
         Copy(MakeCopy(CopyUB2GM{}), over(out, rows), staged);
       },
-      {.chip = kOn950.chip});
+      {.chip = kOnCubeOf950.chip});
   EXPECT_EQ(out, in);
 }
 
@@ -294,7 +292,7 @@ TEST(TensorCopy, GivesEachVectorCoreHalfOfTheRows) {
         Copy(MakeCopy(CopyL0C2UB{}, SplitRows{}), shared, sums);
         AscendC::CrossCoreSetFlag<2, PIPE_FIX>(0);
       },
-      {.type = foothill::isa::KernelType::Mix1To2, .chip = kOn950.chip});
+      {.type = foothill::isa::KernelType::Mix1To2, .chip = kOnCubeOf950.chip});
   EXPECT_EQ(out, a);
 }
 
@@ -307,7 +305,8 @@ TEST(TensorCopy, AMistakeNamesItsCauseAndTheUsersLine) {
   const auto sums = at<Location::L0C, float>(0, MakeFrameLayout<NZLayoutPtn>(32, 32));
   const auto operand = at<Location::L0B, float>(0, MakeFrameLayout<ZNLayoutPtn, float>(24, 32));
 #define EXPECT_FINDING(kind, phrase, ...) \
-  EXPECT_TRUE(found(tryKernel([&] { __VA_ARGS__; }, kOn950), kind, {phrase, "copy_test.cpp:"}))
+  EXPECT_TRUE(                            \
+      found(tryKernel([&] { __VA_ARGS__; }, kOnCubeOf950), kind, {phrase, "copy_test.cpp:"}))
   EXPECT_FINDING("bad-parameter", "needs C0 = 8",
                  Copy(at<Location::L1, float>(0, sums.Layout()), plain));
   EXPECT_FINDING("bad-parameter", "slice 'src'", Copy(nz(0, 16), plain));

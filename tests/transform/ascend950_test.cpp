@@ -14,7 +14,6 @@ namespace {
 
 using namespace AscendC;
 
-const Launching kOn950{.chip = "Ascend950PR_9599"};
 constexpr int64_t kHuge = (int64_t{1} << 60) + 1;  // which no double holds
 
 void on950(const std::function<void()>& kernel) { runKernel(kernel, kOn950); }

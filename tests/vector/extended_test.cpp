@@ -22,8 +22,6 @@ using namespace AscendC;
 using isa::Elementwise;
 __extension__ using Wide = __int128;
 
-constexpr Launching kOn950{.chip = "Ascend950PR_9599"};
-
 template <class T>
 LocalTensor<T> tile(uint32_t index, const std::vector<T>& values = {}) {
   const LocalTensor<T> tensor(TPosition::VECCALC, index * 4096, 4096 / sizeof(T));

@@ -24,7 +24,7 @@ namespace {
 constexpr uint32_t kPollsInVain = 4;
 /// For a loop that waits in a way that looks like work, as by counting its tries.
 constexpr uint32_t kMostPollsInATurn = 1U << 14;
-/// Rounds in which nothing changes, after which the threads must be waiting for scalar code.
+/// Rounds in which no thread gets on, after which the threads must be waiting for scalar code.
 constexpr uint32_t kIdleRounds = 8;
 /// Even threads that change memory may be waiting, so others get a turn this often.
 constexpr uint32_t kRoundsPerYield = 64;
@@ -129,11 +129,11 @@ void ThreadBlock::run(bool mayLeave) {
     pollsUb_ = false;
     const bool gaveWay = runRound();
     if (!releaseBarriers() && !gaveWay && !hasEnded()) failAtBarriers();
-    idleRounds = changes == changes_ ? idleRounds + 1 : 0;
+    idleRounds = changes == changes_ && work == work_ ? idleRounds + 1 : 0;
     // The launcher takes a core that yields, and has written nothing, for one that polls.
-    if (idleRounds == 0 || work != work_) ++core_->globalWrites;
+    if (idleRounds == 0) ++core_->globalWrites;
     if (!pollingRank_ && round % kMostRoundsAlone != 0) continue;
-    if (mayLeave && pollsUb_) {
+    if (mayLeave && pollsUb_ && hasFlagsInUb) {
       if (idleRounds >= kIdleRounds || round >= kMostRoundsAlone) break;
     } else if (idleRounds != 0 || round % kRoundsPerYield == 0) {
       core_->scheduler().yield(polledAt_);
@@ -144,8 +144,7 @@ void ThreadBlock::run(bool mayLeave) {
 }
 
 bool ThreadBlock::runRound() {
-  // A helper that was compiled as scalar code has the usual hooks, which only the long way sends
-  // on.
+  // A helper may have the hooks of scalar code, and only their long way leads to the thread's.
   auto* pointers = core_->stateOrNull<RawPointers>();
   if (pointers != nullptr) pointers->allowsShortcuts = false;
   isInThread_ = true;

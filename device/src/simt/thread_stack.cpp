@@ -81,7 +81,8 @@ void ThreadStack::switchTo(void* context) {
 
 /// To trade frames and simply return is quicker than two switches of context, whose returns the
 /// processor cannot predict.
-[[gnu::noinline]] void ThreadStack::leave(Frames& own, const Frames* next) {
+[[gnu::noinline, gnu::no_sanitize_address]] void ThreadStack::leave(Frames& own,
+                                                                    const Frames* next) {
   auto* bottom = static_cast<std::byte*>(__builtin_dwarf_cfa());
   if (next == nullptr || next->bottom != bottom) {
     own.bottom = bottom;
