@@ -52,6 +52,15 @@ FunctionFacts factsOf(const clang::FunctionDecl* function, const FileOwners& own
           place.isValid() ? place.getFilename() : "", isThreadCode(*function)};
 }
 
+/// A lambda runs where the function around it does.
+bool runsOnlyInThreads(const clang::FunctionDecl& function) {
+  for (const clang::DeclContext* scope = &function; scope != nullptr; scope = scope->getParent()) {
+    const auto* outer = llvm::dyn_cast<clang::FunctionDecl>(scope);
+    if (outer != nullptr && isThreadCode(*outer)) return runsOnlyOnDevice(*outer);
+  }
+  return false;
+}
+
 /// Unoptimised code copies each struct whole just after it has stored its fields, which stalls the
 /// processor. Our always-inline functions do little else, and no debugger stops in them, so their
 /// variables go into registers even at -O0.
@@ -119,11 +128,13 @@ std::optional<std::string> writeObject(clang::CompilerInstance& compiler,
     return factsOf(declarationOf(function), compilation.owners);
   };
   for (llvm::Function& function : module) {
-    if (function.isDeclaration() || facts(function).kind < Kind::Device) continue;
-    deferDivisionsByZero(function);
+    const Kind kind = function.isDeclaration() ? Kind::Api : facts(function).kind;
+    if (kind < Kind::User) continue;
     const clang::FunctionDecl& declaration = *declarationOf(function);
+    if (runsOnlyInThreads(declaration)) useThreadArithmetic(function);
+    if (kind < Kind::Device) continue;
+    deferDivisionsByZero(function);
     markSpacelessPointers(compilation, declaration, function);
-    if (isThreadCode(declaration) && runsOnlyOnDevice(declaration)) useThreadArithmetic(function);
   }
   countScalarWork(module, facts, declarationOf);
   addPointerHooks(module, facts);

@@ -14,7 +14,7 @@ using isa::ThreadSite;
 constexpr uint32_t kLoadsBeforePause = 256;
 /// In a loop over the grid, neighbouring threads share the host's cache lines only if they take
 /// turns.
-constexpr uint32_t kLoadsPerTurn = 1024;
+constexpr uint32_t kLoadsPerTurn = 64;
 
 /// Another core may be storing it just now.
 uint64_t loadWord(const void* address, uint64_t bytes) {

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "foothill/catalog/register_calls.h"
 #include "simt/thread.h"
 
 namespace foothill::device::simt {
 namespace {
+
+constexpr Operation kWholeFunction = threadOperation("SIMT threads");
 
 /// Of each site, the first requests of the first warps to reach it stand for all.
 constexpr size_t kSampledWarps = 4;
@@ -83,7 +84,7 @@ void issueWork(Core& core, AccessSites& sites, ThreadWork work, Site at) {
     if (site.accesses != 0) traffic.push_back(trafficOf(site));
   }
   work.traffic = traffic;
-  Instruction whole{register_calls::kFunction, Pipe::V, Flow::Mixed, at, {}};
+  Instruction whole{kWholeFunction, Pipe::V, Flow::Mixed, at, {}};
   whole.threadWork = &work;
   core.emit(whole);
 }

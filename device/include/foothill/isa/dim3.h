@@ -1,7 +1,7 @@
 /* The size of a grid or a block of SIMT threads, or a place in one. C programs use it too. */
 #pragma once
 
-typedef struct dim3 { /* NOLINT(modernize-use-using) */
+struct dim3 {
   unsigned int x, y, z;
 
 #ifdef __cplusplus
@@ -10,4 +10,9 @@ typedef struct dim3 { /* NOLINT(modernize-use-using) */
                                                                    unsigned int alongZ = 1)
       : x(alongX), y(alongY), z(alongZ) {}
 #endif
-} dim3;
+};
+
+/* Without a typedef, a C++ program may still have its own global variable of this name. */
+#ifndef __cplusplus
+typedef struct dim3 dim3;
+#endif
