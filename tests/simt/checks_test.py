@@ -77,7 +77,7 @@ def test_the_first_kernel_of_the_manual(run, tmp_path):
         assert set(expected.splitlines()) <= set(output.splitlines())
 
 
-def test_endless_waits_are_deadlocks_that_name_their_cause(run, env):
+def test_endless_waits_are_reported_with_their_cause(run, env):
     run(
         "bisheng",
         "--enable-simt",
@@ -86,10 +86,14 @@ def test_endless_waits_are_deadlocks_that_name_their_cause(run, env):
         "-o",
         "hangs",
     )
-    env["FOOTHILL_WATCHDOG"] = "1"
-    for case, phrase in (("lanes", "so it must not wait for them"), ("grid", "72 blocks at once")):
+    env.update(FOOTHILL_WATCHDOG="1", FOOTHILL_THREADS="1")
+    for case, kind, phrase in (
+        ("lanes", "deadlock", "so it must not wait for them"),
+        ("grid", "deadlock", "72 blocks at once"),
+        ("cached", "stale-cache", "waits in a loop for another core"),
+    ):
         output = run("./hangs", case, check=False).stdout
-        assert "[deadlock]" in output
+        assert f"[{kind}]" in output
         assert phrase in output
 
 

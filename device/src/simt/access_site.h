@@ -36,7 +36,6 @@ struct AccessSite {
   // A plain load that one thread repeats may be waiting for another.
   const void* lastAddress = nullptr;
   uint32_t lastRank = 0;
-  uint32_t repeats = 0;
 
   // For the checks.
   uint32_t context = 0;

@@ -10,11 +10,9 @@ namespace {
 
 using isa::ThreadSite;
 
-/// A thread that loads one address this often in a row is taken to wait for a change.
-constexpr uint32_t kLoadsBeforePause = 256;
 /// In a loop over the grid, neighbouring threads share the host's cache lines only if they take
-/// turns.
-constexpr uint32_t kLoadsPerTurn = 64;
+/// turns. That also lets others run beside a thread that waits with plain loads.
+constexpr uint32_t kAccessesPerTurn = 64;
 
 /// Another core may be storing it just now.
 uint64_t loadWord(const void* address, uint64_t bytes) {
@@ -33,13 +31,15 @@ bool isWord(const ThreadAccess& access) {
   return access.bytes <= sizeof(uint64_t) && access.bytes == access.alignment;
 }
 
-[[gnu::noinline]] void pauseAtPlainLoad(ThreadBlock& block, AccessSite& site,
-                                        const ThreadAccess& access) {
-  site.repeats = 0;
-  const bool isCached = site.space == Space::Global && isWord(access);
+/// A thread that has not got on since its last pause is taken to wait for a change.
+[[gnu::noinline]] void pauseAtLoad(ThreadBlock& block, AccessSite& site,
+                                   const ThreadAccess& access) {
+  const bool waits = block.thread().progressAtPause == block.progress();
+  const bool isCached = waits && site.space == Space::Global && isWord(access) &&
+                        site.holds(access.address, access.bytes);
   const uint64_t before = isCached ? loadWord(access.address, access.bytes) : 0;
   const uint64_t changes = block.changes();
-  block.giveWay(access.address, site.at);
+  if (waits) block.giveWay(access.address, site.at);
   block.pause();
   if (!isCached || changes != block.changes() || loadWord(access.address, access.bytes) == before)
     return;
@@ -54,17 +54,12 @@ bool isWord(const ThreadAccess& access) {
 
 [[gnu::always_inline]] inline void loadPlainly(ThreadBlock& block, AccessSite& site,
                                                const ThreadAccess& access) {
-  if (++block.thread().loads % kLoadsPerTurn == 0) [[unlikely]]
-    block.pause();
+  if (++block.thread().accesses > kAccessesPerTurn) [[unlikely]]
+    pauseAtLoad(block, site, access);
   if (!bind(block, site, access)) return;
-  if (std::exchange(site.lastRank, block.rank()) != block.rank()) {
-    site.repeats = 0;
-  } else if (std::exchange(site.lastAddress, access.address) != access.address) {
-    site.repeats = 0;
+  const bool isSameThread = std::exchange(site.lastRank, block.rank()) == block.rank();
+  if (std::exchange(site.lastAddress, access.address) != access.address && isSameThread)
     block.noteWork();
-  } else if (++site.repeats == kLoadsBeforePause) [[unlikely]] {
-    pauseAtPlainLoad(block, site, access);
-  }
   if (Checks* checks = block.checks())
     checks->note<ThreadUse::Read>(site, block.rank(), access.address, access.bytes, nullptr);
 }
@@ -126,6 +121,8 @@ bool meetAtAccess(ThreadBlock& block, AccessSite& site, const ThreadAccess& acce
 [[gnu::always_inline]] inline void store(ThreadBlock& block, const void* place, const Site& at,
                                          const ThreadAccess& access, uint32_t flags,
                                          const void* value) {
+  if (++block.thread().accesses > kAccessesPerTurn) [[unlikely]]
+    block.pause();
   const bool isVolatile = (flags & ThreadSite::kVolatile) != 0;
   uint32_t& flagsAfterFence = block.thread().flagsAfterFence;
   const bool mayBeFlag =

@@ -123,13 +123,13 @@ void ThreadBlock::run(bool mayLeave) {
   isBusy_ = true;
   uint32_t idleRounds = 0;
   for (uint32_t round = 1; !hasEnded(); ++round) {
-    const uint64_t changes = changes_;
-    const uint64_t work = work_;
+    const uint64_t before = progress();
     pollingRank_.reset();
     pollsUb_ = false;
     const bool gaveWay = runRound();
+    if (isChecked_) checks_.limitMemory();
     if (!releaseBarriers() && !gaveWay && !hasEnded()) failAtBarriers();
-    idleRounds = changes == changes_ && work == work_ ? idleRounds + 1 : 0;
+    idleRounds = progress() == before ? idleRounds + 1 : 0;
     // The launcher takes a core that yields, and has written nothing, for one that polls.
     if (idleRounds == 0) ++core_->globalWrites;
     if (!pollingRank_ && round % kMostRoundsAlone != 0) continue;
@@ -199,7 +199,8 @@ void ThreadBlock::runLanes() noexcept {
       own.ready &= ~(1U << lane());
       own.unstarted &= ~(1U << lane());
       thread_->frame = nullptr;
-      thread_->doubt = thread_->flagsAfterFence = thread_->loads = 0;
+      thread_->doubt = thread_->flagsAfterFence = thread_->accesses = 0;
+      thread_->progressAtPause = UINT64_MAX;
       thread_->polls = {};
       body_(arguments_.data());
       own.live &= ~(1U << lane());
@@ -222,6 +223,7 @@ void ThreadBlock::suspend() {
   if (next != 0) enter(rank_ - lane() + std::countr_zero(next));
   stack_.suspend(frames, next == 0 ? nullptr : &thread_->frames);
   own.ready &= ~(1U << lane());
+  thread_->accesses = 0;
 }
 
 bool ThreadBlock::meet(uint64_t value, Site at) {
@@ -282,6 +284,7 @@ bool ThreadBlock::holdsUpItsWarp(uint32_t rank) const {
 void ThreadBlock::pause() {
   warp().paused |= 1U << lane();
   suspend();
+  thread_->progressAtPause = progress();
 }
 
 void ThreadBlock::finish() {

@@ -72,6 +72,7 @@ class ThreadBlock {
   /// The thread gets on with its work, though it changes nothing.
   void noteWork() { ++work_; }
   uint64_t changes() const { return changes_; }
+  uint64_t progress() const { return changes_ + work_; }
   /// For a step that a waiting loop may repeat. If the warp is to give way, this returns true, and
   /// the thread must soon `meet`.
   bool notePoll(const void* address, uint64_t value, Site at);

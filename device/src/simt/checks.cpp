@@ -63,6 +63,14 @@ void Checks::finish(bool isWholeKernel) {
   for (Finding& finding : undefinedReads_) block_.core().report(std::move(finding));
 }
 
+void Checks::limitMemory() {
+  constexpr size_t kMostPages = (64 << 20) / kPageBytes;
+  if (shadow_.pageCount() <= kMostPages) return;
+  issue();
+  shadow_.restart();
+  races_.forgetAll();
+}
+
 void Checks::noteAny(AccessSite& site, uint32_t rank, const void* address, uint64_t bytes,
                      const void* value) {
   const bool isOfData = site.use != ThreadUse::Poll && (isLoad(site.use) || isStore(site.use));

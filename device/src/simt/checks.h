@@ -19,6 +19,8 @@ class Checks {
   void restart();
   /// All threads have ended.
   void finish(bool isWholeKernel);
+  /// Starts afresh if the block has touched a great deal.
+  void limitMemory();
   void freeMemory() { shadow_.restart(); }
 
   /// Call this before a store, whose bytes are at `value`, and before an atomic call.

@@ -20,6 +20,7 @@ class FlatIndex {
     count_ = 0;
   }
 
+  size_t size() const { return count_; }
   [[gnu::always_inline]] T* find(const Key& key) const { return slots_[slotOf(key)]; }
 
   T& add(T& object) {

@@ -21,6 +21,8 @@ class Races {
   Races(ThreadBlock& block, Shadow& shadow) : block_(block), shadow_(shadow) {}
 
   void restart();
+  /// No earlier access counts any more.
+  void forgetAll();
   bool hasFoundAny() const { return hasFoundAny_; }
 
   /// An aligned access of 1, 2, 4, 8 or 16 bytes. `value` is what a store is about to write.
@@ -119,7 +121,6 @@ class Races {
   Past joinLanes(Past past, uint32_t warp, Lanes lanes, uint32_t time);
   void acquireIfRaised(uint32_t rank, const void* flag);
   void forgetOrder();
-  void forgetAll();
 
   ThreadBlock& block_;
   Shadow& shadow_;

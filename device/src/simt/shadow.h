@@ -54,6 +54,7 @@ struct Coverage {
 class Shadow {
  public:
   void restart();
+  size_t pageCount() const { return pages_.size(); }
 
   /// `address` is that of a page, and `bytes` the size of the access.
   [[gnu::always_inline]] Coverage& coverageOf(AccessSite& site, uintptr_t address, uint32_t bytes) {

@@ -45,7 +45,8 @@ struct Thread {
   const isa::PathFrame* frame;
   uint32_t doubt;
   uint32_t flagsAfterFence;  ///< how many more of its stores may publish what a fence has covered
-  uint32_t loads;            ///< plain ones
+  uint32_t accesses;         ///< since it last waited
+  uint64_t progressAtPause;  ///< the block's, when it last went on after a pause
   RecentPolls polls;
   isa::Extent index;
   ThreadStack::Frames frames;
