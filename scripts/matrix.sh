@@ -12,8 +12,8 @@ builds="
 # build  | compiler              | LLVM | flags                                 | suites
 asan     | g++                   | 19   | -Og -g1 -fsanitize=address,undefined  | *
 tsan     | g++                   | none | -O0 -g1 -fsanitize=thread             | runtime launcher cores
-aarch64  | aarch64-linux-gnu-g++ | none | -O2                                   | $numeric launcher cores
-gcc11    | g++-11                | 14   | -O0                                   | compiler_scripts
+aarch64  | aarch64-linux-gnu-g++ | none | -O2                                   | $numeric launcher cores simt simt_math
+gcc11    | g++-11                | 14   | -O0                                   | compiler_scripts simt_scripts
 clang    | clang++-19            | 19   | -O0                                   | compiler_scripts
 no-clang | c++                   | none |                                       |
 "

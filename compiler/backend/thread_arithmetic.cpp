@@ -14,7 +14,8 @@ void useThreadArithmetic(llvm::Function& function) {
       for (llvm::Use& operand : instruction.operands()) {
         llvm::Value* size = builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, operand);
         llvm::Value* least = llvm::ConstantFP::get(type, std::numeric_limits<float>::min());
-        llvm::Value* zero = builder.CreateCopySign(llvm::ConstantFP::get(type, 0), operand);
+        llvm::Value* zero = builder.CreateBinaryIntrinsic(llvm::Intrinsic::copysign,
+                                                          llvm::ConstantFP::get(type, 0), operand);
         operand = builder.CreateSelect(builder.CreateFCmpOLT(size, least), zero, operand);
       }
     } else if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) {

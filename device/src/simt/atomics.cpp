@@ -125,6 +125,9 @@ uint64_t foothill_lane_atomic(const AtomicUpdate& request, uint32_t count, Site 
   if (const uint32_t doubt = std::exchange(block.thread().doubt, 0))
     foothill_store_doubt(doubt, request.address, &at);
 
+  // An exchange often frees a lock. On a device, it waits for the lanes that still spin for that.
+  if (request.kind == Exchange) block.meet(0, at);
+
   const uint32_t bytes = bitsOf(request.type) / 8 * count;
   const uint64_t kindAndLine = (at.line << 8) | static_cast<uint8_t>(request.kind);
   AccessSite& site =
