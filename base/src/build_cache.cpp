@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
+#include <fstream>
 #include <set>
 #include <system_error>
 
@@ -108,6 +109,24 @@ int64_t changeTimeOf(const fs::path& path) {
 
 fs::path stampOf(const BuildStep& step) { return step.product.string() + ".stamp"; }
 
+std::string textOf(XXH128_hash_t hash) {
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+/// In pieces, since every compilation checks a precompiled header of many megabytes.
+std::string digestOfFile(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file)
+    throw std::system_error(errno, std::generic_category(), "cannot read '" + path.string() + "'");
+  XXH3_state_t state{};
+  XXH3_128bits_reset(&state);
+  for (std::vector<char> piece(1 << 16);
+       file.read(piece.data(), std::ssize(piece)).gcount() != 0;) {
+    XXH3_128bits_update(&state, piece.data(), file.gcount());
+  }
+  return textOf(XXH3_128bits_digest(&state));
+}
+
 /// What a step's stamp holds: its command, its product's digest, and when each input changed.
 struct Record {
   std::string text;
@@ -127,7 +146,7 @@ Record recordOf(const BuildStep& step) {
     }
   }
   Record record{fmt::format("{}\n{} {:o}\n", fmt::join(step.command, " "),
-                            digestOf(readFile(step.product)),
+                            digestOfFile(step.product),
                             static_cast<unsigned>(fs::status(step.product).permissions()))};
   for (const std::string& path : paths) {
     const int64_t time = changeTimeOf(path);
@@ -140,8 +159,7 @@ Record recordOf(const BuildStep& step) {
 }  // namespace
 
 std::string digestOf(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return textOf(XXH3_128bits(bytes.data(), bytes.size()));
 }
 
 Words toolchainKey(const fs::path& prefix) {
