@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: bash scripts/lint.sh [format] [shell] [python] [families] [tidy]
-# Runs those linters, or all. `tidy` needs the build folder of scripts/test.sh.
+# Runs those linters, or all. `tidy` needs the build folder of scripts/test.sh. With
+# TIDY_SINCE=REVISION, it checks only the sources and headers that have changed since.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 cd "$foothill_root"
@@ -34,7 +35,7 @@ lint_families() {
     xargs -d '\n' bash scripts/lint_families.sh
 }
 
-lint_tidy() { python3 scripts/tidy.py build; }
+lint_tidy() { python3 -B scripts/tidy.py build ${TIDY_SINCE:+--since "$TIDY_SINCE"}; }
 
 (($#)) || set -- format shell python families tidy
 install_packages lint

@@ -1,4 +1,4 @@
-"""Runs clang-tidy on every source file of a build folder.
+"""Runs clang-tidy on every source file of a build folder, or on those that show what has changed.
 
 Most of clang-tidy's time goes into the system headers of each file. So files with the same flags
 are checked as one translation unit, except where their private names clash.
@@ -16,6 +16,8 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from changed_sources import changed_since, files_read_by_sources, sources_that_show
 
 ROOT = Path(__file__).resolve().parent.parent
 MOST_FILES_IN_A_BATCH = 12
@@ -37,10 +39,20 @@ class Batch:
             return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
-def read_batches(build: Path) -> list[Batch]:
+def wanted_sources(build: Path, changed: set[str], sources: list[str]) -> set[str]:
+    """Those that have not been compiled count too, since nobody knows what they include."""
+    read = files_read_by_sources(build)
+    known = {source: read[source] for source in sources if source in read}
+    return sources_that_show(changed, known) | (set(sources) - set(known))
+
+
+def read_batches(build: Path, changed: set[str] | None = None) -> list[Batch]:
+    entries = json.loads((build / "compile_commands.json").read_text())
+    sources = [each["file"] for each in entries if not Path(each["file"]).is_relative_to(build)]
+    wanted = set(sources) if changed is None else wanted_sources(build, changed, sources)
     files_by_flags = defaultdict(list)
-    for entry in json.loads((build / "compile_commands.json").read_text()):
-        if not Path(entry["file"]).is_relative_to(build):
+    for entry in entries:
+        if entry["file"] in wanted:
             words = shlex.split(entry["command"])
             if "-Winvalid-pch" in words:  # CMake's flags for a precompiled header start here
                 words[words.index("-Winvalid-pch") : words.index("-o")] = []
@@ -95,9 +107,16 @@ def check(batch: Batch) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that holds compile_commands.json")
-    build = parser.parse_args().build.resolve()
+    parser.add_argument("--since", help="a revision on which clang-tidy has found nothing")
+    arguments = parser.parse_args()
+    build = arguments.build.resolve()
+    changed = changed_since(ROOT, arguments.since) if arguments.since else None
+    if changed is not None and str(ROOT / ".clang-tidy") in changed:
+        changed = None
     # The slowest come first.
-    batches = torch_batches(build) + sorted(read_batches(build), key=lambda each: -len(each.files))
+    batches = torch_batches(build) + sorted(
+        read_batches(build, changed), key=lambda each: -len(each.files)
+    )
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         verdicts = list(pool.map(check, batches))
     print(f"clang-tidy checked {sum(len(batch.files) for batch in batches)} files")

@@ -40,7 +40,7 @@ constexpr Row kRows[] = {
 /// Adds or compares `count` numbers, which lie side by side in each word.
 template <class T>
 uint64_t combineNumbers(ScalarAtomic kind, uint64_t old, uint64_t operand, uint32_t count) {
-  using Numbers = std::array<T, sizeof(uint64_t) / sizeof(T)>;
+  using Numbers = std::array<T, 8 / sizeof(T)>;
   auto results = std::bit_cast<Numbers>(old);
   const auto operands = std::bit_cast<Numbers>(operand);
   for (uint32_t index = 0; index < std::min<size_t>(count, results.size()); ++index) {

@@ -31,7 +31,7 @@ void allowCopying(std::byte* begin, std::byte* end) {
 
 struct ThreadStack::Entry {
   // It never returns, so a sanitizer would never hear that its frame has gone.
-  [[gnu::no_sanitize("address", "thread")]] static void run(context::transfer_t from) {
+  [[gnu::no_sanitize_address, gnu::no_sanitize_thread]] static void run(context::transfer_t from) {
     ThreadStack& stack = *static_cast<ThreadStack*>(from.data);
     stack.caller_ = from.fctx;
     stack.function_(stack.argument_);
