@@ -9,15 +9,16 @@ namespace foothill::test {
 
 inline Outcome tryThreads(uint32_t threads, const std::function<void()>& thread,
                           uint32_t blocks = 1) {
-  const std::function<void()>* address = &thread;
+  const auto reference = std::cref(thread);
   const auto body = [](const void* arguments) {
-    (**static_cast<const std::function<void()>* const*>(arguments))();
+    (*static_cast<decltype(reference)*>(arguments))();
   };
   return tryKernel(
       [&] {
         isa::foothill_check_raw_accesses();
-        isa::runThreads({body, &address, sizeof(address), {threads, 1, 1}, isa::kMostBlockThreads},
-                        isa::Site::here());
+        isa::runThreads(
+            {body, &reference, sizeof(reference), {threads, 1, 1}, isa::kMostBlockThreads},
+            isa::Site::here());
       },
       {.blocks = blocks, .chip = kOn950.chip});
 }
