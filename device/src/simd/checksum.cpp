@@ -38,7 +38,10 @@ template <size_t kVectors>
 HWY_INLINE uint64_t sumOfVectors(uint64_t address, const std::byte* data, uint64_t bytes) {
   constexpr uint64_t kStep = kVectors * kVectorBytes;
   const Tag tag;
-  hn::Vec<Tag> sums[kVectors] = {};
+  hn::Vec<Tag> sums[kVectors];
+  // On Arm, `= {}` would leave a vector unset.
+#pragma GCC unroll 4
+  for (size_t index = 0; index < kVectors; ++index) sums[index] = hn::Zero(tag);
   auto sumsOfSums = hn::Zero(tag);
   for (uint64_t at = 0; at < bytes; at += kStep) {
     auto all = hn::Zero(tag);
