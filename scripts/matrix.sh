@@ -71,6 +71,7 @@ prepare_aarch64() {
   options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
     "-DCMAKE_PREFIX_PATH=$root/usr" -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64)
   export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+  export QEMU_SET_ENV=LD_LIBRARY_PATH=$root/usr/lib/aarch64-linux-gnu
   [[ ! -d $root ]] || return 0
   local apt=(-o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::State::Lists=$lists"
     -o "Dir::Cache=$lists" -o Dir::State::status=/dev/null)
@@ -81,6 +82,7 @@ prepare_aarch64() {
     libgtest-dev libdw-dev | grep -E '^(lib(boost|fmt|hwy|gtest|dw|elf|bz2|lzma|zstd)|zlib)' |
     (cd "$lists" && xargs apt-get "${apt[@]}" -qq download)
   for package in "$lists"/*.deb; do dpkg-deb --extract "$package" "$lists/unpacked"; done
+  cp -a "$lists/unpacked/lib" "$lists/unpacked/usr" # where the linker looks for zlib and its like
   mv "$lists/unpacked" "$root"
   rm -r "$lists"
 }
