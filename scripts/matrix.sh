@@ -101,15 +101,17 @@ check_aarch64() {
   # The driver and the rewriter of the usual build serve the cross-compiler.
   local sources=("$sample/add_custom.cpp" "$sample/main.cpp" "-I$sample/../common" -O2)
   local bisheng=("$native/prefix/bin/bisheng" --npu-soc=Ascend310B4 -x asc)
+  local library=("$folder/libfoothill.so" "-Wl,-rpath,$folder"
+    "-Wl,-rpath-link,$folder/sysroot/usr/lib/aarch64-linux-gnu")
   cd "$work"
   bash "$foothill_root/scripts/venv.sh" "$foothill_root/scripts/requirements.txt" \
     python3 "$sample/scripts/gen_data.py"
   CXX=g++ "${bisheng[@]}" "${sources[@]}" -o add_native
   "${bisheng[@]}" "${sources[@]}" -c
-  "$CXX" add_custom.o main.o "$folder/libfoothill.so" "-Wl,-rpath,$folder" -o add_aarch64
+  "$CXX" add_custom.o main.o "${library[@]}" -o add_aarch64
 
   "${bisheng[@]}" "$foothill_root/tests/ports/scalar.asc" -O2 -c
-  "$CXX" scalar.o "$folder/libfoothill.so" "-Wl,-rpath,$folder" -o scalar_aarch64
+  "$CXX" scalar.o "${library[@]}" -o scalar_aarch64
 
   natively() { DIGEST_FILE=native.txt LD_PRELOAD=$native/libfoothill.so:$native/tests/ports/libdigest.so "$@"; }
   emulated() {
