@@ -224,7 +224,7 @@ TEST(ScalarAtomics, LocksAndCountsOfArrivalsOrderCores) {
   EXPECT_EQ(data[0], 4 << 24);
   EXPECT_TRUE(found(sumUp(false), "core-race"));
 
-  const auto lastReads = [&](bool clears) {
+  const auto lastReads = [&](bool clears, const Launching& launching) {
     uint32_t arrivals = 0;
     return tryKernel(
         [&] {
@@ -235,10 +235,12 @@ TEST(ScalarAtomics, LocksAndCountsOfArrivalsOrderCores) {
           if (clears && GetBlockIdx() == 0) WriteGmByPassDCache(&arrivals, 100);
           if (AtomicAdd(&arrivals, 1) == 3) DataCopy(tile(), globalOf(data), 32);
         },
-        kFourCores);
+        launching);
   };
-  EXPECT_EQ(lastReads(false).text, "");
-  EXPECT_TRUE(found(lastReads(true), "core-race", {"WriteGmByPassDCache"}));
+  EXPECT_EQ(lastReads(false, kFourCores).text, "");
+  // The race is found only if the core that clears is the first to add, as it is on one thread.
+  constexpr Launching kInOrder{.blocks = 4, .chip = kOn950.chip, .threads = 1};
+  EXPECT_TRUE(found(lastReads(true, kInOrder), "core-race", {"WriteGmByPassDCache"}));
 }
 
 TEST(ScalarAtomics, NeedAFlagAfterACopy) {
