@@ -203,6 +203,8 @@ TEST(ScalarAtomics, CoresShareOneElement) {
 
 TEST(ScalarAtomics, LocksAndCountsOfArrivalsOrderCores) {
   constexpr Launching kFourCores{.blocks = 4, .chip = kOn950.chip};
+  // For the kernels that race, so that their bytes are the same in every run.
+  constexpr Launching kInOrder{.blocks = 4, .chip = kOn950.chip, .threads = 1};
   Words data(32);
   const auto sumUp = [&](bool locks) {
     uint32_t lock = 0;
@@ -218,13 +220,13 @@ TEST(ScalarAtomics, LocksAndCountsOfArrivalsOrderCores) {
           PipeBarrier<PIPE_ALL>();
           AtomicExch(&lock, 0);
         },
-        kFourCores);
+        locks ? kFourCores : kInOrder);
   };
   EXPECT_EQ(sumUp(true).text, "");
   EXPECT_EQ(data[0], 4 << 24);
   EXPECT_TRUE(found(sumUp(false), "core-race"));
 
-  const auto lastReads = [&](bool clears, const Launching& launching) {
+  const auto lastReads = [&](bool clears) {
     uint32_t arrivals = 0;
     return tryKernel(
         [&] {
@@ -235,12 +237,11 @@ TEST(ScalarAtomics, LocksAndCountsOfArrivalsOrderCores) {
           if (clears && GetBlockIdx() == 0) WriteGmByPassDCache(&arrivals, 100);
           if (AtomicAdd(&arrivals, 1) == 3) DataCopy(tile(), globalOf(data), 32);
         },
-        launching);
+        clears ? kInOrder : kFourCores);
   };
-  EXPECT_EQ(lastReads(false, kFourCores).text, "");
+  EXPECT_EQ(lastReads(false).text, "");
   // The race is found only if the core that clears is the first to add, as it is on one thread.
-  constexpr Launching kInOrder{.blocks = 4, .chip = kOn950.chip, .threads = 1};
-  EXPECT_TRUE(found(lastReads(true, kInOrder), "core-race", {"WriteGmByPassDCache"}));
+  EXPECT_TRUE(found(lastReads(true), "core-race", {"WriteGmByPassDCache"}));
 }
 
 TEST(ScalarAtomics, NeedAFlagAfterACopy) {
