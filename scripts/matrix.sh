@@ -159,6 +159,7 @@ run_build() {
   CC=${CC/g++/gcc} CC=${CC/c++/cc}
   local folder=$PWD/build-$build
   local options=(-DFOOTHILL_BUILD_TESTS=ON "-DFOOTHILL_LLVM_ROOT=/usr/lib/llvm-$llvm")
+  [[ $flags != -Og* ]] || flags+=' -DXXH_NO_INLINE_HINTS' # or xxHash does not compile
   [[ ! $flags ]] || options+=(-DCMAKE_BUILD_TYPE=None "-DCMAKE_CXX_FLAGS=$flags" "-DCMAKE_C_FLAGS=$flags")
   # GCC warns falsely about instrumented code.
   [[ $flags == *-fsanitize* ]] || options+=(-DFOOTHILL_WERROR=ON)
