@@ -13,7 +13,7 @@ namespace Simt = AscendC::Simt;
 
 constexpr Exact kPi = std::numbers::pi_v<Exact>;
 constexpr Exact kRootOfTwo = std::numbers::sqrt2_v<Exact>;
-/// docs/simt-maths.md promises this.
+/// docs/simt.md promises this.
 constexpr Exact kUlps = 0.501;
 
 /// Of a function that rises, for a result of 0 to 30.
