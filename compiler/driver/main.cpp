@@ -17,12 +17,13 @@ Other inputs and options are as for GCC or Clang.
   --npu-soc=NAME          the chip, such as Ascend910B3
   --run-mode=MODE         cpu, sim or npu (default)
   --cce-auto-sync=on|off  whether the checker assumes automatic synchronisation (default on)
+  --enable-simt           on the 950, each kernel is the code of one SIMT thread
   -c, -dc                 make an object
   -shared, -lib           make a shared or a static library
   --aicore-only           make a binary for aclrtBinaryLoadFromFile
   --foothill-host-cxx=PATH  the compiler of host sources, which also links (default $CXX or c++)
-  --foothill-clang          with -c, compile host sources with the built-in Clang
   --foothill-cxx=PATH     the same, and it compiles Ascend C too, with raw pointers unchecked
+  --foothill-clang        with -c, compile host sources with the built-in Clang
   -v                      show each command
   -save-temps             keep the rewritten files
 
