@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <atomic>
 #include <numeric>
+#include <optional>
 #include <random>
 
 #include "foothill/ascendc/basic/data_cache.h"
@@ -226,7 +227,7 @@ TEST(ScalarAtomics, LocksAndCountsOfArrivalsOrderCores) {
   EXPECT_EQ(data[0], 4 << 24);
   EXPECT_TRUE(found(sumUp(false), "core-race"));
 
-  const auto lastReads = [&](bool clears) {
+  const auto lastReads = [&](std::optional<int64_t> clearingBlock) {
     uint32_t arrivals = 0;
     return tryKernel(
         [&] {
@@ -234,14 +235,15 @@ TEST(ScalarAtomics, LocksAndCountsOfArrivalsOrderCores) {
           PipeBarrier<PIPE_ALL>();
           DataCopy(globalOf(data)[8 * GetBlockIdx()], tile(), 8);
           PipeBarrier<PIPE_ALL>();
-          if (clears && GetBlockIdx() == 0) WriteGmByPassDCache(&arrivals, 100);
+          if (GetBlockIdx() == clearingBlock) WriteGmByPassDCache(&arrivals, 100);
           if (AtomicAdd(&arrivals, 1) == 3) DataCopy(tile(), globalOf(data), 32);
         },
-        clears ? kInOrder : kFourCores);
+        clearingBlock ? kInOrder : kFourCores);
   };
-  EXPECT_EQ(lastReads(false).text, "");
-  // The race is found only if the core that clears is the first to add, as it is on one thread.
-  EXPECT_TRUE(found(lastReads(true), "core-race", {"WriteGmByPassDCache"}));
+  EXPECT_EQ(lastReads(std::nullopt).text, "");
+  for (int64_t block = 0; block < 4; ++block) {
+    EXPECT_TRUE(found(lastReads(block), "core-race", {"WriteGmByPassDCache"})) << block;
+  }
 }
 
 TEST(ScalarAtomics, NeedAFlagAfterACopy) {

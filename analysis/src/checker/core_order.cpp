@@ -56,16 +56,17 @@ Knowledge CoreOrder::poll(uint32_t core, const Step& step) {
   if (learns) lastLearntByPoll_[core] = true;
   // Among several flags, one may already have told what the next would.
   const bool sawWrite = lastLearntByPoll_[core] && flag.adds({}, core);
-  Polling& polling = polls_[{core, step.where.begin}];
-  polling = std::max(polling, sawWrite ? Polling::SawWrite : Polling::InVain);
+  const auto phase = static_cast<Phase>(knowledge_[core].size());
+  Polling& best = polls_.try_emplace({core, step.where.begin}, Polls{phase}).first->second.best;
+  best = std::max(best, sawWrite ? Polling::SawWrite : Polling::InVain);
   return learns ? flag.take(known) : known;
 }
 
-CoreOrder::Polling CoreOrder::pollingOf(uint32_t core, Range bytes) const {
+CoreOrder::Polling CoreOrder::pollingOf(uint32_t core, Range bytes, Phase phase) const {
   Polling best = Polling::Never;
   const auto end = polls_.lower_bound({core, bytes.end});
   for (auto poll = polls_.lower_bound({core, bytes.begin}); poll != end; ++poll) {
-    best = std::max(best, poll->second);
+    if (poll->second.first <= phase) best = std::max(best, poll->second.best);
   }
   return best;
 }

@@ -36,12 +36,17 @@ class CoreOrder {
     return knowledge_[core][phase].clockOf(other);
   }
 
-  /// The best that came of `core`'s polls of these bytes.
-  Polling pollingOf(uint32_t core, Range bytes) const;
+  /// The best that came of `core`'s polls of those bytes that it had begun to poll by `phase`.
+  Polling pollingOf(uint32_t core, Range bytes, Phase phase = UINT32_MAX) const;
 
  private:
   /// By the signs that a poll shows: each holds the writes that show the rest.
   using Flag = std::array<SentKnowledge, 2>;
+
+  struct Polls {
+    Phase first;  ///< the phase that the first of them began
+    Polling best = Polling::Never;
+  };
 
   void passOn(uint32_t core, const Step& step, const Clock& clock);
   Knowledge await(uint32_t core, const Step& step);
@@ -50,9 +55,9 @@ class CoreOrder {
   std::vector<CorePhase> phases_;
   std::vector<std::vector<Knowledge>> knowledge_;  ///< by core and phase
   Signals signals_;
-  std::map<uint64_t, Flag> flags_;                          ///< by polled address
-  std::map<std::pair<uint32_t, uint64_t>, Polling> polls_;  ///< by core and address
-  std::vector<bool> lastLearntByPoll_;                      ///< by core
+  std::map<uint64_t, Flag> flags_;                        ///< by polled address
+  std::map<std::pair<uint32_t, uint64_t>, Polls> polls_;  ///< by core and address
+  std::vector<bool> lastLearntByPoll_;                    ///< by core
 };
 
 }  // namespace foothill::checker

@@ -138,6 +138,9 @@ class RaceSearch {
     using enum CoreOrder::Polling;
     // An addition does not wait for anything, so it still races with a store that clears its sum.
     if (write.origin().use == Use::Read || user.origin().use == Use::AtomicAdd) return false;
+    // Nor has a store waited, if it comes before its core's first poll.
+    if (user.origin().use == Use::Write)
+      return order_.pollingOf(user.core, write.bytes, user.touch->phase) == SawWrite;
     const CoreOrder::Polling polling = order_.pollingOf(user.core, write.bytes);
     if (polling != Never || user.origin().use != Use::Read) return polling == SawWrite;
     return order_.pollingOf(user.core, user.bytes) == SawWrite;
