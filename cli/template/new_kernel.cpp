@@ -14,6 +14,9 @@ __aicore__ inline void Compute(const Tile& z, const Tile& x, const Tile& y, int3
 // The blocks take turns at the tiles. DataCopy moves multiples of 32 bytes, so the `length`
 // elements must fill such a multiple.
 extern "C" __global__ __aicore__ void new_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR z, uint32_t length) {
+#if __NPU_ARCH__ == 3510  // The 950's compiler must be told which cores run the kernel.
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+#endif
   GlobalTensor<Element> xAll, yAll, zAll;
   xAll.SetGlobalBuffer(reinterpret_cast<__gm__ Element*>(x), length);
   yAll.SetGlobalBuffer(reinterpret_cast<__gm__ Element*>(y), length);

@@ -60,6 +60,9 @@ class KernelAdd {
 };
 
 extern "C" __global__ __aicore__ void add_custom(GM_ADDR x, GM_ADDR y, GM_ADDR z) {
+#if __NPU_ARCH__ == 3510  // The 950's compiler must be told which cores run the kernel.
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+#endif
   KernelAdd kernel;
   kernel.Init(x, y, z);
   kernel.Process();

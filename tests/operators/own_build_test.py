@@ -44,7 +44,7 @@ def test_a_project_that_calls_the_toolkit_itself(run, env, prefix, axpb, opc):
     run("cmake", "--build", build, "-j2")
 
     infos = {path.name.split("-")[1]: path for path in build.glob("autogen/*.ini")}
-    assert set(infos) == {"ascend310b", "ascend910b", "kirin9"}
+    assert set(infos) == {"ascend310b", "ascend910b", "ascend950", "kirin9"}
     info = configparser.ConfigParser()
     info.read(infos["ascend310b"])
     expected = {

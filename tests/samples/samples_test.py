@@ -148,3 +148,14 @@ def test_a_new_sample_is_found_and_chooses_its_chip(run, install):
     result = run("bash", install / "run.sh", "-s", "only_910b")
     assert_passed(result)
     assert "Building only_910b for Ascend910B1" in result.stdout
+
+
+def test_what_a_new_user_starts_with_passes_on_the_950_when_strict(run, install, env):
+    env["FOOTHILL_STRICT"] = "on"
+    foothill, chip = install / "bin/foothill", "Ascend950PR_9599"
+    assert_passed(run("bash", install / "run.sh", "-v", chip))
+    for arguments in (["project"], ["file.asc"], ["--operator", "operator_folder"]):
+        run(foothill, "new", *arguments)
+    assert_passed(run("bash", "project/run.sh", "-v", chip))
+    assert_passed(run(foothill, "run", "file.asc", "--soc", chip))
+    assert "test pass" in run(foothill, "op", "run", "operator_folder", "--soc", chip).stdout

@@ -34,7 +34,8 @@ class NewOperator : public OpDef {
     Input("y").Follow("x");
     Output("z").Follow("x");
     Attr("scale").AttrType(OPTIONAL).Float(1);
-    AICore().SetTiling(optiling::Tiling).AddConfig("ascend910b").AddConfig("ascend310b");
+    AICore().SetTiling(optiling::Tiling);
+    AICore().AddConfig("ascend910b").AddConfig("ascend310b").AddConfig("ascend950");
   }
 };
 
