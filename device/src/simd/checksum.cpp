@@ -32,6 +32,18 @@ uint64_t sumInWord(uint64_t address, const std::byte* data, uint64_t bytes) {
   return (word + (word >> 32)) * weightAt(address - (address % kWordBytes));
 }
 
+/// `data` need not be aligned.
+HWY_INLINE hn::Vec<Tag> loadWords(const std::byte* data) {
+#if HWY_TARGET == HWY_SCALAR
+  uint64_t word = 0;
+  hwy::CopyBytes<kWordBytes>(data, &word);
+  return hn::Set(Tag(), word);
+#else
+  const hn::Repartition<uint8_t, Tag> bytes;
+  return hn::BitCast(Tag(), hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(data)));
+#endif
+}
+
 /// For whole groups of `kVectors`. As in Fletcher's checksum, running sums stand in for a product
 /// at each word.
 template <size_t kVectors>
@@ -47,8 +59,7 @@ HWY_INLINE uint64_t sumOfVectors(uint64_t address, const std::byte* data, uint64
     auto all = hn::Zero(tag);
 #pragma GCC unroll 4
     for (size_t index = 0; index < kVectors; ++index) {
-      auto words = hn::Zero(tag);
-      hwy::CopyBytes<kVectorBytes>(data + at + (index * kVectorBytes), &words);
+      const auto words = loadWords(data + at + (index * kVectorBytes));
       sums[index] = hn::Add(sums[index], hn::Add(words, hn::ShiftRight<32>(words)));
       all = hn::Add(all, sums[index]);
     }
