@@ -5,30 +5,6 @@
 #include "vector/walk.h"
 
 namespace foothill::device {
-namespace {
-
-template <bool packs, size_t kBytes>
-void movePieces(std::byte* spread, std::span<const uint32_t> places, std::byte* packed) {
-#pragma GCC unroll 8
-  for (const uint32_t place : places) {
-    std::memcpy(packs ? packed : spread + place, packs ? spread + place : packed, kBytes);
-    packed += kBytes;
-  }
-}
-
-/// `pack` or `unpack` for an operand that has places of a common size. False for any other.
-template <bool packs>
-bool movePieces(const Access& operand, std::byte* packed) {
-  const std::span places = operand.footprint.places();
-  switch (operand.footprint.pieceBytes()) {
-    case 1: return movePieces<packs, 1>(operand.data, places, packed), true;
-    case 2: return movePieces<packs, 2>(operand.data, places, packed), true;
-    case 4: return movePieces<packs, 4>(operand.data, places, packed), true;
-    default: return false;
-  }
-}
-
-}  // namespace
 
 Footprint blocksOf(const Call& call, const VectorOperand& operand, uint64_t count) {
   RunList blocks(call, kBlocksPerRepeat);
@@ -56,8 +32,8 @@ Footprint footprintAt(const Call& call, const Access& offsets, uint32_t base, ui
 void gatherElements(const Call& call, const Access& target, const Access& source) {
   const bool isDirect = target.footprint.isContiguous() && !spansMeet(target, source);
   std::byte* const packed = isDirect ? target.data : call.scratch(source.footprint.bytes()).data();
-  if (!movePieces<true>(source, packed)) pack(source, packed, 0, source.footprint.bytes());
-  if (!isDirect && !movePieces<false>(target, packed)) unpack(target, packed);
+  pack(source, packed, 0, source.footprint.bytes());
+  if (!isDirect) unpack(target, packed);
 }
 
 }  // namespace foothill::device

@@ -177,21 +177,9 @@ class Call {
 };
 
 /// Copies `length` bytes of an operand's elements, after the first `skipped`, to `packed`.
-inline void pack(const Access& access, std::byte* packed, uint64_t skipped, uint64_t length) {
-  access.footprint.forEachRun(skipped, length, [&](uint64_t offset, uint64_t bytes) {
-    moveBytes(packed, access.data + offset, bytes);
-    packed += bytes;
-  });
-}
-
+void pack(const Access& access, std::byte* packed, uint64_t skipped, uint64_t length);
 /// The reverse of `pack`.
-inline void unpack(const Access& access, const std::byte* packed, uint64_t skipped,
-                   uint64_t length) {
-  access.footprint.forEachRun(skipped, length, [&](uint64_t offset, uint64_t bytes) {
-    moveBytes(access.data + offset, packed, bytes);
-    packed += bytes;
-  });
-}
+void unpack(const Access& access, const std::byte* packed, uint64_t skipped, uint64_t length);
 
 inline void unpack(const Access& access, const std::byte* packed) {
   unpack(access, packed, 0, access.footprint.bytes());

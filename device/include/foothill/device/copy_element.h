@@ -19,9 +19,12 @@ namespace foothill::device {
 /// `memmove`, with no call for a block or for such an element.
 [[gnu::always_inline]] inline void moveBytes(void* to, const void* from, size_t bytes) {
   if (bytes == 32) {
-    std::byte block[32];
-    std::memcpy(block, from, sizeof(block));
-    std::memcpy(to, block, sizeof(block));
+    // GCC would pass an array through the stack.
+    using Piece [[gnu::vector_size(16), gnu::aligned(1), gnu::may_alias]] = char;
+    const Piece low = static_cast<const Piece*>(from)[0];
+    const Piece high = static_cast<const Piece*>(from)[1];
+    static_cast<Piece*>(to)[0] = low;
+    static_cast<Piece*>(to)[1] = high;
   } else if (bytes == 4) {
     std::memmove(to, from, 4);
   } else if (bytes == 2) {
