@@ -35,7 +35,8 @@ function(foothill_add_part name)
   list(TRANSFORM arg_USES PREPEND foothill_)
   add_library(foothill_${name} OBJECT ${sources})
   target_include_directories(foothill_${name} PUBLIC include PRIVATE src)
-  target_compile_options(foothill_${name} PRIVATE -fno-semantic-interposition)
+  # At -O2 alone, GCC vectorises no loop whose length it does not know.
+  target_compile_options(foothill_${name} PRIVATE -fno-semantic-interposition -ftree-vectorize)
   target_link_libraries(foothill_${name} PUBLIC ${arg_USES}
                         PRIVATE fmt::fmt Threads::Threads ${arg_LIBRARIES})
   foothill_precompile(foothill_${name})
