@@ -7,6 +7,7 @@
 
 #include "foothill/device/convert.h"
 #include "foothill/device/simd/pairwise.h"
+#include "foothill/device/simd/transpose.h"
 #include "library/ordering.h"
 #include "library/row_call.h"
 #include "library/shape_checks.h"
@@ -52,13 +53,18 @@ void foldPairwise(const RowCall& call, const Lines& lines, ReduceType kind, Elem
   const size_t width = std::bit_ceil(lines.length);
   const Row padded = call.scratch<float>(alignUp(lines.count * width, kWordLanes));
   std::ranges::fill(padded, kNeutral[static_cast<size_t>(kind)]);
-  for (size_t line = 0; line < lines.count; ++line) {
-    for (size_t term = 0; term < lines.length; ++term) {
-      padded[(line * width) + term] = lines.at(line, term);
+  if (lines.termStep == 1) {
+    for (size_t line = 0; line < lines.count; ++line) {
+      std::copy_n(&lines.values[line * lines.lineStep], lines.length, &padded[line * width]);
     }
+  } else {
+    simd::transposeMatrix(lines.values.data(), padded.data(), width, lines.length, lines.count);
   }
-  std::byte* tree = call.scratch(padded.size_bytes()).data();
-  fromFloats(type, padded.data(), tree, padded.size());
+  auto* tree = reinterpret_cast<std::byte*>(padded.data());
+  if (type != ElementType::Float) {
+    tree = call.scratch(padded.size_bytes()).data();
+    fromFloats(type, padded.data(), tree, padded.size());
+  }
   const auto fold = simd::pairwiseLoops(type).fold[static_cast<size_t>(kind)];
   for (size_t left = width; left > 1; left /= 2) {
     fold(tree, tree, divideUp(lines.count * left, kWordLanes));

@@ -109,6 +109,19 @@ HWY_INLINE Doubles mendFarAngles(Doubles values, Doubles x, double (*exact)(doub
   return hn::LoadU(Tag(), mended);
 }
 
+/// To nearest even. Highway's own rounding differs between targets in the sign of a zero.
+HWY_INLINE Doubles nearest(Doubles x) {
+  const Doubles size = hn::Abs(x);
+  return hn::CopySign(hn::IfThenElse(size < all(0x1p52), size + all(0x1p52) - all(0x1p52), size),
+                      x);
+}
+
+HWY_INLINE Doubles oneIf(hn::Mask<Tag> mask) { return hn::IfThenElseZero(mask, all(1)); }
+
+HWY_INLINE Doubles floorOf(Doubles x) { return nearest(x) - oneIf(nearest(x) > x); }
+
+HWY_INLINE Doubles truncated(Doubles x) { return hn::CopySign(floorOf(hn::Abs(x)), x); }
+
 HWY_INLINE Doubles widen(const float* from) {
   return hn::PromoteTo(Tag(), hn::LoadU(NarrowTag(), from));
 }
@@ -123,24 +136,32 @@ HWY_INLINE void narrow(Doubles values, float* to) {
   hn::StoreU(floats, NarrowTag(), to);
 }
 
-HWY_INLINE Doubles valueOf(Curve curve, Doubles x, const float* gates, size_t at, Doubles beta) {
+HWY_INLINE Doubles valueOf(Curve curve, Doubles x, const float* gates, size_t at, Doubles scalar) {
   switch (curve) {
+    case Curve::Ceil: return hn::Neg(floorOf(hn::Neg(x)));
+    case Curve::ClampMax: return hn::IfThenElse(x > scalar, scalar, x);
+    case Curve::ClampMin: return hn::IfThenElse(x < scalar, scalar, x);
     case Curve::Cos: return mendFarAngles(sine(x, 0.5), x, std::cos);
     case Curve::Erf: return errorFunction(x);
     case Curve::FasterGelu: return damped(x, x * all(1.702));
+    case Curve::Floor: return floorOf(x);
+    case Curve::Frac: return x - truncated(x);
     case Curve::GatedGelu: return x * gelu(widen(gates + at));
-    case Curve::GatedSwish: return x * damped(widen(gates + at), widen(gates + at) * beta);
+    case Curve::GatedSwish: return x * damped(widen(gates + at), widen(gates + at) * scalar);
     case Curve::Gelu: return gelu(x);
+    case Curve::Round: return nearest(x);
     case Curve::Sigmoid: return damped(all(1), x);
+    case Curve::Sign: return oneIf(x > all(0)) - oneIf(x < all(0));
     case Curve::Sin: return mendFarAngles(sine(x, 0), x, std::sin);
-    case Curve::Swish: return damped(x, x * beta);
+    case Curve::Swish: return damped(x, x * scalar);
+    case Curve::Trunc: return truncated(x);
     default: return hyperbolicTangent(x);
   }
 }
 
-void evaluateOnTarget(Curve curve, float* values, const float* gates, double beta, size_t count) {
+void evaluateOnTarget(Curve curve, float* values, const float* gates, double scalar, size_t count) {
   for (size_t at = 0; at < count; at += hn::Lanes(Tag())) {
-    narrow(valueOf(curve, widen(values + at), gates, at, all(beta)), values + at);
+    narrow(valueOf(curve, widen(values + at), gates, at, all(scalar)), values + at);
   }
 }
 
@@ -153,8 +174,8 @@ namespace foothill::device::simd {
 
 HWY_EXPORT(evaluateOnTarget);
 
-void evaluate(Curve curve, float* values, const float* gates, double beta, size_t count) {
-  HWY_DYNAMIC_DISPATCH(evaluateOnTarget)(curve, values, gates, beta, count);
+void evaluate(Curve curve, float* values, const float* gates, double scalar, size_t count) {
+  HWY_DYNAMIC_DISPATCH(evaluateOnTarget)(curve, values, gates, scalar, count);
 }
 
 }  // namespace foothill::device::simd

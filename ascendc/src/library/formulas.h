@@ -10,8 +10,6 @@ namespace foothill::library::formula {
 
 inline double atMost(double x, double limit) { return x > limit ? limit : x; }
 inline double atLeast(double x, double limit) { return x < limit ? limit : x; }
-inline double fraction(double x) { return x - std::trunc(x); }
-inline double sign(double x) { return (x > 0 ? 1 : 0) - (x < 0 ? 1 : 0); }
 inline double gatedRelu(double x, double gate) { return x * atLeast(gate, 0); }
 
 /// std::lgamma writes a global, which cores on several threads must not.

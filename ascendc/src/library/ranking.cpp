@@ -29,7 +29,7 @@ struct IndexedFormat : RecordFormat {
 void copyFields(std::byte* target, uint64_t targetStride, const std::byte* source,
                 uint64_t sourceStride, uint64_t bytes, uint64_t count) {
   for (uint64_t i = 0; i < count; ++i) {
-    std::memcpy(target + (i * targetStride), source + (i * sourceStride), bytes);
+    copyElement(target + (i * targetStride), source + (i * sourceStride), bytes);
   }
 }
 

@@ -89,11 +89,13 @@ HWY_INLINE Floats wholeNumber(Floats x) {
 template <isa::RoundMode mode>
 void round(void* target, const void* source, size_t count, Grid grid) {
   const Floats step = splat(1 / grid.steps);
+  const bool scales = grid.smallestPower != 1 || grid.largestPower != 1;
   for (size_t at = 0; at < count; at += hn::Lanes(FloatTag())) {
     const Floats x = Elements<float>::load(static_cast<const float*>(source) + at);
     const Floats power = hn::Min(hn::Max(hn::And(x, infinity()), splat(grid.smallestPower)),
                                  splat(grid.largestPower));
-    const Floats whole = wholeNumber<mode>(hn::Mul(hn::Div(x, power), splat(grid.steps)));
+    const Floats whole =
+        wholeNumber<mode>(hn::Mul(scales ? hn::Div(x, power) : x, splat(grid.steps)));
     const Floats result = hn::CopySign(hn::Mul(hn::Mul(whole, step), power), x);
     Elements<float>::store(hn::Add(result, splat(grid.zero)), static_cast<float*>(target) + at);
   }

@@ -61,6 +61,24 @@ PlaceBounds addToAll(uint32_t* places, const uint32_t* offsets, size_t count, ui
   return bounds;
 }
 
+FewRanks countBefore(const FewRanks& ranks, size_t count) {
+  const hn::ScalableTag<int32_t> tag;
+  FewRanks places{};
+  for (size_t at = 0; at < count; at += hn::Lanes(tag)) {
+    const auto own = hn::LoadU(tag, &ranks[at]);
+    const auto positions = hn::Iota(tag, static_cast<int32_t>(at));
+    auto before = hn::Zero(tag);
+    for (size_t other = 0; other < count; ++other) {
+      // A mask is -1 as a vector.
+      const auto isEarlier = hn::Lt(hn::Set(tag, static_cast<int32_t>(other)), positions);
+      const auto toBeat = hn::Add(own, hn::VecFromMask(tag, isEarlier));
+      before = hn::Sub(before, hn::VecFromMask(tag, hn::Gt(hn::Set(tag, ranks[other]), toBeat)));
+    }
+    hn::StoreU(before, tag, &places[at]);
+  }
+  return places;
+}
+
 }  // namespace
 }  // namespace foothill::device::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -70,6 +88,7 @@ namespace foothill::device::simd {
 
 HWY_EXPORT(blend);
 HWY_EXPORT(addToAll);
+HWY_EXPORT(countBefore);
 
 void blendRows(std::byte* target, const std::byte* source, const MaskedRows& rows) {
   HWY_DYNAMIC_DISPATCH(blend)(target, source, rows);
@@ -77,6 +96,10 @@ void blendRows(std::byte* target, const std::byte* source, const MaskedRows& row
 
 PlaceBounds addBase(uint32_t* places, const uint32_t* offsets, size_t count, uint32_t base) {
   return HWY_DYNAMIC_DISPATCH(addToAll)(places, offsets, count, base);
+}
+
+FewRanks placesInOrder(const FewRanks& ranks, size_t count) {
+  return HWY_DYNAMIC_DISPATCH(countBefore)(ranks, count);
 }
 
 }  // namespace foothill::device::simd

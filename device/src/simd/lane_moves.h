@@ -1,6 +1,7 @@
-// Moves lanes as a mask or a table of offsets says.
+// Moves lanes as a mask or a table of offsets says, and finds their places in a sort.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -27,5 +28,11 @@ struct PlaceBounds {
 
 /// Each place is `base` plus its offset, and wraps round.
 PlaceBounds addBase(uint32_t* places, const uint32_t* offsets, size_t count, uint32_t base);
+
+using FewRanks = std::array<int32_t, 32>;
+
+/// The place of each of the first `count` ranks, from the greatest down and with equals in their
+/// order. None may be INT32_MIN. It counts those that come first, which takes no branch.
+FewRanks placesInOrder(const FewRanks& ranks, size_t count);
 
 }  // namespace foothill::device::simd

@@ -50,9 +50,9 @@ uint64_t checkedDistance(const Call& call, ElementType type, uint64_t distance) 
   return bits;
 }
 
-/// `compute(call, type, scalar, batch)` gives the lanes their values.
-template <class Compute>
-void run(const ElementwiseCall& request, Site at, Compute compute) {
+/// `prepare(call, type, scalar)` returns what gives the lanes of a batch their values.
+template <class Prepare>
+void run(const ElementwiseCall& request, Site at, Prepare prepare) {
   const Row& row = rowOf(request);
   const Call call(row.operation, at);
   const ElementType type = effectiveType(call, request);
@@ -68,7 +68,7 @@ void run(const ElementwiseCall& request, Site at, Compute compute) {
     const Scalar operand{type, scalar};
     call.issue(Pipe::V, Flow::InOrder, operands,
                row.form == ElementwiseForm::Scalar ? &operand : nullptr);
-    const auto computeBatch = [&](const LaneBatch& batch) { compute(call, type, scalar, batch); };
+    const auto computeBatch = prepare(call, type, scalar);
     if (WholeRepeats::suit(call, walk, operands, request.operands)) {
       return WholeRepeats(call, walk, operands, request.operands).map(computeBatch);
     }
@@ -202,11 +202,12 @@ void runElementwise(const ElementwiseCall& request, Site at) {
 
 [[gnu::noinline]] void runWithPrecision(const ElementwiseCall& request, Precision precision,
                                         Site at) {
-  run(request, at,
-      [&](const Call& call, ElementType type, uint64_t scalar, const LaneBatch& batch) {
-        Arithmetic(call, request.opcode, type, precision)
-            .run(batch.target, batch.sources[0], batch.sources[1], scalar, batch.count);
-      });
+  run(request, at, [&](const Call& call, ElementType type, uint64_t scalar) {
+    const Arithmetic arithmetic(call, request.opcode, type, precision);
+    return [=](const LaneBatch& batch) {
+      arithmetic.run(batch.target, batch.sources[0], batch.sources[1], scalar, batch.count);
+    };
+  });
 }
 
 void runRoundingShift(const ElementwiseCall& request, Site at) {
@@ -214,19 +215,20 @@ void runRoundingShift(const ElementwiseCall& request, Site at) {
     runElementwise(request, at);
     return;
   }
-  run(request, at,
-      [&](const Call& call, ElementType type, uint64_t scalar, const LaneBatch& batch) {
-        const size_t bytes = batch.count * bitsOf(type) / 8;
-        if (!call.family().shiftCanRound && batch.first == 0) {
-          call.report(Kind::UnsupportedOnSoc, "cannot round on {}", call.core().chip().name);
-        }
-        // With one bit left to go, x - (x >> 1) is half of x, rounded up.
-        const simd::ElementwiseKernel shift = simd::findElementwise(ShiftRight, type);
-        std::byte* twice = call.scratch(bytes).data();
-        shift.run(twice, batch.sources[0], nullptr, scalar - 1, bytes);
-        shift.run(batch.target, twice, nullptr, 1, bytes);
-        simd::findElementwise(Sub, type).run(batch.target, twice, batch.target, 0, bytes);
-      });
+  run(request, at, [](const Call& call, ElementType type, uint64_t scalar) {
+    if (!call.family().shiftCanRound) {
+      call.report(Kind::UnsupportedOnSoc, "cannot round on {}", call.core().chip().name);
+    }
+    return [&call, type, scalar](const LaneBatch& batch) {
+      const size_t bytes = batch.count * bitsOf(type) / 8;
+      // With one bit left to go, x - (x >> 1) is half of x, rounded up.
+      const simd::ElementwiseKernel shift = simd::findElementwise(ShiftRight, type);
+      std::byte* twice = call.scratch(bytes).data();
+      shift.run(twice, batch.sources[0], nullptr, scalar - 1, bytes);
+      shift.run(batch.target, twice, nullptr, 1, bytes);
+      simd::findElementwise(Sub, type).run(batch.target, twice, batch.target, 0, bytes);
+    };
+  });
 }
 
 }  // namespace foothill::isa

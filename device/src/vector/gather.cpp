@@ -78,6 +78,18 @@ Sweep sweepOf(const Call& call, const GatherMaskCall& request) {
   return {perRepeat, perRepeat * request.lanes.repeats};
 }
 
+template <class Visit>
+void forEachSetBit(const uint8_t* bits, uint64_t count, Visit visit) {
+  for (uint64_t first = 0; first < count; first += 64) {
+    const uint64_t width = std::min<uint64_t>(count - first, 64);
+    uint64_t word = 0;
+    std::memcpy(&word, bits + (first / 8), divideUp(width, 8));
+    for (word &= UINT64_MAX >> (64 - width); word != 0; word &= word - 1) {
+      visit(first + std::countr_zero(word));
+    }
+  }
+}
+
 /// The source elements whose bits are set. `bits` has a row for each repeat, unless all use one.
 Footprint chosenElements(const Call& call, const GatherMaskCall& request, Sweep sweep,
                          const uint8_t* bits, uint64_t bitsStride) {
@@ -86,17 +98,31 @@ Footprint chosenElements(const Call& call, const GatherMaskCall& request, Sweep 
   const uint64_t repeatStride = uint64_t{request.src.repeatStride} * kBlockBytes;
   const bool rowsAlike = bitsStride == 0 && sweep.total % sweep.perRepeat == 0;
   const uint64_t listed = rowsAlike ? sweep.perRepeat : sweep.total;
-  RunList runs(call, listed);
-  for (uint64_t repeat = 0; repeat * sweep.perRepeat < listed; ++repeat) {
-    const uint64_t lanes = std::min(sweep.perRepeat, listed - (repeat * sweep.perRepeat));
-    for (uint64_t lane = 0; lane < lanes; ++lane) {
-      if (((bits[(repeat * bitsStride) + (lane / 8)] >> (lane % 8)) & 1) == 0) continue;
-      const uint64_t byte = lane * size;
-      runs.add((repeat * repeatStride) + (byte / kBlockBytes * blockStride) + (byte % kBlockBytes),
-               size);
+  const auto forEachChosen = [&](auto visit) {
+    for (uint64_t repeat = 0; repeat * sweep.perRepeat < listed; ++repeat) {
+      const uint64_t lanes = std::min(sweep.perRepeat, listed - (repeat * sweep.perRepeat));
+      forEachSetBit(bits + (repeat * bitsStride), lanes, [&](uint64_t lane) {
+        const uint64_t byte = lane * size;
+        visit((repeat * repeatStride) + (byte / kBlockBytes * blockStride) + (byte % kBlockBytes));
+      });
     }
+  };
+  if (rowsAlike && listed < sweep.total) {
+    RunList runs(call, listed);
+    forEachChosen([&](uint64_t offset) { runs.add(offset, size); });
+    return runs.repeated(repeatStride, runs.bytes() * (sweep.total / listed));
   }
-  return runs.repeated(repeatStride, runs.bytes() * (sweep.total / listed));
+  const std::span places = call.scratch<uint32_t>(listed);
+  size_t count = 0;
+  uint64_t highest = 0;
+  forEachChosen([&](uint64_t offset) {
+    places[count++] = static_cast<uint32_t>(offset);
+    highest = std::max(highest, offset);
+  });
+  // A place that does not fit 32 bits is out of bounds all the same.
+  return count == 0 ? Footprint()
+                    : Footprint::scattered(places.first(count), size,
+                                           std::min<uint64_t>(highest, UINT32_MAX));
 }
 
 const uint8_t* fixedPattern(const Call& call, uint32_t number, uint64_t bytes) {

@@ -133,6 +133,11 @@ void computeGroups(const Call& call, const Walk& walk, const ReduceCall& request
   const ReduceOrder order = findsExtreme ? request.order : ORDER_ONLY_VALUE;
   if (findsExtreme) reduction.findExtreme(values);
 
+  const bool isEveryLaneActive = walk.elements() == walk.repeats() * walk.lanesPerRepeat();
+  if (isEveryLaneActive && order == ORDER_ONLY_VALUE && !widens(request)) {
+    return unpack(target, std::as_bytes(values).data());
+  }
+
   const uint32_t size = target.elementBits / 8;
   std::byte* const packed = call.scratch((layout.results * size) + sizeof(uint64_t)).data();
   for (uint64_t at = 0, repeat = 0; at < layout.results; ++repeat) {

@@ -87,6 +87,17 @@ class Reduction {
   /// The first active lane of a repeat that holds its result.
   uint32_t laneOf(uint64_t repeat, T result) const {
     const std::span<const T> lanes = lanesOf(repeat);
+    if constexpr (!kIsInteger) {
+      // A NaN equals nothing, and in saturation mode other values may have become the result.
+      if (!std::isnan(static_cast<float>(result)) && !walk_.saturatesReals()) {
+        uint64_t equal[2] = {};
+        simd::pairwiseLoops(kType).compare(equal, std::as_bytes(lanes).data(), nullptr,
+                                           isa::scalarBits(result), {.equal = true},
+                                           kLanes / kWordLanes);
+        const LaneBits found = ((LaneBits{equal[1]} << 64) | equal[0]) & walk_.mask();
+        return found == 0 ? 0 : trailingOnes(~found);
+      }
+    }
     for (uint32_t lane = 0; lane < kLanes; ++lane) {
       T value = lanes[lane];
       walk_.saturate(kType, &value, 1);

@@ -33,7 +33,7 @@ std::byte* merge(const RecordFormat& format, std::span<List> lists, bool stopsAt
     const auto best = std::ranges::max_element(ranks);
     if (*best == 0) return target;
     List& list = lists[best - ranks.begin()];
-    target = std::copy_n(list.next, format.bytes, target);
+    target = format.copy(target, list.next);
     list = {list.next + format.bytes, list.left - 1};
     *best = rankOf(list);
     if (list.left == 0 && stopsAtFirstEnd) return target;
@@ -76,7 +76,7 @@ void sortScores(ElementType type, const LocalAddress& dst, const LocalAddress& s
   std::ranges::fill(records, std::byte{});
   for (uint64_t index = 0; index < count; ++index) {
     std::byte* record = &records[index * format.bytes];
-    std::memcpy(record, operands[1].data + (index * format.scoreBytes), format.scoreBytes);
+    copyElement(record, operands[1].data + (index * format.scoreBytes), format.scoreBytes);
     std::memcpy(record + sizeof(uint32_t), operands[2].data + (index * sizeof(uint32_t)),
                 sizeof(uint32_t));
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "foothill/device/simd/transpose.h"
 #include "foothill/device/vector/overlap.h"
 #include "vector/walk.h"
 
@@ -22,11 +23,8 @@ struct AddressRegisters : CoreState {
 
 template <class T>
 void transposeAs(std::byte* target, const std::byte* source, uint64_t rows, uint64_t columns) {
-  auto* out = reinterpret_cast<T*>(target);
-  const auto* in = reinterpret_cast<const T*>(source);
-  for (uint64_t column = 0; column < columns; ++column) {
-    for (uint64_t row = 0; row < rows; ++row) *out++ = in[(row * columns) + column];
-  }
+  simd::transposeMatrix(reinterpret_cast<const T*>(source), reinterpret_cast<T*>(target), rows,
+                        rows, columns);
 }
 
 void transpose(ElementType type, std::byte* target, const std::byte* source, uint64_t rows,
@@ -72,15 +70,19 @@ void transposeListed(const Call& call, BlockTranspose request, const LocalAddres
     }
   }
 
+  const auto rowOf = [&](const Access& operand, int64_t repeat) {
+    const Footprint& rows = operand.footprint;
+    return operand.data + (repeat * (rows.isContiguous() ? rowBytes : rows.stride()));
+  };
   alignas(kBlockBytes) std::byte before[kListedBlocks * kBlockBytes];
   alignas(kBlockBytes) std::byte after[kListedBlocks * kBlockBytes];
   for (int64_t repeat = 0; repeat < request.repeats; ++repeat) {
     for (size_t row = 0; row < kListedBlocks; ++row) {
-      pack(sources[row], before + (row * rowBytes), repeat * rowBytes, rowBytes);
+      moveBytes(before + (row * rowBytes), rowOf(sources[row], repeat), rowBytes);
     }
     transpose(request.type, after, before, kListedBlocks, rowBytes / size);
     for (size_t row = 0; row < kListedBlocks; ++row) {
-      unpack(targets[row], after + (row * rowBytes), repeat * rowBytes, rowBytes);
+      moveBytes(rowOf(targets[row], repeat), after + (row * rowBytes), rowBytes);
     }
   }
 }

@@ -14,11 +14,6 @@ LaneBits firstLanes(uint64_t count) {
 uint64_t lowWord(LaneBits bits) { return static_cast<uint64_t>(bits); }
 uint64_t highWord(LaneBits bits) { return static_cast<uint64_t>(bits >> 64); }
 
-uint32_t trailingOnes(LaneBits bits) {
-  const int low = std::countr_one(lowWord(bits));
-  return low < 64 ? low : 64 + std::countr_one(highWord(bits));
-}
-
 [[gnu::cold]] void warnOfInheritedMask(const Call& call) {
   // A device function may count on its caller.
   if (call.core().info().entry == Entry::Direct) return;

@@ -1,6 +1,7 @@
 // Masks, repeats and strides, for every vector instruction.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "foothill/device/call.h"
@@ -15,6 +16,11 @@ using isa::Lanes;
 using isa::VectorOperand;
 
 inline constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
+
+inline uint32_t trailingOnes(LaneBits bits) {
+  const int low = std::countr_one(static_cast<uint64_t>(bits));
+  return low < 64 ? low : 64 + std::countr_one(static_cast<uint64_t>(bits >> 64));
+}
 
 enum class Stepping : uint8_t {
   Usual,
@@ -44,16 +50,22 @@ class Walk {
   VectorRegisters& registers() const { return registers_; }
 
   bool wrapsCasts() const { return !control_.saturatesCasts(); }
+  bool saturatesReals() const { return control_.saturatesReals(); }
   /// Applies the saturation mode to results that have just been computed.
   void saturate(ElementType type, void* elements, size_t count) const {
-    if (control_.saturatesReals()) saturateReals(type, elements, count);
+    if (saturatesReals()) saturateReals(type, elements, count);
   }
 
   /// Calls `visit(element, position)` for each active lane, where `position` counts all lanes.
   template <class Visit>
   void forEachLane(Visit&& visit) const {
-    for (uint64_t element = 0, position = 0; element < elements_; ++position) {
-      if (isDense() || isActive(position)) visit(element++, position);
+    const uint64_t count = elements_;
+    if (isDense()) {
+      for (uint64_t element = 0; element < count; ++element) visit(element, element);
+      return;
+    }
+    for (uint64_t element = 0, position = 0; element < count; ++position) {
+      if (isActive(position)) visit(element++, position);
     }
   }
   bool isActive(uint64_t position) const {

@@ -33,7 +33,7 @@ bool WholeRepeats::check(const Call& call, const Walk& walk, std::span<const Acc
   }
   const uint64_t rowBytes = rowBytesOf(walk.mask(), target.elementBits / 8);
   const uint64_t lastRepeat = walk.repeats() - 1;
-  bool hasGaps = false;
+  int gapped = 0;
   for (size_t index = 0; index < operands.size(); ++index) {
     const Access& operand = operands[index];
     const uint64_t stride = strideOf(strides[index]);
@@ -43,9 +43,10 @@ bool WholeRepeats::check(const Call& call, const Walk& walk, std::span<const Acc
         end > call.core().chip().capacity(Space::Ub)) {
       return false;
     }
-    hasGaps |= !operand.footprint.isContiguous();
+    gapped += operand.footprint.isContiguous() ? 0 : 1;
   }
-  return hasGaps;
+  // To pack the whole repeats of one operand is quicker.
+  return gapped > (walk.isDense() ? 1 : 0);
 }
 
 WholeRepeats::WholeRepeats(const Call& call, const Walk& walk, std::span<const Access> operands,

@@ -57,4 +57,18 @@ template <class T>
   }
 }
 
+/// The same for any extents. The source's rows follow each other, and `toStride` is in elements.
+template <class T>
+void transposeMatrix(const T* from, T* to, size_t toStride, size_t rows, size_t columns) {
+  constexpr size_t kSide = VectorSquare<T>::kSide;
+  const size_t wholeRows = rows / kSide * kSide;
+  const size_t wholeColumns = columns / kSide * kSide;
+  transpose<T>(from, columns * sizeof(T), to, toStride * sizeof(T), wholeRows, wholeColumns);
+  for (size_t column = 0; column < columns; ++column) {
+    for (size_t row = column < wholeColumns ? wholeRows : 0; row < rows; ++row) {
+      to[(column * toStride) + row] = from[(row * columns) + column];
+    }
+  }
+}
+
 }  // namespace foothill::device::simd

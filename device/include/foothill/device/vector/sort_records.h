@@ -1,12 +1,9 @@
 // The records that the sorting instructions work on.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <functional>
-#include <span>
 
 #include "foothill/device/call.h"
 #include "foothill/isa/sort.h"
@@ -27,9 +24,16 @@ struct RecordFormat {
   /// A positive integer that orders as the score does. A NaN lies beyond the infinity of its sign.
   uint64_t rankOf(const std::byte* record) const {
     uint32_t bits = 0;
-    std::memcpy(&bits, record + scoreOffset, scoreBytes);
+    copyElement(&bits, record + scoreOffset, scoreBytes);
     const uint64_t sign = uint64_t{1} << ((8 * scoreBytes) - 1);
     return (bits & sign) != 0 ? (2 * sign) - bits : sign + bits;
+  }
+
+  /// Returns the end of the copy.
+  std::byte* copy(std::byte* target, const std::byte* record) const {
+    bytes == sizeof(uint64_t) ? std::memcpy(target, record, sizeof(uint64_t))
+                              : std::memcpy(target, record, bytes);
+    return target + bytes;
   }
 
   Role role(const char* name, AccessKind kind, uint16_t alignment = 0) const {
@@ -48,18 +52,7 @@ constexpr uint64_t sortKey(uint64_t rank, uint64_t position) {
 constexpr uint64_t positionOf(uint64_t key) { return ~key & 0xFFFF; }
 
 /// Sorts each group of `size` records on its own. `target` must be apart from `source`.
-inline void sortGroups(const Call& call, const RecordFormat& format, std::byte* target,
-                       const std::byte* source, uint64_t groups, uint64_t size) {
-  const std::span<uint64_t> keys = call.scratch<uint64_t>(size);
-  for (; groups > 0; --groups, source += size * format.bytes) {
-    for (uint64_t at = 0; at < size; ++at) {
-      keys[at] = sortKey(format.rankOf(source + (at * format.bytes)), at);
-    }
-    std::ranges::sort(keys, std::greater());
-    for (const uint64_t key : keys) {
-      target = std::copy_n(source + (positionOf(key) * format.bytes), format.bytes, target);
-    }
-  }
-}
+void sortGroups(const Call& call, const RecordFormat& format, std::byte* target,
+                const std::byte* source, uint64_t groups, uint64_t size);
 
 }  // namespace foothill::device
