@@ -5,13 +5,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { kAddCount = 1 << 24, kSumCount = 1 << 20, kBlockThreads = 512 };
+#include "require.h"
 
-static void require(int holds, const char* what) {
-  if (holds) return;
-  fprintf(stderr, "failed: %s\n", what);
-  exit(1);
-}
+enum { kAddCount = 1 << 24, kSumCount = 1 << 20, kBlockThreads = 512 };
 
 static double now(void) {
   struct timespec time;

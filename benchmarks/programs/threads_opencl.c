@@ -1,10 +1,9 @@
 // usage: threads_opencl add|sum [RUNS]
 // Runs the kernel, checks its result, and prints the seconds of its last run. threads.asc is its
 // twin. PoCL compiles a kernel during its first run.
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <string.h>
 
+#include "opencl_kernel.h"
 #include "thread_work.h"
 
 static const char* source =
@@ -23,9 +22,6 @@ static const char* source =
     "  if (t == 0) z[get_group_id(0)] = tile[0];\n"
     "}\n";
 
-// An object that could not be made fails the next call that takes it.
-#define CALL(call) require((call) == CL_SUCCESS, #call)
-
 int main(int argc, char** argv) {
   const int adds = strcmp(argv[1], "add") == 0;
   const size_t count = adds ? kAddCount : kSumCount;
@@ -34,34 +30,22 @@ int main(int argc, char** argv) {
   char options[32];
   snprintf(options, sizeof options, "-DTHREADS=%d", kBlockThreads);
 
-  cl_platform_id platform;
-  cl_device_id device;
-  CALL(clGetPlatformIDs(1, &platform, NULL));
-  CALL(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
-  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  CALL(clBuildProgram(program, 1, &device, options, NULL, NULL));
-  cl_kernel kernel = clCreateKernel(program, argv[1], NULL);
+  const OpenClKernel cl = openKernel(source, options, argv[1], bytes);
   float* host = makeInput(count);
-  cl_mem buffers[3];
-  for (cl_uint index = 0; index < 3; ++index) {
-    buffers[index] = clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, NULL, NULL);
-    CALL(clSetKernelArg(kernel, index, sizeof(cl_mem), &buffers[index]));
-  }
   for (int input = 0; input < 2; ++input) {
-    CALL(clEnqueueWriteBuffer(queue, buffers[input], CL_TRUE, 0, bytes, host, 0, NULL, NULL));
+    CALL(clEnqueueWriteBuffer(cl.queue, cl.buffers[input], CL_TRUE, 0, bytes, host, 0, NULL, NULL));
   }
 
   double seconds = 0;
   for (int runs = argc > 2 ? atoi(argv[2]) : 1; runs > 0; --runs) {
     const double start = now();
-    CALL(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, &group, 0, NULL, NULL));
-    CALL(clFinish(queue));
+    CALL(clEnqueueNDRangeKernel(cl.queue, cl.kernel, 1, NULL, &count, &group, 0, NULL, NULL));
+    CALL(clFinish(cl.queue));
     seconds = now() - start;
   }
   const size_t resultBytes = adds ? bytes : bytes / kBlockThreads;
-  CALL(clEnqueueReadBuffer(queue, buffers[2], CL_TRUE, 0, resultBytes, host, 0, NULL, NULL));
+  CALL(clEnqueueReadBuffer(cl.queue, cl.buffers[2], CL_TRUE, 0, resultBytes, host, 0, NULL, NULL));
   checkResult(host, count, adds);
   printf("%g\n", seconds);
+  closeKernel(&cl);
 }
