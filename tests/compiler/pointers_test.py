@@ -1,29 +1,13 @@
 """Accesses through raw pointers get the findings that the tensors' accessors get."""
 
-import re
 import subprocess
 from pathlib import Path
 
 import pytest
+from marked_findings import MarkedCases
 
 SOURCE = Path(__file__).parent / "pointers.asc"
-FINDING = re.compile(
-    r"pointers\.asc:(\d+)(?::\d+)?: (?:error|warning): .*\[([a-z-]+)\]$", re.MULTILINE
-)
-
-
-def read_cases():
-    """A case's name, and the kinds that its lines are marked with."""
-    cases = {}
-    for number, line in enumerate(SOURCE.read_text().splitlines(), 1):
-        if start := re.match(r"CASE\((\w+)", line):
-            expected = cases[start[1]] = set()
-        if mark := re.search(r"// <- ([a-z-]+)$", line):
-            expected.add((str(number), mark[1]))
-    return cases
-
-
-CASES = read_cases()
+CASES = MarkedCases(SOURCE)
 
 
 @pytest.fixture(scope="module", params=["-O0", "-O2"])
@@ -33,13 +17,11 @@ def program(request, tmp_path_factory, prefix_env):
     return path
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", CASES.marks)
 def test_findings_are_those_that_are_marked(run, env, program, case):
     for fast_paths in ("on", "off"):
         env["FOOTHILL_FAST_PATHS"] = fast_paths
-        output = run(program, case, check=False).stdout
-        assert set(FINDING.findall(output)) == CASES[case], output
-        assert f"ran {case}" in output
+        CASES.check(run, program, case)
 
 
 def test_the_cure_says_that_automatic_synchronisation_does_not_help(run, program):

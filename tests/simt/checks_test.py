@@ -2,32 +2,16 @@
 
 import re
 import subprocess
-from collections import defaultdict
 from pathlib import Path
 
 import pytest
 from manual import blocks
+from marked_findings import MarkedCases
 
 SOURCE = Path(__file__).parent / "checks.asc"
 REPOSITORY = Path(__file__).parents[2]
-FINDING = re.compile(
-    r"^(?:.*checks\.asc:(\d+))?.*(?:error|warning): .*\[([a-z-]+)\]$", re.MULTILINE
-)
 BARRIER = "asc_syncthreads();"
-
-
-def read_cases():
-    """A case's name, and the kinds that its lines, or a helper's, are marked with."""
-    cases = defaultdict(set)
-    for number, line in enumerate(SOURCE.read_text().splitlines(), 1):
-        if start := re.match(r"(?:CASE|KERNEL)\((\w+)", line):
-            latest = cases[start[1]]
-        if mark := re.search(r"// <- ([a-z-]+)(?: in (\w+))?$", line):
-            (cases[mark[2]] if mark[2] else latest).add((str(number), mark[1]))
-    return cases
-
-
-CASES = read_cases()
+CASES = MarkedCases(SOURCE)
 
 
 @pytest.fixture(scope="module", params=["-O0", "-O2"])
@@ -38,13 +22,11 @@ def program(request, tmp_path_factory, prefix_env):
     return path
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", CASES.marks)
 def test_findings_are_those_that_are_marked(run, env, program, case):
     for threads in ("1", "2"):
         env["FOOTHILL_THREADS"] = threads
-        output = run(program, case, check=False).stdout
-        assert set(FINDING.findall(output)) == CASES[case], output
-        assert f"ran {case}" in output
+        CASES.check(run, program, case)
 
 
 def test_a_race_names_both_lines_both_threads_and_the_cure(run, program):
@@ -102,7 +84,7 @@ def test_waiting_needs_no_checker(run, env, program, case):
     env["FOOTHILL_CHECK"] = "off"
     output = run(program, case).stdout
     assert f"ran {case}" in output
-    assert not FINDING.search(output)
+    assert not CASES.finding.search(output)
 
 
 @pytest.mark.parametrize(
