@@ -45,6 +45,9 @@ class IrregularProblem {
   std::vector<float> expected() const {
     uint32_t state = 1;
     if (loop_ == HalfUndefined) return {inputAt(0) + 2};
+    if (loop_ == BroadcastBlocks) return {inputAt(0) * inputAt(0)};
+    if (loop_ == RowMaxima || loop_ == SortedGroups) return {inputAt(2)};
+    if (loop_ == Compaction) return {inputAt(0)};
     if (loop_ == TableLookup) return {inputAt(nextRandom(state) % kIrregularTile)};
     if (loop_ != PaddedRows && loop_ != Histogram && loop_ != Scatter) return {2 * inputAt(0)};
     std::vector<float> y(loop_ == PaddedRows ? 2000 : kHistogramBins);
@@ -82,6 +85,10 @@ void irregularAgainstPlain(benchmark::State& state, Irregular loop) {
 }
 BENCHMARK_CAPTURE(irregularAgainstPlain, alternateMask, AlternateMask)->Iterations(3);
 BENCHMARK_CAPTURE(irregularAgainstPlain, tableLookup, TableLookup)->Iterations(3);
+BENCHMARK_CAPTURE(irregularAgainstPlain, broadcastBlocks, BroadcastBlocks)->Iterations(3);
+BENCHMARK_CAPTURE(irregularAgainstPlain, rowMaxima, RowMaxima)->Iterations(3);
+BENCHMARK_CAPTURE(irregularAgainstPlain, compaction, Compaction)->Iterations(3);
+BENCHMARK_CAPTURE(irregularAgainstPlain, sortedGroups, SortedGroups)->Iterations(3);
 
 /// A line of /proc/self/status.
 double megabytesOf(const std::string& field) {

@@ -30,6 +30,10 @@ class Loops {
     for (uint32_t at = 0; loop == TableLookup && at < kTile; ++at) {
       offsets_.SetValue(at, random() % kTile * 4);
     }
+    for (uint32_t at = 0; (loop == Compaction || loop == SortedGroups) && at < kTile / 2; ++at) {
+      offsets_.SetValue(at, (random() << 16) ^ (random() | 1));
+    }
+    uint64_t kept = 0;
     for (uint32_t round = 0; round < rounds; ++round) {
       switch (loop) {
         case PlainAdd: Add(c_, a_, b_, kTile); break;
@@ -38,6 +42,10 @@ class Loops {
         case HalfUndefined: Adds(b_, c_, 1.0F, kTile); break;
         case PaddedRows: mapPaddedRows(round * 2048 % kIrregularElements); break;
         case TableLookup: Gather(c_, a_, offsets_, 0, kTile); break;
+        case BroadcastBlocks: Mul(c_, a_, b_, 64, kRepeats, {1, 1, 0, 8, 8, 1}); break;
+        case RowMaxima: WholeReduceMax(c_, a_, 64, kRepeats, 1, 1, 8); break;
+        case Compaction: GatherMask(c_, a_, offsets_, true, kTile, {1, 1, 8, 8}, kept); break;
+        case SortedGroups: Sort32(c_, a_, offsets_, kRepeats); break;
         case Histogram: addToBin(round % kIrregularElements); break;
         case Scatter: y_.SetValue(random() % kIrregularElements, 1.0F); break;
       }

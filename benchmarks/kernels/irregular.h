@@ -4,14 +4,18 @@
 #include <cstdint>
 
 enum class Irregular : uint8_t {
-  PlainAdd,       ///< the regular one, to compare with: an Add of 8,192 floats by count
-  AlternateMask,  ///< the same of every second lane
-  ChangingMask,   ///< an Add of 8 repeats, with a new mask, stride and target in each round
-  HalfUndefined,  ///< an Adds of 8,192 floats, of which every second one is undefined
-  PaddedRows,     ///< 400 rows of 5 floats go through DataCopyPad, Exp and Mul, with their filler
-  TableLookup,    ///< a Gather of 8,192 floats from random places
-  Histogram,      ///< adds an element of `x` to a random one of 4,096 bins in `y`
-  Scatter,        ///< sets a random element of `y` to one
+  PlainAdd,         ///< the regular one, to compare with: an Add of 8,192 floats by count
+  AlternateMask,    ///< the same of every second lane
+  ChangingMask,     ///< an Add of 8 repeats, with a new mask, stride and target in each round
+  HalfUndefined,    ///< an Adds of 8,192 floats, of which every second one is undefined
+  PaddedRows,       ///< 400 rows of 5 floats go through DataCopyPad, Exp and Mul, with their filler
+  TableLookup,      ///< a Gather of 8,192 floats from random places
+  BroadcastBlocks,  ///< a Mul of 8,192 floats, of which each repeat takes one block as its factors
+  RowMaxima,        ///< a WholeReduceMax of 8,192 floats, with indices
+  Compaction,       ///< a GatherMask of 8,192 floats by random bits
+  SortedGroups,     ///< a Sort32 of 4,096 floats
+  Histogram,        ///< adds an element of `x` to a random one of 4,096 bins in `y`
+  Scatter,          ///< sets a random element of `y` to one
 };
 
 constexpr uint32_t kIrregularElements = 16 << 20;

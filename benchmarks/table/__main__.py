@@ -61,6 +61,10 @@ ROWS = [
         for work, name, limit in (
             ("`Add` with an alternating mask", "alternateMask", 4),
             ("Table look-up by `Gather`", "tableLookup", 10),
+            ("`Mul` by broadcast blocks", "broadcastBlocks", None),
+            ("`WholeReduceMax`", "rowMaxima", None),
+            ("`GatherMask` by random bits", "compaction", None),
+            ("`Sort32`", "sortedGroups", None),
         )
     ),
     Row("`SoftMax` of 4096 x 4096 floats", "numpy", 1, against_numpy.softmax),
