@@ -200,6 +200,29 @@ TEST(MathLibrary, SinesStayAccurateNearTheirZeros) {
   });
 }
 
+TEST(MathLibrary, RoundingToZeroKeepsTheSign) {
+  forEachSimdTarget([] {
+    runKernel([] {
+      const LocalTensor<float> src = slotWith<float>(1, {-0.0, 0, -0.25, 0.25, -0.5, 0.5, -1, 1});
+      const auto expectBitsOf = [&](float (*exact)(float)) {
+        for (uint32_t i = 0; i < 8; ++i) {
+          EXPECT_EQ(isa::scalarBits(elementsOf(slot<float>(0))[i]),
+                    isa::scalarBits(exact(elementsOf(src)[i])))
+              << i;
+        }
+      };
+      Floor(slot<float>(0), src, scratchOf(256), 8);
+      expectBitsOf(floorf);
+      Ceil(slot<float>(0), src, scratchOf(256), 8);
+      expectBitsOf(ceilf);
+      Trunc(slot<float>(0), src, scratchOf(256), 8);
+      expectBitsOf(truncf);
+      Round(slot<float>(0), src, scratchOf(256), 8);
+      expectBitsOf(rintf);
+    });
+  });
+}
+
 TEST(MathLibrary, TakesItsOtherElementTypes) {
   runKernel([] {
     Xor(slot<int16_t>(0), slotWith<int16_t>(1, {3, -1, 0x1234}),
