@@ -5,48 +5,15 @@
 #include "foothill/device/control.h"
 #include "foothill/device/convert.h"
 #include "simd/plain_loops.h"
+#include "simd/subnormals.h"
 
 namespace foothill::device {
 namespace {
 
 using isa::Elementwise;
 using isa::Precision;
-
-template <class Bits, int fractionBits>
-struct Subnormals {
-  static constexpr Bits kSign = Bits{1} << ((8 * sizeof(Bits)) - 1);
-
-  static bool isOne(Bits bits) {
-    return static_cast<Bits>((bits & ~kSign) - 1) < (Bits{1} << fractionBits) - 1;
-  }
-  static bool areAmong(const std::byte* elements, size_t count) {
-    Bits found = 0;
-    for (size_t at = 0; at < count; ++at) {
-      Bits bits;
-      std::memcpy(&bits, elements + (at * sizeof(Bits)), sizeof(Bits));
-      found |= isOne(bits) ? 1 : 0;
-    }
-    return found != 0;
-  }
-  static void flush(std::byte* target, const std::byte* source, size_t count) {
-    for (size_t at = 0; at < count * sizeof(Bits); at += sizeof(Bits)) {
-      Bits bits;
-      std::memcpy(&bits, source + at, sizeof(Bits));
-      if (isOne(bits)) bits &= kSign;
-      std::memcpy(target + at, &bits, sizeof(Bits));
-    }
-  }
-};
-using OfHalf = Subnormals<uint16_t, 10>;
-using OfFloat = Subnormals<uint32_t, 23>;
-
-bool hasSubnormals(ElementType type, const std::byte* elements, size_t count) {
-  return (type == ElementType::Half ? OfHalf::areAmong : OfFloat::areAmong)(elements, count);
-}
-
-void flushSubnormals(ElementType type, std::byte* target, const std::byte* source, size_t count) {
-  (type == ElementType::Half ? OfHalf::flush : OfFloat::flush)(target, source, count);
-}
+using simd::flushSubnormals;
+using simd::hasSubnormals;
 
 /// The fast way to a root goes through a reciprocal, and takes a larger number for zero.
 const std::byte* withinFastRange(const Call& call, const std::byte* source, size_t count) {
