@@ -7,7 +7,7 @@ namespace {
 
 using device::MatrixAxis;
 
-/// A matrix in a random one of four layouts, with gaps that must stay as they are.
+/// A matrix in a random one of five layouts, with gaps that must stay as they are.
 struct LaidOut {
   LaidOut(const Matrix& values, Random& random) : type(values.type) {
     const size_t tall = ((values.rows + 15) / 16 * 16) + (16 * random.below(2));
@@ -16,8 +16,9 @@ struct LaidOut {
         {MatrixAxis::linear(wide + 2), MatrixAxis::linear(1)},
         {MatrixAxis::linear(1), MatrixAxis::linear(tall + 2)},
         {MatrixAxis::linear(8), MatrixAxis::blocked(8, 1, tall * 8)},
-        {MatrixAxis::blocked(16, 1, wide * 16), MatrixAxis::linear(16)}};
-    std::tie(rows, columns) = layouts[random.below(4)];
+        {MatrixAxis::blocked(16, 1, wide * 16), MatrixAxis::linear(16)},
+        {MatrixAxis::linear(16), MatrixAxis::blocked(16, 1, tall * 16)}};
+    std::tie(rows, columns) = layouts[random.below(std::size(layouts))];
     bytes.resize((tall + 2) * (wide + 2) * 4);
     put(values);
   }
@@ -74,6 +75,51 @@ TEST(MatrixProduct, AddsProductsInOrderInEveryLayout) {
     checkProduct(types, 270, 5, 9, random);
     checkProduct(types, 2, 270, 35, random);
   }
+}
+
+// Such sums stay in place, though the last tile is not whole; and whole fractals are read as one.
+TEST(MatrixProduct, AddsWholeVectorsInEveryLayout) {
+  Random random(2);
+  for (const ProductTypes& types : kProductTypes) {
+    SCOPED_TRACE(device::nameOf(types.left));
+    const auto some = [&] { return 16 * (1 + random.below(3)); };
+    for (int round = 0; round < 12; ++round) {
+      const size_t m = round % 2 == 0 ? some() : 1 + random.below(20);
+      const size_t n = some();
+      checkProduct(types, m, n, some(), random);
+    }
+    checkProduct(types, 304, 16, 16, random);
+    checkProduct(types, 16, 16, 272, random);
+  }
+}
+
+// No other types take pairs of 16 bits on a CPU that can multiply four bytes at once.
+TEST(MatrixProduct, AddsUnsignedBytesToSignedSums) {
+  Random random(3);
+  for (const size_t k : {1, 34, 67, 259}) {
+    checkProduct({ElementType::UInt8, ElementType::UInt8, ElementType::Int32}, 9, 40, k, random);
+  }
+}
+
+TEST(MatrixProduct, GivesOneNaNAnywhereInATile) {
+  constexpr uint32_t kRows = 8;
+  constexpr uint32_t kColumns = 32;
+  constexpr uint32_t kOne = 0x3F800000;
+  const float zero = 0;
+  const device::InputMatrix zeros{reinterpret_cast<const std::byte*>(&zero), ElementType::Float,
+                                  MatrixAxis::linear(0), MatrixAxis::linear(0)};
+  forEachSimdTarget([&] {
+    for (uint32_t at = 0; at < kRows * kColumns; at += 3) {
+      std::vector<uint32_t> sums(size_t{kRows} * kColumns, kOne);
+      std::vector<uint32_t> expected = sums;
+      sums[at] = 0xFFC00123;
+      expected[at] = 0x7FFFFFFF;
+      const device::OutputMatrix c{reinterpret_cast<std::byte*>(sums.data()), ElementType::Float,
+                                   MatrixAxis::linear(kColumns), MatrixAxis::linear(1)};
+      device::multiply({kRows, kColumns, 1, zeros, zeros, c, true});
+      ASSERT_EQ(sums, expected);
+    }
+  });
 }
 
 template <class T>

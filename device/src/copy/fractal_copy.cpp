@@ -3,6 +3,7 @@
 
 #include "copy/path.h"
 #include "core/lookahead.h"
+#include "cube/tile_forecast.h"
 #include "foothill/device/block_cores.h"
 #include "foothill/isa/cube_tiles.h"
 #include "vector/library_scratch.h"
@@ -72,28 +73,48 @@ class NzLayout {
                   std::array{targetRows_, targetColumns_, targetMatrices_});
   }
 
+  TileForecast::Tile tileAt(const Access& source) const {
+    return {source.address, sourceRows_.count, rowBytes_, sourceRows_.stride};
+  }
+
   void move(std::byte* target, const std::byte* source) const {
+    // Several rows at once fill whole cache lines. If their targets overlap, the order matters.
+    constexpr uint64_t kBand = 4;
+    const bool areApart = targetColumns_.stride >= kBand * targetRows_.stride;
+    const uint64_t inBands = areApart ? alignDown(sourceRows_.count, kBand) : 0;
     for (uint64_t matrix = 0; matrix < sourceMatrices_.count; ++matrix) {
-      for (uint64_t row = 0; row < sourceRows_.count; ++row) {
-        const std::byte* from =
-            source + (matrix * sourceMatrices_.stride) + (row * sourceRows_.stride);
-        Lookahead::beforeRow(from, rowBytes_, sourceRows_.stride);
-        moveRow(target + (matrix * targetMatrices_.stride) + (row * targetRows_.stride), from);
-      }
+      std::byte* const to = target + (matrix * targetMatrices_.stride);
+      const std::byte* const from = source + (matrix * sourceMatrices_.stride);
+      uint64_t row = 0;
+      for (; row < inBands; row += kBand) moveRows<kBand>(to, from, row);
+      for (; row < sourceRows_.count; ++row) moveRows<1>(to, from, row);
     }
   }
 
  private:
-  /// Zeros complete the last block.
-  void moveRow(std::byte* target, const std::byte* source) const {
-    const uint64_t stride = targetColumns_.stride;
-    uint64_t left = rowBytes_;
-    for (; left >= kBlockBytes; left -= kBlockBytes, source += kBlockBytes, target += stride) {
-      std::memcpy(target, source, kBlockBytes);
+  /// Zeros complete the last block of each row.
+  template <uint64_t count>
+  void moveRows(std::byte* target, const std::byte* source, uint64_t first) const {
+    const uint64_t sourceStride = sourceRows_.stride;
+    const uint64_t targetStride = targetRows_.stride;
+    const uint64_t columnStride = targetColumns_.stride;
+    source += first * sourceStride;
+    target += first * targetStride;
+    for (uint64_t row = 0; row < count; ++row) {
+      Lookahead::beforeRow(source + (row * sourceStride), rowBytes_, sourceStride);
     }
-    if (left == 0) return;
-    std::memset(target, 0, kBlockBytes);
-    std::memcpy(target, source, left);
+    uint64_t left = rowBytes_;
+    for (; left >= kBlockBytes;
+         left -= kBlockBytes, source += kBlockBytes, target += columnStride) {
+#pragma GCC unroll 4
+      for (uint64_t row = 0; row < count; ++row) {
+        std::memcpy(target + (row * targetStride), source + (row * sourceStride), kBlockBytes);
+      }
+    }
+    for (uint64_t row = 0; left != 0 && row < count; ++row) {
+      std::memset(target + (row * targetStride), 0, kBlockBytes);
+      std::memcpy(target + (row * targetStride), source + (row * sourceStride), left);
+    }
   }
 
   const Call& call_;
@@ -152,6 +173,7 @@ void copyNdToNz(const Transfer& transfer, const NdToNz& shape, Site at) {
     call.issue(path->pipe, Flow::Mixed, std::array{target, source});
   }
   layout.move(target.data, source.data);
+  if (path->unit == Unit::Cube) call.core().state<TileForecast>().afterCopy(layout.tileAt(source));
   handOver(call, path->pipe, target);
 }
 

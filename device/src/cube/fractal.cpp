@@ -1,6 +1,7 @@
 #include "cube/fractal.h"
 
 #include "foothill/device/simd/transpose.h"
+#include "simd/short_square.h"
 
 namespace foothill::device {
 namespace {
@@ -29,7 +30,7 @@ void transposeSquare(ElementType type, const std::byte* from, std::byte* to) {
   switch (bitsOf(type)) {
     case 4: transposeNibbles(from, to); break;
     case 8: transposeWhole<uint8_t>(from, to); break;
-    case 16: transposeWhole<uint16_t>(from, to); break;
+    case 16: simd::transposeShortSquare(from, to); break;
     default: transposeWhole<uint32_t>(from, to);
   }
 }

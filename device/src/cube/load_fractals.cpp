@@ -30,11 +30,12 @@ Access readUnits(const Call& call, CopyEnd source, ElementType type, const Fract
 void moveTransposed(const Access& target, const Access& source, ElementType type,
                     uint64_t squareBytes) {
   alignas(64) std::byte square[4 * kFractalBytes];
+  const bool hasGaps = !target.footprint.isContiguous();
   uint64_t done = 0;
   source.footprint.forEachRun([&](uint64_t offset, uint64_t bytes) {
     for (uint64_t at = 0; at < bytes; at += squareBytes, done += squareBytes) {
-      transposeFractals(type, source.data + offset + at, square);
-      unpack(target, square, done, squareBytes);
+      transposeFractals(type, source.data + offset + at, hasGaps ? square : target.data + done);
+      if (hasGaps) unpack(target, square, done, squareBytes);
     }
   });
 }

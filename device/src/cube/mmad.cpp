@@ -5,6 +5,7 @@
 
 #include "cube/operand.h"
 #include "cube/sparse_indices.h"
+#include "cube/tile_forecast.h"
 #include "cube/unit_flags.h"
 #include "foothill/device/control.h"
 #include "foothill/device/matrix_product.h"
@@ -175,6 +176,7 @@ void run(const Call& call, TypedAddress target, const Factor& left, const Factor
                       biasData,
                       core.state<ProductModes>().rounding()};
   whole.hf32FractionBits = call.family().hf32FractionBits;
+  whole.forecast = &core.state<TileForecast>();
   if (left.scales.data != nullptr) {
     whole.scalesOfA = left.operand.scalesAt(left.scales.data);
     whole.scalesOfB = right.operand.scalesAt(right.scales.data).transposed();

@@ -1,5 +1,6 @@
 #include "cube/sum_store.h"
 
+#include "core/lookahead.h"
 #include "cube/unit_flags.h"
 #include "foothill/device/block_cores.h"
 #include "foothill/device/control.h"
@@ -164,11 +165,18 @@ void Store::runPart(const Access& sums, uint64_t firstColumn) {
   checkTarget(written);
   call_.issue(Pipe::Fix, Flow::Shuffled, {accesses_, accessCount_});
 
+  // Sums that stay as they are need no stop on the way to global memory.
+  const bool keepsSums = conversion_.mode == NoQuant && !conversion_.relu && !clipLimit_;
+  if (keepsSums && isRowMajor() && batch_.count == 1 && target_.local == nullptr &&
+      !isAtomic(written.kind)) {
+    return gather(sums.data, 0, store_.n, written.data, targetStrideBytes_);
+  }
   std::byte* const packed = call_.scratch(written.footprint.bytes()).data();
   std::byte* const gathered = call_.scratch(store_.m * groupColumns_ * kSumBytes).data();
   std::byte* out = packed;
   forEachGroup([&](uint64_t matrix, uint64_t first, uint64_t columns) {
-    gather(sums.data + (matrix * batch_.sourceStride * kSumRowBytes), first, columns, gathered);
+    gather(sums.data + (matrix * batch_.sourceStride * kSumRowBytes), first, columns, gathered,
+           columns * kSumBytes);
     conversion_.run(gathered, store_.m, firstColumn + first, columns, out);
     if (clipLimit_) clip(out, store_.m * columns);
     if (combine_ != Combine::None) combine(reinterpret_cast<Half*>(out), first, columns);
@@ -252,9 +260,10 @@ uint64_t Store::offsetOf(uint64_t column) const {
          (column % kFractalRows * kSumBytes);
 }
 
-void Store::gather(const std::byte* matrix, uint64_t first, uint64_t columns,
-                   std::byte* out) const {
+void Store::gather(const std::byte* matrix, uint64_t first, uint64_t columns, std::byte* out,
+                   uint64_t outStride) const {
   for (uint64_t row = 0; row < store_.m; ++row, matrix += sourceRowBytes_) {
+    if (outStride > columns * kSumBytes) Lookahead::beforeRow(out, columns * kSumBytes, outStride);
     uint64_t done = 0;
     for (; done + kFractalRows <= columns; done += kFractalRows) {
       std::memcpy(out + (done * kSumBytes), matrix + offsetOf(first + done), kSumRowBytes);
@@ -263,7 +272,7 @@ void Store::gather(const std::byte* matrix, uint64_t first, uint64_t columns,
       std::memcpy(out + (done * kSumBytes), matrix + offsetOf(first + done),
                   (columns - done) * kSumBytes);
     }
-    out += columns * kSumBytes;
+    out += outStride;
   }
 }
 

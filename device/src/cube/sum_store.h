@@ -46,7 +46,8 @@ class Store {
   Access bindSource() const;
   void runHalves();
   void runPart(const Access& sums, uint64_t firstColumn);
-  void gather(const std::byte* matrix, uint64_t first, uint64_t columns, std::byte* out) const;
+  void gather(const std::byte* matrix, uint64_t first, uint64_t columns, std::byte* out,
+              uint64_t outStride) const;
   void clip(std::byte* values, uint64_t count) const;
   void combine(isa::Half* values, uint64_t first, uint64_t columns) const;
 

@@ -11,6 +11,8 @@
 
 namespace foothill::device {
 
+class TileForecast;
+
 /// Where the indices of one dimension lead, in elements: evenly spaced, or in blocks.
 class MatrixAxis {
  public:
@@ -79,6 +81,7 @@ struct MatrixProduct {
   std::optional<InputMatrix> scalesOfA = {};  ///< m by the groups of k
   std::optional<InputMatrix> scalesOfB = {};  ///< the groups of k by n
   uint32_t hf32FractionBits = 11;
+  TileForecast* forecast = nullptr;  ///< what to fetch into the host's caches meanwhile
 };
 
 /// Checks nothing and tells no observer. Every layout works; a `c` with dense columns is fastest.
