@@ -19,7 +19,7 @@ class Row:
     limit: float | None
     measure: Callable[[Path], Timing]
     threads: int = 1
-    # For a row that is known to miss its limit: the ratio above which it still fails the run.
+    # For a row that misses its limit, or lies close to it: the ratio above which it fails the run.
     known_miss_up_to: float | None = None
     # It is measured this often, and the run with the median ratio counts.
     runs: int = 1
@@ -96,7 +96,7 @@ ROWS = [
         "OpenBLAS `sgemm`",
         1.3,
         partial(native.against_openblas, "cubeAgainstOpenBlas"),
-        known_miss_up_to=1.7,
+        known_miss_up_to=1.4,
         runs=RUNS,
     ),
     Row(
@@ -104,7 +104,6 @@ ROWS = [
         "OpenBLAS `sgemm`",
         0.7,
         partial(native.against_openblas, "byteMatmulAgainstOpenBlas"),
-        known_miss_up_to=0.8,
         runs=RUNS,
     ),
     Row(
@@ -214,7 +213,7 @@ def print_cells(*cells: object) -> None:
 
 
 def report(row: Row, build: Path) -> bool:
-    """Measures and prints a row. Returns whether it holds, or misses as is known."""
+    """Measures and prints a row. Returns whether it holds, or stays within its wider bound."""
     limit = "" if row.limit is None else f"{row.limit:g}"
     try:
         timings = [row.measure(build) for _ in range(row.runs)]
@@ -234,7 +233,7 @@ def report(row: Row, build: Path) -> bool:
         amount(timing.baseline),
         f"{timing.ratio:.2f}" if timing.ratio >= 0.1 else f"{timing.ratio:.2g}",
         limit,
-        limit and ("yes" if holds else "**no**, as is known" if is_known else "**no**"),
+        limit and ("yes" if holds else "**no**, within its bound" if is_known else "**no**"),
     )
     return holds or is_known
 
