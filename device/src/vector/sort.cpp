@@ -22,22 +22,32 @@ struct List {
 };
 
 /// Returns the end of the merged records.
-std::byte* merge(const RecordFormat& format, std::span<List> lists, bool stopsAtFirstEnd,
+template <size_t kRecordBytes>
+std::byte* merge(const RecordFormat format, std::span<List> lists, bool stopsAtFirstEnd,
                  std::byte* target) {
-  const auto rankOf = [&](const List& list) {
-    return list.left == 0 ? 0 : format.rankOf(list.next);
+  const auto keyOf = [&](List list, size_t index) {
+    return list.left == 0 ? 0 : sortKey(format.rankOf(list.next), index);
   };
-  std::array<uint64_t, kMostMergedLists> ranks{};
-  std::ranges::transform(lists, ranks.begin(), rankOf);
-  for (;;) {
-    const auto best = std::ranges::max_element(ranks);
-    if (*best == 0) return target;
-    List& list = lists[best - ranks.begin()];
-    target = format.copy(target, list.next);
-    list = {list.next + format.bytes, list.left - 1};
-    *best = rankOf(list);
-    if (list.left == 0 && stopsAtFirstEnd) return target;
+  std::array<uint64_t, kMostMergedLists> keys{};
+  const auto greatest = [&] {
+    return std::max(std::max(keys[0], keys[1]), std::max(keys[2], keys[3]));
+  };
+  for (size_t index = 0; index < lists.size(); ++index) keys[index] = keyOf(lists[index], index);
+  for (uint64_t key = greatest(); key != 0;) {
+    // One list gives its records for as long as they beat those of all others.
+    const size_t index = positionOf(key);
+    keys[index] = 0;
+    const uint64_t ofOthers = greatest();
+    List list = lists[index];
+    for (; key > ofOthers; key = keyOf(list, index), target += kRecordBytes) {
+      std::memcpy(target, list.next, kRecordBytes);
+      list = {list.next + kRecordBytes, list.left - 1};
+    }
+    lists[index] = list;
+    if (list.left == 0 && stopsAtFirstEnd) break;
+    keys[index] = std::exchange(key, ofOthers);
   }
+  return target;
 }
 
 /// Only four equal lists that follow each other can be repeated.
@@ -148,11 +158,12 @@ void mergeSorted(const MergeCall& request, Site at) {
   std::byte* const merged = call.scratch(repeatBytes * repeats).data();
   std::byte* end = merged;
   List lists[kMostMergedLists] = {};
+  const auto mergeOfSize = std::array{merge<8>, merge<16>, merge<32>}[format.bytes / 16];
   for (uint64_t repeat = 0; repeat < repeats; ++repeat) {
     for (uint32_t index = 0; index < count; ++index) {
       lists[index] = {operands[index].data + (repeat * repeatBytes), request.lengths[index]};
     }
-    end = merge(format, {lists, count}, request.stopsAtFirstEnd, end);
+    end = mergeOfSize(format, {lists, count}, request.stopsAtFirstEnd, end);
   }
   const Access& target = operands[count] =
       inUb(call, *request.dst,
