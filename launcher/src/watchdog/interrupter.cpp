@@ -86,6 +86,9 @@ class Ticker {
     return any;
   }
 
+  /// A core that many retries have missed is probably in one long call, which they only slow down.
+  static bool isWorthRetries(uint32_t lateTicks) { return lateTicks <= 25 || lateTicks % 16 == 0; }
+
   /// A thread that is blocked, or stopped in a debugger, gets no signal.
   static void interruptIfLong(Interrupter& worker) {
     worker.needsRetries_ = false;
@@ -93,12 +96,14 @@ class Ticker {
     const auto cpuTime = worker.cpuTime();
     const bool isSameTurn = std::exchange(worker.seenTurn_, turn) == turn;
     const bool isRunning = cpuTime - std::exchange(worker.seenCpuTime_, cpuTime) > 500us;
+    if (!isSameTurn) worker.lateTicks_ = 0;
     if (!isSameTurn || !isRunning) return;
     // Stepping costs CPU time too, and a step would follow the signal into the scheduler.
     const uint64_t stops = device::stopsUnderDebugger(worker.threadId_);
     if (std::exchange(worker.seenStops_, stops) != stops) return;
     pthread_kill(worker.thread_, kInterruptSignal);
-    const bool isUrgent = worker.statusLate_ || base::isForkWaiting();
+    const bool isUrgent =
+        (worker.statusLate_ && isWorthRetries(++worker.lateTicks_)) || base::isForkWaiting();
     worker.needsRetries_ = isUrgent && stops == 0 && Fiber::canSuspendInSignalHandler();
   }
 

@@ -61,6 +61,7 @@ class Interrupter {
   std::optional<std::chrono::steady_clock::time_point> nextStatus_;
   bool statusLate_ = false;
   bool needsRetries_ = false;
+  uint32_t lateTicks_ = 0;  ///< of this turn, in which its status was late
 };
 
 }  // namespace foothill::launcher
