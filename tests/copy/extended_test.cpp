@@ -158,7 +158,8 @@ TEST(PaddedCopy, ByPitchFillsWithItsValueOrTheFirstElement) {
   Words source = counting(8);
   runKernel(
       [&] {
-        const isa::Transfer transfer = detail::transferOf(tile(), globalOf(source));
+        const auto target = tile();
+        const isa::Transfer transfer = detail::transferOf(target, globalOf(source));
         isa::copyPitchedRows(transfer, {2, 12, 4, 32}, {false, 1, 0, 9}, {});
         EXPECT_EQ(firstOfTile(13), (Words{1, 1, 2, 3, 1, 1, 1, 1, 2, 2, 3, 4, 2}));
         PipeBarrier<PIPE_ALL>();

@@ -63,15 +63,18 @@ Result tile(const Deed& chosen) {
   return resultOf([] { makePlan(*findOperator("Faulty"), call()); });
 }
 
-void readAbsentShape(gert::ExtendedKernelContext* context) {
-  EXPECT_NE(context->GetInputTensor(9)->GetShapeSize(), 0);
+/// A sanitizer would stop it before it crashes.
+[[gnu::no_sanitize("address", "undefined")]] void readAbsentTensor(
+    gert::ExtendedKernelContext* context) {
+  const char first = *reinterpret_cast<const volatile char*>(context->GetInputTensor(9));
+  ADD_FAILURE() << "it read " << first;
 }
 
 int64_t recurse(int64_t depth) { return depth < 0 ? 0 : recurse(depth + 1) + 1; }
 
 TEST(Callbacks, ACrashFailsTheCallAndNamesTheFunction) {
   const std::pair<Deed, const char*> cases[] = {
-      {readAbsentShape, "through a null pointer"},
+      {readAbsentTensor, "through a null pointer"},
       {[](auto*) { std::abort(); }, "aborts"},
       {[](auto*) { recurse(0); }, "overflows its stack"},
   };
@@ -81,7 +84,7 @@ TEST(Callbacks, ACrashFailsTheCallAndNamesTheFunction) {
     EXPECT_PRED_FORMAT2(IsSubstring, cause, result.findings);
     EXPECT_PRED_FORMAT2(IsSubstring, "[crash]", result.findings);
   }
-  deed = readAbsentShape;
+  deed = readAbsentTensor;
   Invocation invocation = call();
   EXPECT_PRED_FORMAT2(IsSubstring, "561001 InferShape of operator Faulty touches",
                       resultOf([&] { inferShapes(*findOperator("Faulty"), invocation); }).failure);

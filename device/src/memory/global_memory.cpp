@@ -12,6 +12,10 @@
 #include "foothill/isa/memory.h"
 #include "memory/poison.h"
 
+// Null unless the program has LeakSanitizer.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] void __lsan_ignore_object(const void* object);
+
 namespace foothill::device {
 namespace {
 
@@ -51,6 +55,11 @@ void startFollowing(Allocation& block, uint8_t filler) {
   block.written =
       checks ? std::make_shared<WrittenBytes>(block.begin, block.requested, filler) : nullptr;
   block.usedTypes = checks ? std::make_shared<std::atomic<uint64_t>>() : nullptr;
+  // A fault abandons a core's stack, which may share these. That is no leak of the user's.
+  if (checks && __lsan_ignore_object != nullptr) {
+    __lsan_ignore_object(block.written.get());
+    __lsan_ignore_object(block.usedTypes.get());
+  }
 }
 
 }  // namespace

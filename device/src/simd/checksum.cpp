@@ -2,6 +2,7 @@
 #include "foothill/device/simd/checksum.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "foothill/device/copy_element.h"
 
@@ -65,10 +66,12 @@ HWY_INLINE uint64_t sumOfVectors(uint64_t address, const std::byte* data, uint64
     }
     sumsOfSums = hn::Add(sumsOfSums, all);
   }
-  uint64_t total = -hn::GetLane(hn::SumOfLanes(tag, sumsOfSums)) * kStep * kWeightPerByte;
+  // Not SumOfLanes, which GCC's AVX-512 header does in signed numbers that overflow.
+  uint64_t lanes[kVectorBytes / kWordBytes];
+  hn::StoreU(sumsOfSums, tag, lanes);
+  uint64_t total = -std::reduce(lanes, std::end(lanes)) * kStep * kWeightPerByte;
 #pragma GCC unroll 4
   for (size_t index = 0; index < kVectors; ++index) {
-    uint64_t lanes[kVectorBytes / kWordBytes];
     hn::StoreU(sums[index], tag, lanes);
     for (size_t lane = 0; lane < std::size(lanes); ++lane) {
       total +=
