@@ -11,14 +11,33 @@
 namespace foothill::checker {
 namespace {
 
+std::string_view fileOf(const Origin& origin) {
+  return origin.site.file == nullptr ? "" : origin.site.file;
+}
+
 using device::Finding;
 using device::Kind;
 
 /// Of two pieces with equal parts in a fault, the report is at the one for which this is greater.
 auto rankOf(const Piece& piece) {
   const Origin& origin = piece.origin();
-  const std::string_view file = origin.site.file == nullptr ? "" : origin.site.file;
-  return std::tuple(origin.use == Use::Read, origin.site.line, file, origin.use, piece.core);
+  return std::tuple(origin.use == Use::Read, origin.site.line, fileOf(origin), origin.use,
+                    piece.core);
+}
+
+auto placeOf(const Origin* origin) {
+  return std::tuple(fileOf(*origin), origin->site.line, origin->use, origin->pipe, origin->name());
+}
+
+/// A map's entries in the order of the source, since that of their addresses varies between runs.
+template <class Map>
+auto inSourceOrder(const Map& map) {
+  std::vector<std::pair<typename Map::key_type, typename Map::mapped_type>> entries(map.begin(),
+                                                                                    map.end());
+  std::ranges::stable_sort(entries, {}, [](const auto& entry) {
+    return std::pair(placeOf(std::get<0>(entry.first)), placeOf(std::get<1>(entry.first)));
+  });
+  return entries;
 }
 
 }  // namespace
@@ -34,7 +53,7 @@ void RaceReports::addRace(const Piece& one, const Piece& other, Range common) {
 void RaceReports::addCacheFault(CacheFault fault, const Piece& piece, const Piece& other,
                                 Range otherBytes) {
   const Example example{piece.core, other.core, otherBytes};
-  const auto entry = cacheFaults_.try_emplace({fault, &piece.origin(), &other.origin()}, example);
+  const auto entry = cacheFaults_.try_emplace({&piece.origin(), &other.origin(), fault}, example);
   keepLowest(entry.first->second, example);
 }
 
@@ -48,15 +67,15 @@ void RaceReports::keepLowest(Example& kept, const Example& example) {
 bool RaceReports::publish(device::Launch& launch) const {
   bool hasFindings = !cacheFaults_.empty();
   const device::LaunchInfo& info = launch.info();
-  for (const auto& [origins, race] : races_) {
+  for (const auto& [origins, race] : inSourceOrder(races_)) {
     const auto [origin, other] = origins;
     const bool plain = origin->use == Use::Write && other->use == Use::Write;
     if (plain && race.verdict == RaceVerdict::Harmless) continue;
     hasFindings = true;
     launch.report(traces_[race.example.core]->id, describeRace(info, *origin, *other, race));
   }
-  for (const auto& [key, example] : cacheFaults_) {
-    const auto [fault, origin, other] = key;
+  for (const auto& [key, example] : inSourceOrder(cacheFaults_)) {
+    const auto [origin, other, fault] = key;
     Finding finding{kindOf(fault), origin->site};
     const std::string whose = " of " + info.describe(traces_[example.otherCore]->id);
     if (fault == CacheFault::StaleLoad && device::isOfThreads(*origin->operation)) {

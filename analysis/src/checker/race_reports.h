@@ -41,7 +41,7 @@ class RaceReports {
   Traces traces_;
   RaceValues values_;
   std::map<std::pair<const Origin*, const Origin*>, Race> races_;
-  std::map<std::tuple<CacheFault, const Origin*, const Origin*>, Example> cacheFaults_;
+  std::map<std::tuple<const Origin*, const Origin*, CacheFault>, Example> cacheFaults_;
 };
 
 }  // namespace foothill::checker
