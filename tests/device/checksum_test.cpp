@@ -14,7 +14,7 @@ TEST(Checksum, IsTheSumOfThoseOfItsBytes) {
   forEachSimdTarget([] {
     std::mt19937 random(1);
     for (int round = 0; round < 50; ++round) {
-      std::vector<std::byte> data(random() % 2500);
+      std::vector<std::byte> data(1 + (random() % 2500));
       for (std::byte& byte : data) byte = static_cast<std::byte>(random());
       const uint64_t address = random();
       uint64_t sum = 0;

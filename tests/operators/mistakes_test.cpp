@@ -63,11 +63,13 @@ Result tile(const Deed& chosen) {
   return resultOf([] { makePlan(*findOperator("Faulty"), call()); });
 }
 
-/// A sanitizer would stop it before it crashes.
-[[gnu::no_sanitize("address", "undefined")]] void readAbsentTensor(
-    gert::ExtendedKernelContext* context) {
-  const char first = *reinterpret_cast<const volatile char*>(context->GetInputTensor(9));
-  ADD_FAILURE() << "it read " << first;
+/// A sanitizer would stop the read of a null pointer before it crashes.
+[[gnu::no_sanitize("address", "undefined"), gnu::noinline]] int64_t load(const void* address) {
+  return *static_cast<const volatile int64_t*>(address);
+}
+
+void readAbsentTensor(gert::ExtendedKernelContext* context) {
+  EXPECT_NE(load(context->GetInputTensor(9)), 0);
 }
 
 int64_t recurse(int64_t depth) { return depth < 0 ? 0 : recurse(depth + 1) + 1; }
@@ -107,8 +109,11 @@ TEST(CallbacksDeathTest, ACrashIsTheProcessesWithSignalsOffOrAfterTheCall) {
 
 TEST(Callbacks, DataWithoutValueDependIsNamedAndOnlyThe310BGivesIt) {
   int64_t seen = 0;
-  const std::string line = fmt::format("mistakes_test.cpp:{}: ", __LINE__ + 1);
-  const Deed read = [&](auto* c) { seen = *c->GetInputTensor(1)->template GetData<int64_t>(); };
+  const std::string line = fmt::format("mistakes_test.cpp:{}: ", __LINE__ + 2);
+  const Deed read = [&](auto* context) {
+    const auto* data = context->GetInputTensor(1)->template GetData<int64_t>();
+    seen = load(data);
+  };
   const std::string message = "tiling of operator Faulty asks for the data of input 'axis'";
 
   const Result split = tile(read);

@@ -29,8 +29,11 @@ void move(const Call& call, const LocalAddress& tensor, const CopyRows& rows, in
   LocalAddress inL1 = room.inL1;
   inL1.advance(offset);
   const CopyEnd near{&tensor, nullptr};
-  const CopyEnd far = room.workspace == nullptr ? CopyEnd{&inL1, nullptr}
-                                                : CopyEnd{nullptr, room.workspace + offset};
+  // As a number, since a wild workspace may wrap round.
+  const uintptr_t inWorkspace = reinterpret_cast<uintptr_t>(room.workspace) + offset;
+  const CopyEnd far = room.workspace == nullptr
+                          ? CopyEnd{&inL1, nullptr}
+                          : CopyEnd{nullptr, reinterpret_cast<const void*>(inWorkspace)};
   call.core().emit(PipeDrained{Pipe::All}, call.site());
   copyBlocks({outwards ? far : near, outwards ? near : far, ElementType::UInt8, 8}, rows,
              call.site());

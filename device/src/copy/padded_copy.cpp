@@ -181,8 +181,10 @@ void copyPitchedRows(const Transfer& transfer, const PitchedRows& pitched,
   const auto [count, length, sourcePitch, targetPitch] = pitched;
   const bool loads = transfer.target.local != nullptr;
   const int64_t onChip = loads ? targetPitch : sourcePitch;
-  const CopyRows rows{count, length, loads ? sourcePitch - length : 0,
-                      loads ? 0 : targetPitch - length};
+  // A wild pitch wraps round, and is refused below.
+  const auto gap =
+      static_cast<int64_t>(static_cast<uint64_t>(loads ? sourcePitch : targetPitch) - length);
+  const CopyRows rows{count, length, loads ? gap : 0, loads ? 0 : gap};
   if (onChip == length && (!loads || padding.left + padding.right == 0)) {
     return loads ? loadAsOneRow({calls::kDataCopyPad, at}, transfer, rows, padding, false)
                  : storeCompactly(transfer, rows, at);
