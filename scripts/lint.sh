@@ -31,7 +31,7 @@ lint_python() {
 
 # Kernels, such as those of the samples and the built-in operators, test the chip's macros as users do.
 lint_families() {
-  files '*.cpp' '*.h' '*.py' ':!catalog' ':!tests' ':!samples' ':!*/op_kernel/*' |
+  files '*.cpp' '*.h' '*.py' ':!catalog' ':!tests' ':!samples' ':!cli/template' ':!*/op_kernel/*' |
     xargs -d '\n' bash scripts/lint_families.sh
 }
 

@@ -64,7 +64,7 @@ Result tile(const Deed& chosen) {
 }
 
 /// A sanitizer would stop the read of a null pointer before it crashes.
-[[gnu::no_sanitize("address", "undefined"), gnu::noinline]] int64_t load(const void* address) {
+__attribute__((no_sanitize("address", "undefined"), noinline)) int64_t load(const void* address) {
   return *static_cast<const volatile int64_t*>(address);
 }
 
