@@ -49,20 +49,26 @@ check_asan() {
   done
   export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
   run_suites -E _scripts
-  export ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0
+  # LLVM replaces a thread's signal stack, which the sanitizer would then fail to free.
+  export ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0:use_sigaltstack=0
   # Those builds of a user's own need an ordinary install: Clang's sanitizer cannot join GCC's.
   # An instrumented library is also large and names its sources, and its memory cannot be measured.
+  # The sanitizer has a handler for SIGSEGV from the start.
   local left_out=(
     install/package_test.py::test_the_archive_is_small
     install/wheel_test.py
+    embedding/claims_test.py::test_launches_take_no_more_memory_under_a_claim
+    embedding/settings_test.py::test_a_host_can_decline_the_signal_handlers
     install/generations_test.py::test_the_install_does_not_name_the_checkout
     stress/wrong_kernels_test.py::test_the_heap_limit
     stress/large_jobs_test.py::test_{blocks_that_each_know,launches_take_no_more_memory}
     stress/large_jobs_test.py::test_{many_streams_run_kernels,a_host_with_no_room}
   )
   export PYTEST_ADDOPTS="--ignore=tests/stress/sanitizer_test.py ${left_out[*]/#/--deselect=tests/}"
-  PATH=$folder/bin:$PATH suites='*_scripts' run_suites -E aclnn_scripts
-  LD_PRELOAD="$(g++ -print-file-name=libasan.so) libstdc++.so.6" suites=aclnn_scripts run_suites
+  local in_python='(aclnn|cli|python|registers|simt)_scripts' # they load it into pytest's process
+  export PATH=$folder/bin:$PATH
+  suites='*_scripts' run_suites -E "^$in_python\$"
+  LD_PRELOAD="$(g++ -print-file-name=libasan.so) libstdc++.so.6" suites=$in_python run_suites
 }
 
 # Unpacks the arm64 libraries, with package lists of its own so that the system's stay as they are.
