@@ -34,8 +34,9 @@ template <class Map>
 auto inSourceOrder(const Map& map) {
   std::vector<std::pair<typename Map::key_type, typename Map::mapped_type>> entries(map.begin(),
                                                                                     map.end());
-  std::ranges::stable_sort(entries, {}, [](const auto& entry) {
-    return std::pair(placeOf(std::get<0>(entry.first)), placeOf(std::get<1>(entry.first)));
+  std::ranges::sort(entries, {}, [](const auto& entry) {
+    return std::tuple(placeOf(std::get<0>(entry.first)), placeOf(std::get<1>(entry.first)),
+                      entry.first);
   });
   return entries;
 }
